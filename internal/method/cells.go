@@ -1,0 +1,70 @@
+package method
+
+import "math"
+
+// Column is all that a method knows of a column: a number, or a set of levels.
+type Column struct {
+	// Levels is 0 for a number. Otherwise a cell is an index below Levels.
+	Levels int `json:"levels,omitempty"`
+	// Ordered says that the levels are listed from low to high.
+	Ordered bool `json:"ordered,omitempty"`
+	// Step is a number's precision: its values are multiples of Step. 0 means any.
+	Step float64 `json:"step,omitempty"`
+	// GapFlag marks a two-level column that says whether other cells are missing
+	// (level 1). Imputation leaves all such cells unknown, so training must too, often.
+	GapFlag bool `json:"gap_flag,omitempty"`
+}
+
+// Round returns the valid number nearest to x.
+func (c Column) Round(x float64) float64 {
+	if steps := x / c.Step; math.Abs(steps) < 1<<52 {
+		return math.Round(steps) * c.Step
+	}
+	return x
+}
+
+// Cells is a row-major block of cell values. NaN is a cell that is not known.
+type Cells struct {
+	Width  int
+	Values []float64
+}
+
+// NewCells returns a block of unknown cells.
+func NewCells(rows, width int) Cells {
+	c := Cells{width, make([]float64, rows*width)}
+	for i := range c.Values {
+		c.Values[i] = math.NaN()
+	}
+	return c
+}
+
+// Len is the number of rows.
+func (c Cells) Len() int { return len(c.Values) / max(c.Width, 1) }
+
+// Row returns a view of one row.
+func (c Cells) Row(i int) []float64 { return c.Values[i*c.Width : (i+1)*c.Width] }
+
+// Slice returns a view of the rows from start up to end.
+func (c Cells) Slice(start, end int) Cells {
+	return Cells{c.Width, c.Values[start*c.Width : end*c.Width]}
+}
+
+// Select copies the listed rows.
+func (c Cells) Select(rows []int) Cells {
+	values := make([]float64, 0, len(rows)*c.Width)
+	for _, i := range rows {
+		values = append(values, c.Row(i)...)
+	}
+	return Cells{c.Width, values}
+}
+
+// Known copies the known values of one column.
+func (c Cells) Known(column int) []float64 {
+	var known []float64
+	for i := column; i < len(c.Values); i += c.Width {
+		if !math.IsNaN(c.Values[i]) {
+			known = append(known, c.Values[i])
+		}
+	}
+	return known
+}

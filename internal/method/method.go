@@ -1,0 +1,101 @@
+// Package method is the contract between the product and the models that it
+// can train. Each model is a subpackage.
+package method
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+)
+
+// Method is one way to model a table.
+type Method struct {
+	Name string
+	// Estimates and Generators name the samplers for imputation and for
+	// generation. The first of each is the default. Estimates include "draw".
+	Estimates, Generators []string
+	// Fit trains on cells, in which every column has at least one known value.
+	Fit func(ctx context.Context, columns []Column, cells Cells, options Options) (Model, Training, error)
+	// Load rebuilds a model. The state comes from a file, so it checks every size.
+	Load func(columns []Column, state State) (Model, error)
+}
+
+// Effort is how much work a fit is worth.
+type Effort int
+
+// The efforts. The zero value is the default.
+const (
+	Default Effort = iota
+	Fast
+	Best
+)
+
+// Options steer a fit.
+type Options struct {
+	Seed    uint64
+	Threads int // at least 1; never changes the result
+	Effort  Effort
+	Steps   int           // the most steps to plan for; 0 lets the method choose
+	Time    time.Duration // if positive, Steps is chosen to last this long
+	// Settings are the method's own. An unknown name is a usage error.
+	Settings map[string]string
+	// Sampler names the sampler that the caller means to use, if it knows.
+	// A method may prepare for it, as DMR does by searching for its p.
+	Sampler  string
+	Progress func(Progress) // may be nil
+}
+
+// Progress is a moment in a fit.
+type Progress struct {
+	Step, Steps int // Steps may change as validation decides when to stop
+	Loss        float64
+}
+
+// Training says how a fit went.
+type Training struct {
+	// Budget is the value of Options.Steps that repeats this fit.
+	Budget     int          `json:"budget"`
+	Steps      int          `json:"steps"`
+	Parameters int          `json:"parameters"`
+	Curve      []Checkpoint `json:"curve,omitempty"`
+}
+
+// Checkpoint is one point of a training curve.
+type Checkpoint struct {
+	Step       int     `json:"step"`
+	Loss       float64 `json:"loss"`
+	Validation float64 `json:"validation"`
+}
+
+// Model is a trained network. It is safe for concurrent use.
+type Model interface {
+	// Sampler returns a new sampler, by a name that the Method lists.
+	Sampler(name string) Sampler
+	// Advice is what a user of that sampler should be told, or "".
+	Advice(sampler string) string
+	State() State
+}
+
+// Sampler fills cells. It serves one goroutine, runs on that goroutine alone,
+// and keeps its buffers between calls.
+type Sampler interface {
+	// Fill gives a valid value to each unknown cell whose entry in wanted (laid
+	// out like cells.Values) is true, and changes no other. Row i's result
+	// depends on that row and keys[i] alone. There are at most BatchRows rows.
+	Fill(cells Cells, wanted []bool, keys []uint64)
+}
+
+// BatchRows is the most rows that a Sampler takes at once.
+const BatchRows = 384
+
+// State is a model as plain data.
+type State struct {
+	Config  json.RawMessage
+	Tensors map[string]Tensor
+}
+
+// Tensor is a row-major array.
+type Tensor struct {
+	Shape []int
+	Data  []float32
+}

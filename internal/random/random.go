@@ -1,0 +1,39 @@
+// Package random gives keyed random streams, so that what a row draws does
+// not depend on the thread or batch that handles it.
+package random
+
+import "math/rand/v2"
+
+// Key mixes its parts, such as a seed, a draw and a row number, into the key of a stream.
+func Key(parts ...uint64) uint64 {
+	var key uint64
+	for _, part := range parts {
+		// SplitMix64's increment and finaliser.
+		key = (key ^ part) + 0x9e3779b97f4a7c15
+		key = (key ^ key>>30) * 0xbf58476d1ce4e5b9
+		key = (key ^ key>>27) * 0x94d049bb133111eb
+		key ^= key >> 31
+	}
+	return key
+}
+
+// Stream is a generator that can be re-keyed without allocating.
+type Stream struct {
+	*rand.Rand
+	source rand.PCG
+	_      [40]byte // a cache line each, since threads draw side by side
+}
+
+// New returns the stream for a key.
+func New(key uint64) *Stream {
+	s := new(Stream)
+	s.Rand = rand.New(&s.source)
+	s.Reset(key)
+	return s
+}
+
+// Reset starts the stream for another key.
+func (s *Stream) Reset(key uint64) { s.source.Seed(Key(key, 0), Key(key, 1)) }
+
+// Normal draws from N(0, 1).
+func (s *Stream) Normal() float32 { return float32(s.NormFloat64()) }
