@@ -1,0 +1,146 @@
+package kernel
+
+const (
+	leastTaskProducts = 256 << 10
+	blockFloats       = 48 << 10 // of the right factor at a time: it stays in the second-level cache
+	tileRows          = 6
+	chunkRows         = 48 // of the left factor at a time: whole tiles, and whole vectors to transpose
+)
+
+// factor is one side of a product, with its summed index along the rows or along the columns.
+type factor struct {
+	Matrix
+	deepRows bool
+}
+
+func newFactor(m Matrix, deepRows bool) factor {
+	return factor{m.shaped(m.Rows, m.Cols), deepRows}
+}
+
+// size returns the length of the summed index, and of the other.
+func (f factor) size() (depth, width int) {
+	if f.deepRows {
+		return f.Rows, f.Cols
+	}
+	return f.Cols, f.Rows
+}
+
+// across views a range of the index that is not summed.
+func (f factor) across(start, end int) factor {
+	if f.deepRows {
+		return factor{f.Columns(start, end), true}
+	}
+	return factor{f.Slice(start, end), false}
+}
+
+// along views a range of the summed index.
+func (f factor) along(start, end int) Matrix {
+	return factor{f.Matrix, !f.deepRows}.across(start, end).Matrix
+}
+
+// productJob cuts the result into blocks. Every element is one chain of multiply-adds in order of
+// depth, so the cut changes nothing.
+type productJob struct {
+	c                    Matrix
+	a, b                 factor
+	packed               *Packed // in place of b
+	mode                 Mode
+	rounded              bool
+	blockRows, blockCols int
+}
+
+// MatMul sets c = a·b. It honours every Mode. c must not overlap a or b.
+func (d *Device) MatMul(c, a, b Matrix, mode Mode) {
+	right := newFactor(b, mode&TransposeB == 0)
+	d.product = productJob{b: right, mode: mode, rounded: d.set.rounds(mode)}
+	depth, width := right.size()
+	d.runProduct(c, a, depth, width)
+}
+
+// MatMulPacked sets c = a·b. TransposeB and Exact are settled when b is packed.
+func (d *Device) MatMulPacked(c, a Matrix, b *Packed, mode Mode) {
+	if mode&Exact > b.mode&Exact {
+		panic("kernel: an exact product needs a factor that was packed as exact")
+	}
+	d.product = productJob{packed: b, mode: mode, rounded: d.set.rounds(b.mode)}
+	d.runProduct(c, a, b.depth, b.width)
+}
+
+func (d *Device) runProduct(c, a Matrix, depth, width int) {
+	job := &d.product
+	job.a = newFactor(a, job.mode&TransposeA != 0)
+	leftDepth, height := job.a.size()
+	job.c = c.shaped(height, width)
+	if leftDepth != depth || job.mode&Symmetric != 0 && height != width {
+		panic("kernel: the factors of a product do not fit")
+	}
+	if height*depth*width == 0 {
+		if job.mode&Accumulate == 0 {
+			d.Zero(c)
+		}
+		return
+	}
+	d.Each(job.cut(depth, d.set.panelWidth, d.tasksFor(height*depth*width, leastTaskProducts)), job)
+	if job.mode&Symmetric != 0 {
+		d.mirror(c)
+	}
+}
+
+// cut chooses blocks that fit the cache and number about tasks or more, and returns their count.
+// It keeps them tall, because each one packs its own part of the right factor.
+func (job *productJob) cut(depth, panelWidth, tasks int) int {
+	rows, panels := job.c.Rows, ceilDiv(job.c.Cols, panelWidth)
+	down, across := 1, ceilDiv(panels, max(1, blockFloats/(depth*panelWidth)))
+	for down*across < tasks {
+		if across < panels && rows/down < 4*job.c.Cols/across {
+			across++
+		} else {
+			down++
+		}
+	}
+	job.blockRows = roundUp(ceilDiv(rows, down), tileRows)
+	job.blockCols = ceilDiv(panels, across) * panelWidth
+	return ceilDiv(rows, job.blockRows) * ceilDiv(job.c.Cols, job.blockCols)
+}
+
+func (job *productJob) Run(task int, serial *Device) {
+	down := ceilDiv(job.c.Rows, job.blockRows)
+	top, left := task%down*job.blockRows, task/down*job.blockCols
+	bottom, right := min(top+job.blockRows, job.c.Rows), min(left+job.blockCols, job.c.Cols)
+	step := chunkRows
+	if job.mode&Symmetric != 0 {
+		top, step = max(top, left), 2*tileRows
+	}
+	if top >= bottom {
+		return
+	}
+	b := job.rightPanels(serial, left, right)
+	for row := top; row < bottom; row += step {
+		end, last := min(row+step, bottom), right
+		if job.mode&Symmetric != 0 {
+			last = min(right, roundUp(end, serial.set.panelWidth))
+		}
+		a := serial.rowMajor(job.a.across(row, end), job.rounded)
+		o := serial.call.over(job.mode, job.c.Slice(row, end).Columns(left, last)).with(a).with(b.Matrix)
+		o.depth, o.panelStep = a.Cols, b.step
+		if job.rounded {
+			o.run(serial.set.foldedProduct)
+		} else {
+			o.run(serial.set.product)
+		}
+	}
+}
+
+func (job *productJob) rightPanels(serial *Device, left, right int) panels {
+	width := serial.set.panelWidth
+	if job.packed != nil {
+		b := job.packed.panels
+		b.Data = b.Data[left/width*b.step:]
+		return b
+	}
+	b := job.b.across(left, right)
+	if b.deepRows && !job.rounded && job.c.Rows <= 2*tileRows {
+		return panels{b.Matrix, width} // read too few times to repay packing
+	}
+	return serial.pack(b, job.rounded)
+}
