@@ -1,5 +1,18 @@
 package table
 
+import (
+	"cmp"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/ianaindex"
+
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/table/internal/grid"
+)
+
 // Dialect is how a CSV file is spelled. The zero value is UTF-8 with commas,
 // LF line ends and a header.
 type Dialect struct {
@@ -7,5 +20,81 @@ type Dialect struct {
 	Encoding  string `json:"encoding,omitempty"`
 	BOM       bool   `json:"bom,omitempty"`
 	CRLF      bool   `json:"crlf,omitempty"`
+	CR        bool   `json:"cr,omitempty"`
 	NoHeader  bool   `json:"no_header,omitempty"`
+	// Spaced puts a space after each delimiter.
+	Spaced bool `json:"spaced,omitempty"`
+	// These quote cells that do not need it: names, text and numbers.
+	QuoteHeader  bool `json:"quote_header,omitempty"`
+	QuoteText    bool `json:"quote_text,omitempty"`
+	QuoteNumbers bool `json:"quote_numbers,omitempty"`
+}
+
+const byteOrderMark = "\ufeff"
+
+func (d Dialect) delimiter() string { return cmp.Or(d.Delimiter, ",") }
+
+func (d Dialect) lineEnd() string {
+	switch {
+	case d.CRLF:
+		return "\r\n"
+	case d.CR:
+		return "\r"
+	}
+	return "\n"
+}
+
+var delimiterNames = map[string]string{",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space"}
+
+// parseDelimiter takes one character or its name.
+func parseDelimiter(text string) (string, error) {
+	for delimiter, name := range delimiterNames {
+		if strings.EqualFold(text, name) {
+			return delimiter, nil
+		}
+	}
+	if text == `\t` {
+		return "\t", nil
+	}
+	if utf8.RuneCountInString(text) > 1 || !utf8.ValidString(text) || strings.ContainsAny(text, "\"\r\n") {
+		err := fault.Usagef("%q cannot be a delimiter", text)
+		return "", fault.WithHint(err, "give --delimiter one character, or comma, semicolon, tab, pipe or space")
+	}
+	return text, nil
+}
+
+// findEncoding returns nil for UTF-8, which needs no conversion.
+func findEncoding(name string) (encoding.Encoding, error) {
+	found, err := htmlindex.Get(cmp.Or(name, "utf-8"))
+	if err != nil {
+		found, _ = ianaindex.IANA.Encoding(name)
+	}
+	if found == nil || found == encoding.Replacement {
+		err := fault.Usagef("unknown encoding %q", name)
+		return nil, fault.WithHint(err, "give --encoding a name such as windows-1252, utf-16, shift_jis or gbk")
+	}
+	if canonical, _ := htmlindex.Name(found); canonical == "utf-8" {
+		return nil, nil
+	}
+	return found, nil
+}
+
+func (d Dialect) needsQuotes(cell string) bool {
+	delimiter := d.delimiter()
+	for i := range len(cell) {
+		if c := cell[i]; c == '"' || c == '\n' || c == '\r' || c == delimiter[0] && strings.HasPrefix(cell[i:], delimiter) {
+			return true
+		}
+	}
+	return false
+}
+
+func (d Dialect) quotesByHabit(cell string) bool {
+	switch {
+	case cell == "" || !d.QuoteText && !d.QuoteNumbers:
+		return false
+	case grid.Numeric(cell) || grid.Keyword(cell):
+		return d.QuoteNumbers
+	}
+	return d.QuoteText
 }

@@ -52,8 +52,8 @@ func (t *Table) Fill(row, column int, cell string) {
 	for len(t.filled) <= column {
 		t.filled = append(t.filled, nil)
 	}
-	if t.filled[column] == nil {
-		t.filled[column] = make([]bool, len(t.Rows))
+	if short := len(t.Rows) - len(t.filled[column]); short > 0 {
+		t.filled[column] = append(t.filled[column], make([]bool, short)...)
 	}
 	t.filled[column][row] = true
 	t.Rows[row][column] = cell

@@ -1,0 +1,95 @@
+// Package store maps the name of a table, be it a file, a stream or a database, to its format.
+package store
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/impugen/impugen/table"
+)
+
+// Options are the flags that bear on reading and writing. Each format takes those that apply to it.
+type Options struct {
+	Delimiter string // --delimiter; for an output, overrides the table's dialect
+	Encoding  string // --encoding; likewise
+	NoHeader  bool   // --no-header; likewise
+	Sheet     string // --sheet
+	Table     string // --table
+	Query     string // --query
+	OutTable  string // --out-table
+	Replace   bool   // --replace
+	Highlight bool   // --mark: colour the filled cells of a workbook
+
+	// Twice says that Rewind will be called, so that a stream must be kept in a temporary file.
+	Twice bool
+	// Stdin and Stdout are what "-" means, if not the process's own.
+	Stdin  io.Reader
+	Stdout io.Writer
+}
+
+// A Source is an open input. Its errors name it.
+type Source interface {
+	table.Reader
+	// Rewind starts again at the first row. It needs Options.Twice.
+	Rewind() error
+	// Progress returns the fraction read so far, or -1 if that is unknown.
+	Progress() float64
+	// Notes says every guess that was made. It is complete after the last row.
+	Notes() []string
+	// Close releases the input. Close before committing a Sink that may replace it. It can be called twice.
+	Close() error
+}
+
+// A Sink is an output in progress, which nobody sees before Commit. Its errors name it.
+type Sink interface {
+	table.Writer
+	Commit() error
+	// Abort discards the output. After Commit it does nothing, so it can be deferred.
+	Abort()
+	// Notes says what had to change to suit the format.
+	Notes() []string
+}
+
+// A reader is one pass over an input.
+type reader interface {
+	table.Reader
+	Notes() []string
+}
+
+// A format opens and creates tables of one kind.
+type format struct {
+	open   func(context.Context, *input, Options) (reader, error)
+	create func(context.Context, string, Options) (Sink, error)
+	// seeks is set if the reader needs a real file.
+	seeks bool
+}
+
+var csvFormat = format{open: openCSV, create: createCSV}
+
+var byExtension = map[string]format{}
+
+func formatOf(name string) format {
+	if f, ok := byExtension[strings.ToLower(filepath.Ext(name))]; ok {
+		return f
+	}
+	return csvFormat
+}
+
+// Display returns a name as messages should show it, without any password.
+func Display(name string) string {
+	if name == "-" {
+		return "standard input"
+	}
+	return name
+}
+
+// named makes an error say which table it is about, unless it does already.
+func named(display string, err error) error {
+	if err == nil || err == io.EOF || strings.HasPrefix(err.Error(), "cannot write "+display) {
+		return err
+	}
+	return fmt.Errorf("%s: %w", display, err)
+}
