@@ -1,0 +1,106 @@
+package boost
+
+import (
+	"cmp"
+	"slices"
+)
+
+const (
+	// negligible is above the rounding error that subtraction leaves in an empty bin.
+	negligible = 1e-9
+	// levelPrior is a hessian that pulls rare levels to the middle of their order,
+	// and an extra penalty on splits by level, which overfit more readily.
+	levelPrior = 2.5
+)
+
+// split sends a set of one feature's bins to the left.
+type split struct {
+	feature   int
+	left      [4]uint64 // a bit for each bin
+	leftTotal moments
+	gain      float64 // beyond MinGain
+}
+
+// bestSplit tries every threshold with gaps on either side, and every prefix of
+// a category's levels in the order of their mean gradient.
+func (g *grower) bestSplit(n node) split {
+	var best split
+	for j, f := range g.features {
+		histogram := n.histogram[f.offset:][:f.bins]
+		order := g.occupied(histogram)
+		if len(order) < 2 {
+			continue
+		}
+		l2 := g.L2
+		if f.unordered {
+			sortByGradient(order, histogram)
+			l2 += levelPrior
+		}
+		g.scan(&best, n, j, order, l2)
+		if !f.unordered && order[0] == gapBin {
+			g.scan(&best, n, j, append(order[1:], gapBin), l2)
+		}
+	}
+	return best
+}
+
+func (g *grower) occupied(histogram []moments) []uint8 {
+	bins := 0
+	for bin := range histogram {
+		g.order[bins] = uint8(bin)
+		if histogram[bin].hessian > negligible {
+			bins++
+		}
+	}
+	return g.order[:bins]
+}
+
+func sortByGradient(order []uint8, histogram []moments) {
+	var mean [256]float64
+	for _, bin := range order {
+		mean[bin] = histogram[bin].gradient / (histogram[bin].hessian + levelPrior)
+	}
+	slices.SortFunc(order, func(a, b uint8) int { return cmp.Compare(mean[a], mean[b]) })
+}
+
+// scan replaces best if sending a prefix of order to the left gains more.
+//
+//	gain = G_L²/(H_L+λ) + G_R²/(H_R+λ) − G²/(H+λ) − γ
+func (g *grower) scan(best *split, n node, j int, order []uint8, l2 float64) {
+	histogram, least := n.histogram[g.features[j].offset:], g.leastWeight(n)
+	worth := func(m moments) float64 { return m.gradient * m.gradient / (m.hessian + l2) }
+	toBeat := n.total.gradient*n.total.gradient/(n.total.hessian+g.L2) + g.MinGain + negligible
+	var left moments
+	cut := -1
+	for i, bin := range order[:len(order)-1] {
+		left = left.plus(histogram[bin])
+		right := n.total.minus(left)
+		if left.hessian < least || right.hessian < least {
+			continue
+		}
+		if gain := worth(left) + worth(right) - toBeat; gain > best.gain {
+			cut, best.gain, best.leftTotal = i, gain, left
+		}
+	}
+	if cut >= 0 {
+		best.feature, best.left = j, leftBins(order, cut, g.features[j].unordered)
+	}
+}
+
+// leftBins is the set order[:cut+1]. For a number it includes the bins that this
+// node's training rows leave empty, up to the middle of the cut.
+func leftBins(order []uint8, cut int, unordered bool) (set [4]uint64) {
+	for _, bin := range order[:cut+1] {
+		set[bin/64] |= 1 << (bin % 64)
+	}
+	if !unordered && order[cut] != gapBin {
+		last := (int(order[cut]) + int(order[cut+1])) / 2
+		if order[cut+1] == gapBin {
+			last = 255
+		}
+		for bin := gapBin + 1; bin <= last; bin++ {
+			set[bin/64] |= 1 << (bin % 64)
+		}
+	}
+	return set
+}
