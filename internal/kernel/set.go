@@ -7,6 +7,8 @@ import (
 	"sync"
 )
 
+//go:generate go run -C gen . ..
+
 // instructionSet is every routine, for one kind of CPU.
 type instructionSet struct {
 	name       string

@@ -1,3 +1,5 @@
+//go:build !amd64 && !arm64
+
 package kernel
 
 // supported lists the instruction sets that this CPU runs, fastest first.

@@ -1,0 +1,130 @@
+package kernel
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+)
+
+// factors returns c, a and b, laid out as mode says.
+func (f *fixture) factors(depth int, mode Mode) (c Matrix, a, b factor) {
+	side := func(width int, deepRows bool) factor {
+		if deepRows {
+			return factor{f.sized(depth, width, -1, 1), true}
+		}
+		return factor{f.sized(width, depth, -1, 1), false}
+	}
+	return f.matrix(), side(f.rows, mode&TransposeA != 0).across(f.top, f.bottom),
+		side(f.cols, mode&TransposeB == 0).across(f.left, f.right)
+}
+
+var productModes = []Mode{0, TransposeB, TransposeA | Accumulate, TransposeA | TransposeB | Exact, Exact | Accumulate}
+
+func products(depth int) (list []operation) {
+	for _, mode := range productModes {
+		list = append(list, operation{fmt.Sprint("MatMul ", mode), allApart, func(d *Device, f *fixture) func() {
+			c, a, b := f.factors(depth, mode)
+			return func() { d.MatMul(c, a.Matrix, b.Matrix, mode) }
+		}}, operation{fmt.Sprint("MatMulPacked ", mode), allApart, func(d *Device, f *fixture) func() {
+			c, a, b := f.factors(depth, mode)
+			packed := d.set.packed(b.Matrix, mode)
+			return func() { d.MatMulPacked(c, a.Matrix, packed, mode) }
+		}})
+	}
+	return list
+}
+
+func gramProduct(depth int, mode Mode) operation {
+	return operation{fmt.Sprint("Gram ", mode), 0, func(d *Device, f *fixture) func() {
+		c, a, _ := f.factors(depth, mode)
+		return func() {
+			d.Zero(c)
+			d.MatMul(c, a.Matrix, a.Matrix, mode)
+		}
+	}}
+}
+
+func symmetricProducts(depth int) []operation {
+	return []operation{gramProduct(depth, Symmetric|TransposeB|Exact), gramProduct(depth, Symmetric|TransposeA|Accumulate)}
+}
+
+func (f factor) at(k, i int, rounded bool) float64 {
+	if f.deepRows {
+		k, i = i, k
+	}
+	x := float64(f.Data[i*f.Stride+k])
+	if !rounded {
+		return x
+	}
+	fraction, exponent := math.Frexp(x)
+	return math.Ldexp(math.RoundToEven(fraction*256)/256, exponent)
+}
+
+// definedProduct multiplies by the definition, in float64.
+func definedProduct(rows, depth, cols int, mode Mode, rounded bool) *fixture {
+	f := newFixture(rows, cols)
+	c, a, b := f.factors(depth, mode)
+	values := func(side factor, width int) []float64 {
+		v := make([]float64, width*depth)
+		for i := range v {
+			v[i] = side.at(i%depth, i/depth, rounded)
+		}
+		return v
+	}
+	left, right := values(a, rows), values(b, cols)
+	for i := range rows {
+		for j, old := range c.Row(i) {
+			sum := float64(old) * float64(mode&Accumulate)
+			for k := range depth {
+				sum += left[i*depth+k] * right[j*depth+k]
+			}
+			c.Row(i)[j] = float32(sum)
+		}
+	}
+	return f
+}
+
+// productShapes are rows, depth and columns. They reach every tile, and several chunks and blocks.
+var productShapes = [][3]int{
+	{0, 3, 4}, {3, 0, 4}, {3, 4, 0}, {1, 1, 1}, {1, 19, 229}, {2, 2, 91}, {5, 7, 95}, {6, 9, 88}, {9, 8, 3},
+	{12, 5, 18}, {13, 37, 222}, {16, 16, 16}, {23, 3, 29}, {101, 21, 35}, {7, 801, 70},
+}
+
+func TestProductsMatchTheDefinition(t *testing.T) {
+	eachSet(t, func(t *testing.T, set *instructionSet) {
+		d := newDevice(set, 1)
+		for _, shape := range productShapes {
+			rows, depth, cols := shape[0], shape[1], shape[2]
+			for i, pair := range slices.Collect(slices.Chunk(products(depth), 2)) {
+				want := definedProduct(rows, depth, cols, productModes[i], set.rounds(productModes[i]))
+				plain := pair[0].run(d, rows, cols)
+				plain.requireAlike(t, pair[0].name, want, 2e-5)
+				pair[1].run(d, rows, cols).requireAlike(t, pair[1].name, plain, 0)
+			}
+		}
+	})
+}
+
+func TestSymmetricEqualsTheWholeProduct(t *testing.T) {
+	eachSet(t, func(t *testing.T, set *instructionSet) {
+		d := newDevice(set, 1)
+		for _, shape := range [][2]int{{0, 3}, {1, 1}, {5, 3}, {17, 9}, {64, 4}, {131, 6}, {70, 801}} {
+			size, depth := shape[0], shape[1]
+			for _, mode := range []Mode{TransposeB | Exact, TransposeA | Accumulate} {
+				want := gramProduct(depth, mode).run(d, size, size)
+				gramProduct(depth, mode|Symmetric).run(d, size, size).requireAlike(t, "Symmetric", want, 0)
+			}
+		}
+	})
+}
+
+func TestRoundingTiesGoToEven(t *testing.T) {
+	eachSet(t, func(t *testing.T, set *instructionSet) {
+		x, c := factor{Vector([]float32{1 + 0x1p-8, 1 + 0x3p-8, -1 - 0x1p-8, 2 - 0x1p-9}), true}, NewMatrix(1, 4)
+		newDevice(set, 1).MatMul(c, column(1), x.Matrix, 0)
+		for j, got := range c.Data {
+			requireNear(t, "the product", got, x.at(0, j, set.rounds(0)), 0)
+		}
+	})
+}

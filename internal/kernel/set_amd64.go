@@ -1,0 +1,29 @@
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+var avx512bf16 = func() instructionSet {
+	set := avx512
+	set.name, set.fold, set.foldedProduct = "avx512bf16", foldAVX512, foldedProductAVX512
+	return set
+}()
+
+// supported lists the instruction sets that this CPU runs, fastest first.
+func supported() []*instructionSet {
+	var sets []*instructionSet
+	x := &cpu.X86
+	if x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VL {
+		switch {
+		case !x.HasAVX512BF16:
+			sets = append(sets, &avx512)
+		case x.HasAMXBF16: // such cores put their bfloat16 speed in AMX, and gain nothing from VDPBF16PS
+			sets = append(sets, &avx512, &avx512bf16)
+		default:
+			sets = append(sets, &avx512bf16, &avx512)
+		}
+	}
+	if x.HasAVX2 && x.HasFMA {
+		sets = append(sets, &avx2)
+	}
+	return append(sets, &reference)
+}
