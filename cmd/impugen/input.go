@@ -1,0 +1,86 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/store"
+	"github.com/impugen/impugen/table"
+)
+
+// An input is an open table that shows how far it has been read, and says its
+// guesses at the end. Close it before committing an output.
+type input struct {
+	store.Source
+	name  string // as messages show it
+	meter *meter
+	rows  int
+	told  bool
+}
+
+func (a *app) openTable(ctx context.Context, name string, options store.Options) (*input, error) {
+	source, err := store.Open(ctx, name, options)
+	if err != nil {
+		return nil, err
+	}
+	return &input{Source: source, name: store.Display(name), meter: a.newMeter("reading")}, nil
+}
+
+func (in *input) Read() (*table.Table, error) {
+	const scale = 1000
+	batch, err := in.Source.Read()
+	if err != nil {
+		in.meter.clear()
+		if err == io.EOF {
+			in.tellNotes()
+		}
+		return nil, err
+	}
+	in.rows += len(batch.Rows)
+	if fraction := in.Progress(); fraction >= 0 {
+		in.meter.update(int(fraction*scale), scale, count(in.rows, "row"))
+	} else {
+		in.meter.update(0, 0, count(in.rows, "row"))
+	}
+	return batch, nil
+}
+
+func (in *input) tellNotes() {
+	if !in.told {
+		for _, note := range in.Notes() {
+			in.meter.notef("note: %s: %s", in.name, note)
+		}
+	}
+	in.told = true
+}
+
+func (in *input) Rewind() error {
+	in.rows, in.meter = 0, in.meter.newMeter(in.meter.label)
+	return in.Source.Rewind()
+}
+
+func (in *input) Close() error {
+	in.meter.clear()
+	return in.Source.Close()
+}
+
+// blame makes an error about the table's content name the table.
+func (in *input) blame(err error) error {
+	if err == nil || fault.IsUsage(err) || strings.HasPrefix(err.Error(), in.name+": ") {
+		return err
+	}
+	return fmt.Errorf("%s: %w", in.name, err)
+}
+
+// readTable reads a whole table into memory.
+func (a *app) readTable(ctx context.Context, name string, options store.Options) (*table.Table, error) {
+	in, err := a.openTable(ctx, name, options)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	return table.ReadAll(in)
+}

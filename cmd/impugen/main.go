@@ -1,0 +1,57 @@
+// Command impugen fills the gaps in a table, and generates synthetic tables.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/impugen/impugen/internal/fault"
+)
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+// stopGrace is how long an interrupted command has to tidy up for itself.
+const stopGrace = 500 * time.Millisecond
+
+// run runs one command line, and returns the exit status.
+func run(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	signal.Ignore(syscall.SIGPIPE) // or a closed pipe would kill us before we tidy up
+
+	a := &app{console: newConsole(os.Stdout, os.Stderr)}
+	done := make(chan error, 1)
+	go func() { done <- a.execute(ctx, args) }()
+	var err error
+	select {
+	case err = <-done:
+	case <-ctx.Done():
+		select {
+		case err = <-done:
+		case <-time.After(stopGrace): // it is stuck on a pipe, or in a long step
+			a.abandon()
+			err = ctx.Err()
+		}
+	}
+	if err != nil && ctx.Err() != nil {
+		err = errInterrupted
+	}
+	return a.fail(err)
+}
+
+func (a *app) execute(ctx context.Context, args []string) (err error) {
+	defer fault.Recover(&err)
+	root := a.rootCommand()
+	root.SetArgs(args)
+	command, err := root.ExecuteContextC(ctx)
+	if err != nil && !a.started {
+		err = fault.Usagef("%w", err)
+	}
+	if fault.IsUsage(err) && fault.Hint(err) == "" {
+		err = fault.WithHint(err, "%s", usageHint(command, args))
+	}
+	return err
+}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/impugen/impugen/internal/atomicfile"
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/store"
+)
+
+// createTable starts the output, so call it before any long work. Defer its Abort, and end with commitTable.
+func (a *app) createTable(ctx context.Context, f tableFlags) (store.Sink, error) {
+	f.Stdout = a.stdout
+	sink, err := store.Create(ctx, f.output, f.Options)
+	if err == nil {
+		a.track(sink.Abort)
+	}
+	return sink, err
+}
+
+func (a *app) commitTable(sink store.Sink) error {
+	if err := sink.Commit(); err != nil {
+		return err
+	}
+	for _, note := range sink.Notes() {
+		a.notef("note: %s", note)
+	}
+	return nil
+}
+
+// createFile starts an output that is not a table, and so must not replace any of the
+// command's other files. Defer its Abort, and end with its Commit.
+func (a *app) createFile(name string, others ...string) (*atomicfile.File, error) {
+	if err := refuseToReplace(name, others...); err != nil {
+		return nil, err
+	}
+	file, err := atomicfile.Create(name)
+	if err == nil {
+		a.track(file.Abort)
+	}
+	return file, err
+}
+
+func refuseToReplace(output string, others ...string) error {
+	for _, other := range others {
+		if sameFile(output, other) {
+			return fault.WithHint(fault.Usagef("writing %s would replace a file that this command uses", output), "choose another name")
+		}
+	}
+	return nil
+}
+
+func sameFile(a, b string) bool {
+	if a == "" || b == "" {
+		return false
+	}
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	if errA != nil || errB != nil {
+		return filepath.Clean(a) == filepath.Clean(b)
+	}
+	return first.Mode().IsRegular() && os.SameFile(first, second)
+}
+
+func (a *app) track(abort func()) {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	a.aborts = append(a.aborts, abort)
+}
+
+// abandon discards the outputs of a command that is still running.
+func (a *app) abandon() {
+	a.mutex.Lock() // for good: no new output may start
+	for _, abort := range a.aborts {
+		abort()
+	}
+	if a.drawsBars {
+		fmt.Fprintln(a.stderr)
+	}
+}

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/impugen/impugen/internal/store"
+)
+
+// tableFlags say how to read a command's input and where to write its output.
+type tableFlags struct {
+	store.Options
+	output string
+}
+
+func (f *tableFlags) addReading(command *cobra.Command) {
+	readGroup.add(command, func(flags *pflag.FlagSet) {
+		flags.StringVar(&f.Delimiter, "delimiter", "", "the CSV `character`, or its name (default: guessed)")
+		flags.StringVar(&f.Encoding, "encoding", "", "the CSV `charset`, such as windows-1252")
+		flags.BoolVar(&f.NoHeader, "no-header", false, "the first row is data")
+		flags.StringVar(&f.Sheet, "sheet", "", "the Excel sheet's `name`")
+		flags.StringVar(&f.Table, "table", "", "the database table's `name`")
+		flags.StringVar(&f.Query, "query", "", "the `SQL` that selects the rows")
+	})
+}
+
+func (f *tableFlags) addWriting(command *cobra.Command) {
+	writeGroup.add(command, func(flags *pflag.FlagSet) {
+		flags.StringVarP(&f.output, "output", "o", "", "the `file` or database to write; its name sets the format (default: CSV on standard output)")
+		flags.StringVar(&f.OutTable, "out-table", "", "the `name` of the database table to write")
+		flags.BoolVar(&f.Replace, "replace", false, "replace that table if it exists")
+	})
+}
+
+func (f *tableFlags) toStdout() bool { return f.output == "" || f.output == "-" }
