@@ -1,0 +1,122 @@
+// Package dmr is ImpuGen's distribution-matching refinement: draw a row, hide
+// each drawn cell with probability p, and draw those again.
+package dmr
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/impugen/impugen/internal/energy"
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/random"
+)
+
+// Choice is the outcome of Search, kept in a model. The zero value is no search.
+type Choice struct {
+	Searched bool `json:"searched"`
+	// P is 0 if no refinement beat a single pass.
+	P float64 `json:"p"`
+}
+
+const unsearchedP = 0.5
+
+// Advice says what the "dmr" sampler will do, where that may surprise.
+func (c Choice) Advice() string {
+	switch {
+	case !c.Searched:
+		return "dmr redraws half of the cells, because this model was not fitted with --sampler dmr, which chooses the share"
+	case c.P == 0:
+		return "dmr takes a single pass, because no refinement lowered the energy distance on validation rows"
+	}
+	return ""
+}
+
+// Passes makes the samplers that refinement is built from.
+type Passes struct {
+	Half   func() method.Sampler // run twice
+	Single func() method.Sampler // the fall-back
+}
+
+// Sampler returns the sampler for a choice.
+func (p Passes) Sampler(choice Choice) method.Sampler {
+	share := choice.P
+	if !choice.Searched {
+		share = unsearchedP
+	}
+	if share == 0 {
+		return p.Single()
+	}
+	return &refiner{pass: p.Half(), p: share, stream: random.New(0)}
+}
+
+// Search tries p = 0.1, …, 0.9 and a single pass, and keeps whichever has the
+// least energy distance to the validation rows.
+func (p Passes) Search(ctx context.Context, columns []method.Column, validation method.Cells, options method.Options) (Choice, error) {
+	if validation.Len() < 2 {
+		return Choice{}, nil
+	}
+	distances := make([]float64, 10)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(options.Threads)
+	for i := range distances {
+		group.Go(func() (err error) {
+			defer fault.Recover(&err)
+			drawn, err := drawLike(ctx, p.Sampler(Choice{true, float64(i) / 10}), columns, validation, options.Seed)
+			distances[i] = energy.Between(columns, validation, drawn)
+			return err
+		})
+	}
+	err := group.Wait()
+	return Choice{true, float64(slices.Index(distances, slices.Min(distances))) / 10}, err
+}
+
+// drawLike draws a row for each given row, with the same gaps.
+func drawLike(ctx context.Context, sampler method.Sampler, columns []method.Column, given method.Cells, seed uint64) (method.Cells, error) {
+	drawn := method.NewCells(given.Len(), given.Width)
+	wanted, keys := make([]bool, len(given.Values)), make([]uint64, given.Len())
+	for i, value := range given.Values {
+		if columns[i%given.Width].GapFlag {
+			drawn.Values[i] = value
+		} else {
+			wanted[i] = !math.IsNaN(value)
+		}
+	}
+	for i := range keys {
+		keys[i] = random.Key(seed, uint64(i))
+	}
+	for start := 0; start < len(keys) && ctx.Err() == nil; start += method.BatchRows {
+		end := min(start+method.BatchRows, len(keys))
+		sampler.Fill(drawn.Slice(start, end), wanted[start*given.Width:end*given.Width], keys[start:end])
+	}
+	return drawn, ctx.Err()
+}
+
+type refiner struct {
+	pass   method.Sampler
+	p      float64
+	stream *random.Stream
+	again  []bool
+	keys   []uint64
+}
+
+func (r *refiner) Fill(cells method.Cells, wanted []bool, keys []uint64) {
+	r.again, r.keys = r.again[:0], r.keys[:0]
+	for i, key := range keys {
+		r.stream.Reset(random.Key(key, 1))
+		r.keys = append(r.keys, random.Key(key, 2))
+		for j, value := range cells.Row(i) {
+			r.again = append(r.again, wanted[i*cells.Width+j] && math.IsNaN(value) && r.stream.Float64() < r.p)
+		}
+	}
+	r.pass.Fill(cells, wanted, keys)
+	for i, again := range r.again {
+		if again {
+			cells.Values[i] = math.NaN()
+		}
+	}
+	r.pass.Fill(cells, r.again, r.keys)
+}

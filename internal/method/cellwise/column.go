@@ -1,0 +1,141 @@
+package cellwise
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/impugen/impugen/internal/marginal"
+	"github.com/impugen/impugen/internal/method"
+)
+
+// column is how the network sees a column: as a number with a Scale, or as a
+// set of levels with Counts. A number with few values is a set of ordered levels.
+type column struct {
+	spec method.Column
+
+	Scale  *marginal.Scale `json:"scale,omitempty"`
+	Counts []int           `json:"counts,omitempty"`
+	Values []float64       `json:"values,omitempty"` // of a number's levels
+	// Mean and Deviation give the raw z-score of anything ordered.
+	Mean      float64 `json:"mean,omitempty"`
+	Deviation float64 `json:"deviation,omitempty"`
+	GapShare  float64 `json:"gap_share,omitempty"`
+
+	layout
+}
+
+// cell is a known value as the network takes it.
+type cell struct {
+	level   int32   // 0 for a number, and -1 where there is no value
+	rank, z float32 // z = Φ⁻¹(rank)
+	raw     float32 // 2·asinh(s/2) of the raw z-score s
+}
+
+// rowsPerLevel is how often a number's values must repeat, on average, to be levels.
+const rowsPerLevel = 5
+
+func describe(specs []method.Column, cells method.Cells, s settings) []column {
+	quantiles := min(512, 100_000/len(specs)) // keeps a wide model's file small
+	columns := make([]column, len(specs))
+	for j, spec := range specs {
+		known := cells.Known(j)
+		c := column{spec: spec, GapShare: 1 - float64(len(known))/float64(cells.Len())}
+		runs := marginal.Runs(known)
+		switch {
+		case spec.Levels > 0:
+			c.Counts = make([]int, spec.Levels)
+			for _, run := range runs {
+				c.Counts[int(run.Value)] = run.Count
+			}
+		case len(runs) == 1 || len(runs) <= s.Levels && len(known) >= rowsPerLevel*len(runs):
+			for _, run := range runs {
+				c.Values, c.Counts = append(c.Values, run.Value), append(c.Counts, run.Count)
+			}
+		default:
+			c.Scale = marginal.Fit(runs, quantiles, s.Atoms)
+		}
+		if c.ordered() {
+			c.Mean, c.Deviation = moments(known)
+		}
+		columns[j] = c
+	}
+	return columns
+}
+
+// moments returns the mean and deviation of sorted values, however large. It overwrites them.
+func moments(sorted []float64) (mean, deviation float64) {
+	size := max(-sorted[0], sorted[len(sorted)-1], math.SmallestNonzeroFloat64)
+	for i := range sorted {
+		sorted[i] /= size
+	}
+	mean, variance := stat.PopMeanVariance(sorted, nil)
+	return size * mean, size * math.Sqrt(max(variance, 0))
+}
+
+func (c *column) check() error {
+	if c.Scale != nil && c.spec.Levels == 0 && c.Counts == nil {
+		return c.Scale.Check()
+	}
+	if levels := len(c.Counts); c.Scale != nil || levels == 0 || slices.Min(c.Counts) < 0 || slices.Max(c.Counts) > 1<<40 ||
+		levels != c.spec.Levels+len(c.Values) || c.spec.Levels > 0 && len(c.Values) > 0 || !slices.IsSorted(c.Values) {
+		return errors.New("a column's levels do not match the schema")
+	}
+	return nil
+}
+
+func (c *column) ordered() bool { return c.spec.Levels == 0 || c.spec.Ordered }
+
+func (c *column) encode(x float64) cell {
+	if math.IsNaN(x) {
+		return cell{level: -1}
+	}
+	var encoded cell
+	if c.Scale != nil {
+		rank := c.Scale.Rank(x)
+		encoded = cell{rank: float32(rank), z: float32(marginal.Probit(rank))}
+	} else {
+		encoded = c.levels[c.nearestLevel(x)]
+	}
+	if c.Deviation > 0 {
+		const farthest = 1000 // deviations; a new row may hold anything
+		score := min(max((x-c.Mean)/c.Deviation, -farthest), farthest)
+		encoded.raw = float32(2 * math.Asinh(score/2))
+	}
+	return encoded
+}
+
+func (c *column) nearestLevel(x float64) int {
+	if c.Values == nil {
+		return int(math.Round(x))
+	}
+	i, _ := slices.BinarySearch(c.Values, x)
+	if i == len(c.Values) || i > 0 && x-c.Values[i-1] < c.Values[i]-x {
+		return i - 1
+	}
+	return i
+}
+
+func (c *column) levelValue(level int) float64 {
+	if c.Values == nil {
+		return float64(level)
+	}
+	return c.Values[level]
+}
+
+// numberAt decodes a number's normal score.
+func (c *column) numberAt(z float32) float64 { return c.valid(c.Scale.Value(float64(z))) }
+
+// valid rounds an ordered value to the column's precision, within its range.
+func (c *column) valid(x float64) float64 {
+	values := c.Values
+	if c.Scale != nil {
+		values = c.Scale.Values
+	}
+	if values == nil {
+		return math.Round(x)
+	}
+	return min(max(c.spec.Round(x), values[0]), values[len(values)-1])
+}

@@ -1,0 +1,112 @@
+package cellwise
+
+import (
+	"github.com/impugen/impugen/internal/edm"
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/nn"
+)
+
+// flow noises a row's gaps, and follows the probability flow from a high σ to a low one.
+type flow struct {
+	sampler
+	solver edm.Solver
+	sigmas []float32
+	x      []float32 // rows × noisy coordinates
+}
+
+// begin loads the rows with x = 0.
+func (f *flow) begin(cells method.Cells, wanted []bool, keys []uint64) {
+	f.load(cells, wanted, keys)
+	f.askForGaps()
+	for i, gaps := range f.gaps {
+		for _, j := range gaps {
+			f.pass.rows[i].states[j] = noised
+		}
+	}
+	f.x = nn.Resized(f.x, len(f.gaps)*f.sizes.noisy)
+	clear(f.x)
+}
+
+func (f *flow) coordinates(x []float32, row, j int) []float32 {
+	place := f.columns[j].noisy
+	return x[row*f.sizes.noisy:][place.start:place.end]
+}
+
+func (f *flow) runAt(x []float32, sigma float32) {
+	for i := range f.pass.rows {
+		f.pass.rows[i].sigma, f.pass.rows[i].noisy = sigma, x[i*f.sizes.noisy:]
+	}
+	f.run()
+}
+
+// Denoise implements edm.Denoiser. Coordinates that are not gaps stay at zero.
+func (f *flow) Denoise(clean, x []float32, sigma float32) {
+	f.runAt(x, sigma)
+	clear(clean)
+	for j := range f.eachHead {
+		for i, row := range f.head.cases {
+			f.head.denoise(f.coordinates(clean, int(row), j), i)
+		}
+	}
+}
+
+// finish gives each gap the value that choose makes of its posterior at the last σ.
+func (f *flow) finish(choose func(i, row int) float64) {
+	f.runAt(f.x, f.sigmas[len(f.sigmas)-1])
+	for j := range f.eachHead {
+		for i, row := range f.head.cases {
+			f.values[row][j] = choose(i, int(row))
+		}
+	}
+}
+
+// zeroStart solves the flow from x = 0, which in one dimension ends at the median.
+type zeroStart struct{ flow }
+
+func newZeroStart(n *network) *zeroStart {
+	return &zeroStart{flow{sampler: newSampler(n), sigmas: edm.Karras(18, 40, 0.01)}}
+}
+
+func (f *zeroStart) Fill(cells method.Cells, wanted []bool, keys []uint64) {
+	f.begin(cells, wanted, keys)
+	f.solver.Heun(f, f.x, f.sigmas)
+	f.finish(func(i, _ int) float64 {
+		c := f.head.column
+		if c.Scale == nil {
+			return c.levelValue(f.head.likeliest(i))
+		}
+		var z [1]float32
+		f.head.denoise(z[:], i)
+		return c.numberAt(z[0])
+	})
+}
+
+// flowSampler solves the flow from noise. It draws the last step from the
+// posterior, whose mean would fall between atoms.
+type flowSampler struct{ flow }
+
+func newFlowSampler(n *network) *flowSampler {
+	sigmas := append([]float32{40}, edm.Geometric(15, 6, 0.03)...)
+	if n.Solver == "heun" {
+		sigmas = edm.Karras(25, 80, 0.01)
+	}
+	return &flowSampler{flow{sampler: newSampler(n), sigmas: sigmas}}
+}
+
+func (f *flowSampler) Fill(cells method.Cells, wanted []bool, keys []uint64) {
+	f.begin(cells, wanted, keys)
+	for i, gaps := range f.gaps {
+		for _, j := range gaps {
+			x := f.coordinates(f.x, i, int(j))
+			for k := range x {
+				x[k] = f.sigmas[0] * f.streams[i].Normal()
+			}
+		}
+	}
+	if f.Solver == "heun" {
+		f.solver.Heun(f, f.x, f.sigmas)
+	} else {
+		f.solver.Multistep(f, f.x, f.sigmas)
+	}
+	f.finish(func(i, row int) float64 { return f.head.draw(i, f.streams[row]) })
+}

@@ -1,0 +1,108 @@
+package cellwise
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/impugen/impugen/internal/kernel"
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/nn"
+)
+
+// revealer draws a row's gaps in random order at σ = ∞, and shows the network
+// each value before it draws the next. So the row is drawn jointly.
+type revealer struct {
+	sampler
+	embedded kernel.Matrix // each row's first layer, which a revealed cell only adds to
+	turns    []float64     // by column
+	total    []int         // by row: its gaps at the start
+}
+
+func newRevealer(n *network) *revealer {
+	return &revealer{sampler: newSampler(n), turns: make([]float64, len(n.columns))}
+}
+
+func (s *revealer) Fill(cells method.Cells, wanted []bool, keys []uint64) {
+	s.load(cells, wanted, keys)
+	p := &s.pass
+	s.total = s.total[:0]
+	for i, gaps := range s.gaps {
+		p.read(s.network, i)
+		s.shuffle(i)
+		s.total = append(s.total, len(gaps))
+	}
+	s.embedded.Resize(len(p.rows), s.Width)
+	s.device.Zero(s.embedded)
+	for turn := 1; len(p.rows) > 0; turn++ {
+		s.device.SparseMul(s.embedded, p.features, s.embedding.Value, kernel.Accumulate)
+		s.device.Copy(p.trunk, s.embedded)
+		s.runTrunk(s.device, p, nn.Dropout{})
+		s.askForNext(turn)
+		for j := range s.eachHead {
+			for i, row := range s.head.cases {
+				s.reveal(int(row), j, s.head.draw(i, s.streams[row]))
+			}
+		}
+		s.retireFinished()
+	}
+}
+
+// shuffle orders a row's gaps, to be taken from the end. Columns that were seldom
+// missing go first: if they drove the others' gaps, the others are only unbiased given them.
+func (s *revealer) shuffle(i int) {
+	for _, j := range s.gaps[i] {
+		s.turns[j] = s.streams[i].Float64() + 10*s.columns[j].GapShare
+	}
+	slices.SortFunc(s.gaps[i], func(a, b int32) int { return cmp.Compare(s.turns[b], s.turns[a]) })
+}
+
+// askForNext makes the next gaps of each row its cases.
+func (s *revealer) askForNext(turn int) {
+	s.pass.clearCases()
+	for i, gaps := range s.gaps {
+		left := s.total[i] - revealedBy(turn, s.Passes, s.total[i])
+		for _, j := range gaps[left:] {
+			s.pass.cases[j] = append(s.pass.cases[j], int32(i))
+		}
+		s.gaps[i], s.pass.features[i] = gaps[:left], s.pass.features[i][:0]
+	}
+}
+
+// revealedBy counts the gaps drawn once a turn is over. Where there are more gaps than
+// passes, the later passes take several: the more is visible, the less those depend on each other.
+func revealedBy(turn, passes, gaps int) int {
+	return min(gaps, turn+max(gaps-passes, 0)*turn*turn*turn/(passes*passes*passes))
+}
+
+func (s *revealer) reveal(i, j int, value float64) {
+	c := &s.columns[j]
+	s.values[i][j] = value
+	r := &s.pass.rows[i]
+	r.cells[j], r.states[j] = c.encode(value), visible
+	s.pass.features[i] = features(s.pass.features[i]).withVisible(c, r.cells[j])
+}
+
+// retireFinished moves the rows that have gaps left to the front, and drops the rest.
+func (s *revealer) retireFinished() {
+	p, kept := &s.pass, 0
+	for i, gaps := range s.gaps {
+		if len(gaps) == 0 {
+			continue
+		}
+		if i != kept {
+			swap(s.gaps, i, kept)
+			swap(s.streams, i, kept)
+			swap(p.rows, i, kept)
+			swap(p.features, i, kept)
+			s.values[kept], s.total[kept] = s.values[i], s.total[i]
+			copy(s.embedded.Row(kept), s.embedded.Row(i))
+		}
+		p.readScores(s.network, kept)
+		kept++
+	}
+	s.gaps, p.rows, p.features = s.gaps[:kept], p.rows[:kept], p.features[:kept]
+	s.embedded.Rows = kept
+	p.trunk.Resize(kept, s.Width)
+}
+
+func swap[T any](list []T, i, j int) { list[i], list[j] = list[j], list[i] }

@@ -1,0 +1,123 @@
+package train
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/kernel"
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/nn"
+	"github.com/impugen/impugen/internal/random"
+)
+
+// validationCases is how many masked rows a validation scores. Few rows are
+// each scored under several masks.
+const validationCases = 2048
+
+var errDiverged = fault.WithHint(errors.New("training diverged: the loss is no longer finite"),
+	"try another --seed, or a lower learning rate with --set rate=0.001")
+
+type trainer struct {
+	ctx     context.Context
+	device  *kernel.Device
+	params  *nn.Params
+	task    Task
+	plan    Plan
+	options method.Options
+	start   snapshot
+
+	optimiser *Optimiser
+	batches   *epochs
+	done      int     // steps reported, over all runs
+	loss      float64 // a running mean
+	curve     []method.Checkpoint
+}
+
+// begin returns to the first weights, to train on these rows.
+func (t *trainer) begin(rows []int) {
+	t.start.restore(t.device)
+	t.optimiser = NewOptimiser(t.params, t.plan)
+	t.batches = newEpochs(rows, t.plan.Batch, random.Key(t.options.Seed, batchStream))
+}
+
+// run trains for at most so many steps, and returns how many the weights have had.
+// If the loss on held rows stops falling, it cools down from their best point.
+func (t *trainer) run(rows, held []int, steps int) (int, error) {
+	t.begin(rows)
+	rates := planned(steps)
+	best, bestStep, bestLoss := newSnapshot(t.device, t.params), 0, math.Inf(1)
+	for step := 0; step < steps; {
+		// Checks come often at first, since a small table peaks early.
+		next := min(step+min(max(step/6, 10), max(steps/25, 10)), steps)
+		if err := t.descend(step, next, steps, rates.at); err != nil {
+			return 0, err
+		}
+		if step = next; len(held) == 0 {
+			continue
+		}
+		loss := t.validate(held, step)
+		if loss < bestLoss {
+			best.take(t.device)
+			bestStep, bestLoss = step, loss
+		}
+		if patience := max(bestStep/2, 100); step-bestStep >= patience || step == steps && step > cooledAfter(bestStep) {
+			best.restore(t.device)
+			return t.coolDown(held, bestStep, rates.at(bestStep))
+		}
+	}
+	return steps, nil
+}
+
+// coolDown takes the rate from a share of its peak down to zero.
+func (t *trainer) coolDown(held []int, from int, share float32) (int, error) {
+	rates := schedule{cool: from, end: cooledAfter(from)}
+	if err := t.descend(from, rates.end, rates.end, func(step int) float32 { return share * rates.at(step) }); err != nil {
+		return 0, err
+	}
+	t.curve = slices.DeleteFunc(t.curve, func(c method.Checkpoint) bool { return c.Step > from })
+	t.validate(held, rates.end)
+	return rates.end, nil
+}
+
+// descend takes the steps from one count to another, in a run that should end at last.
+func (t *trainer) descend(from, to, last int, share func(step int) float32) error {
+	for step := from; step < to; step++ {
+		loss, err := t.advance(step, t.plan.Rate*share(step))
+		if err != nil {
+			return err
+		}
+		t.done++
+		t.loss += (loss - t.loss) / float64(min(step+1, 20))
+		if t.options.Progress != nil {
+			t.options.Progress(method.Progress{Step: t.done, Steps: t.done + last - step - 1, Loss: t.loss})
+		}
+	}
+	return nil
+}
+
+// advance takes one step.
+func (t *trainer) advance(step int, rate float32) (float64, error) {
+	if err := t.ctx.Err(); err != nil {
+		return 0, err
+	}
+	loss := t.task.Gradient(t.device, t.batches.deal(), random.Key(t.options.Seed, stepStream, uint64(step)))
+	if math.IsNaN(loss) || math.IsInf(loss, 0) || !t.optimiser.Step(t.device, rate) {
+		return 0, errDiverged
+	}
+	return loss, nil
+}
+
+// validate scores the held rows, under the same masks each time, and adds a point to the curve.
+func (t *trainer) validate(held []int, step int) float64 {
+	key := random.Key(t.options.Seed, validationStream)
+	batches, count := newEpochs(held, t.plan.Batch, key), max(min(validationCases, 16*len(held))/t.plan.Batch, 1)
+	var loss float64
+	for i := range count {
+		loss += t.task.Validation(t.device, batches.deal(), random.Key(key, uint64(i))) / float64(count)
+	}
+	t.curve = append(t.curve, method.Checkpoint{Step: step, Loss: t.loss, Validation: loss})
+	return loss
+}

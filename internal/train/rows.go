@@ -1,0 +1,47 @@
+package train
+
+import (
+	"slices"
+
+	"github.com/impugen/impugen/internal/random"
+)
+
+const (
+	// smallTable is the row count below which held-out rows are missed, so
+	// they only choose the step count for a second run on every row.
+	smallTable = 5000
+	mostHeld   = 1024
+)
+
+// split holds out a sixth of a small table and a twentieth of a larger one.
+func split(rows int, key uint64) (all, training, held []int) {
+	all = random.New(key).Perm(rows)
+	count := min(rows/20, mostHeld)
+	if rows < smallTable {
+		count = min(rows/6, mostHeld/2)
+	}
+	return all, all[count:], all[:count]
+}
+
+// epochs deals batches, each row once before any comes again.
+type epochs struct {
+	order, batch []int
+	next         int
+	stream       *random.Stream
+}
+
+func newEpochs(rows []int, batch int, key uint64) *epochs {
+	return &epochs{order: slices.Clone(rows), batch: make([]int, batch), stream: random.New(key)}
+}
+
+// deal returns the next batch, which is valid until the one after.
+func (e *epochs) deal() []int {
+	for i := range e.batch {
+		// One step of a Fisher-Yates shuffle.
+		pick := e.next + e.stream.IntN(len(e.order)-e.next)
+		e.order[e.next], e.order[pick] = e.order[pick], e.order[e.next]
+		e.batch[i] = e.order[e.next]
+		e.next = (e.next + 1) % len(e.order)
+	}
+	return e.batch
+}

@@ -1,0 +1,21 @@
+package train
+
+// schedule is a learning rate, as a share of its peak, that rises until step
+// warm, holds until step cool, and falls to zero at step end.
+type schedule struct{ warm, cool, end int }
+
+// planned warms up over at most 100 steps and cools over the last 70%.
+func planned(steps int) schedule {
+	return schedule{warm: min(100, steps/10), cool: steps * 3 / 10, end: steps}
+}
+
+// at returns the share for a step, counted from 0.
+func (s schedule) at(step int) float32 {
+	rising := float32(step+1) / float32(s.warm+1)
+	falling := float32(s.end-step) / float32(s.end-s.cool)
+	return min(rising, 1, falling)
+}
+
+// cooledAfter is the step at which a run that was best at a step should have
+// cooled to zero. Weights taken at the full rate are noisy, and so are poor.
+func cooledAfter(best int) int { return best + max(best/3, 20) }

@@ -1,0 +1,33 @@
+package train
+
+import (
+	"github.com/impugen/impugen/internal/kernel"
+	"github.com/impugen/impugen/internal/nn"
+)
+
+// snapshot is a copy of a network's weights.
+type snapshot struct {
+	params []*nn.Param
+	values []kernel.Matrix
+}
+
+func newSnapshot(d *kernel.Device, params *nn.Params) snapshot {
+	s := snapshot{params: params.List}
+	for _, param := range params.List {
+		s.values = append(s.values, kernel.NewMatrix(param.Value.Rows, param.Value.Cols))
+	}
+	s.take(d)
+	return s
+}
+
+func (s snapshot) take(d *kernel.Device) {
+	for i, param := range s.params {
+		d.Copy(s.values[i], param.Value)
+	}
+}
+
+func (s snapshot) restore(d *kernel.Device) {
+	for i, param := range s.params {
+		d.Copy(param.Value, s.values[i])
+	}
+}

@@ -1,0 +1,93 @@
+// Package train is the loop that every method shares: batches, optimisers,
+// validation and the choice of when to stop.
+package train
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/impugen/impugen/internal/kernel"
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/nn"
+	"github.com/impugen/impugen/internal/random"
+)
+
+// Task is a network with its loss and its table. Both methods take a batch
+// of Plan.Batch row numbers, and a key that decides all masks and noise.
+type Task interface {
+	// Gradient returns the training loss and sets every parameter's gradient.
+	Gradient(d *kernel.Device, rows []int, key uint64) float64
+	// Validation returns the loss that decides when to stop.
+	Validation(d *kernel.Device, rows []int, key uint64) float64
+}
+
+// Plan is what a method asks of the loop.
+type Plan struct {
+	Steps int     `json:"-"` // unless the options give steps or a time
+	Batch int     `json:"batch"`
+	Rate  float32 `json:"rate"`
+	Decay float32 `json:"decay"`
+	Muon  bool    `json:"muon"`
+}
+
+// Check reports a setting that is out of range.
+func (p Plan) Check() error {
+	return cmp.Or(
+		method.Within("batch", p.Batch, 1, 1<<16),
+		method.Within("rate", p.Rate, 0, 1000),
+		method.Within("decay", p.Decay, 0, 100))
+}
+
+// Keys of the streams that one seed gives.
+const (
+	splitStream = iota + 1
+	batchStream
+	stepStream
+	validationStream
+)
+
+// Fit trains params on a table of so many rows, and freezes them. It also
+// returns the rows that it held out for validation.
+func Fit(ctx context.Context, params *nn.Params, task Task, rows int, plan Plan, options method.Options) (method.Training, []int, error) {
+	began := time.Now()
+	d := kernel.NewDevice(options.Threads)
+	defer d.Close()
+	all, training, held := split(rows, random.Key(options.Seed, splitStream))
+	t := &trainer{ctx: ctx, device: d, params: params, task: task, plan: plan, options: options, start: newSnapshot(d, params)}
+	refit := rows < smallTable && len(held) > 0
+
+	budget := cmp.Or(options.Steps, plan.Steps)
+	var err error
+	if options.Time > 0 {
+		if budget, err = t.stepsUntil(began.Add(options.Time), training, refit); err != nil {
+			return method.Training{}, nil, err
+		}
+	}
+	steps, err := t.run(training, held, budget)
+	if err == nil && refit {
+		steps, err = t.run(all, nil, steps)
+	}
+	params.Freeze()
+	return method.Training{Budget: budget, Steps: steps, Parameters: params.Count(), Curve: t.curve}, held, err
+}
+
+// stepsUntil times some steps, which it then discards, and returns how many fit before the deadline.
+func (t *trainer) stepsUntil(deadline time.Time, rows []int, twice bool) (int, error) {
+	t.begin(rows)
+	if _, err := t.advance(0, 0); err != nil { // the first step also allocates
+		return 0, err
+	}
+	began, timed := time.Now(), 0
+	for trial := min(time.Until(deadline)/30, 5*time.Second); timed < 2 || time.Since(began) < trial; timed++ {
+		if _, err := t.advance(timed, 0); err != nil {
+			return 0, err
+		}
+	}
+	const spentOnSteps = 0.95 // the rest goes on validation
+	steps := spentOnSteps * float64(timed) * time.Until(deadline).Seconds() / time.Since(began).Seconds()
+	if twice {
+		steps /= 2
+	}
+	return max(int(steps), 1), nil
+}
