@@ -24,6 +24,8 @@ type pool struct {
 	job   Job
 	tasks int
 
+	failure atomic.Pointer[any] // the first panic of a task
+
 	unclaimed  counter
 	unfinished counter
 	parked     counter
@@ -65,6 +67,9 @@ func (p *pool) run(tasks int, job Job) {
 	for !p.unfinished.spinUntil(true) {
 		<-p.done
 	}
+	if failure := p.failure.Swap(nil); failure != nil {
+		panic(*failure)
+	}
 }
 
 func (p *pool) serve(serial *Device) {
@@ -86,11 +91,22 @@ func (p *pool) work(serial *Device) {
 		if !p.unclaimed.CompareAndSwap(left, left-1) {
 			continue
 		}
-		p.job.Run(p.tasks-int(left), serial)
+		p.runTask(p.tasks-int(left), serial)
 		if p.unfinished.Add(-1) == 0 && serial != p.caller {
 			signal(p.done)
 		}
 	}
+}
+
+// runTask keeps a panic for the caller, which can recover from it where a worker cannot.
+func (p *pool) runTask(task int, serial *Device) {
+	defer func() {
+		if value := recover(); value != nil {
+			failure := value // a copy, so that only a panic allocates
+			p.failure.CompareAndSwap(nil, &failure)
+		}
+	}()
+	p.job.Run(task, serial)
 }
 
 // spinUntil waits briefly for c to be zero, or not to be, and reports whether that happened.
