@@ -1,0 +1,128 @@
+// Package codec turns the text of cells into the numbers and level indices that
+// a method models, and turns those back into text in each column's own style.
+package codec
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/schema"
+	"github.com/impugen/impugen/table"
+)
+
+// Codec serves the columns of one schema. It is safe for concurrent use.
+type Codec struct {
+	data    stored
+	columns []method.Column
+}
+
+// stored is a Codec as the model file holds it.
+type stored struct {
+	Schema *schema.Schema `json:"schema"`
+	Fields []field        `json:"fields"` // one for each column of the schema
+	Groups []gapGroup     `json:"gap_groups,omitempty"`
+}
+
+// Options steer Fit.
+type Options struct {
+	// GapPatterns adds a gap flag wherever gaps depend on other columns. Without
+	// it generated gaps fall at random, at each column's rate.
+	GapPatterns bool
+}
+
+// Fit learns each column's range, levels and gaps from the sample that s
+// describes, and returns the sample's cells.
+func Fit(s *schema.Schema, sample *table.Table, options Options) (*Codec, method.Cells, error) {
+	described := *s
+	described.Notes = cloneNotes(s.Notes)
+	c := &Codec{data: stored{Schema: &described}}
+	gaps := make([]rowSet, len(s.Columns))
+	for j, column := range s.Columns {
+		seen := observe(column, sample, j)
+		f, err := fitField(seen)
+		if err != nil {
+			return nil, method.Cells{}, fmt.Errorf("column %q: %w", column.Name, err)
+		}
+		for _, text := range seen.notes {
+			described.Notes = schema.AddNote(described.Notes, column.Name, text, "")
+		}
+		c.data.Fields, gaps[j] = append(c.data.Fields, f), seen.gaps
+	}
+	groupGaps := c.groupGaps(gaps, len(sample.Rows))
+	if err := c.prepare(); err != nil {
+		return nil, method.Cells{}, err
+	}
+	cells := c.encodeSample(sample, gaps)
+	if options.GapPatterns {
+		cells = c.flagGaps(cells, groupGaps, len(sample.Rows))
+	}
+	return c, cells, c.prepare()
+}
+
+func cloneNotes(notes []schema.Note) []schema.Note {
+	notes = slices.Clone(notes)
+	for i := range notes {
+		notes[i].Columns = slices.Clone(notes[i].Columns)
+	}
+	return notes
+}
+
+func (c *Codec) encodeSample(sample *table.Table, gaps []rowSet) method.Cells {
+	cells := method.NewCells(len(sample.Rows), len(c.columns))
+	for i, row := range sample.Rows {
+		values := cells.Row(i)
+		for j := range c.data.Fields {
+			if f := &c.data.Fields[j]; f.cell >= 0 && !gaps[j].has(i) {
+				values[f.cell], _ = f.coder.encode(trim(row[j]))
+			}
+		}
+	}
+	return cells
+}
+
+// Schema describes the source's columns. The caller must not change it.
+func (c *Codec) Schema() *schema.Schema { return c.data.Schema }
+
+// Columns describes the cells of a row: values in the source's order, then gap
+// flags. A table of identifiers, constants and free text has none.
+func (c *Codec) Columns() []method.Column { return slices.Clone(c.columns) }
+
+// MarshalJSON writes the codec for a model file.
+func (c *Codec) MarshalJSON() ([]byte, error) { return json.Marshal(c.data) }
+
+// UnmarshalJSON reads and checks what MarshalJSON wrote.
+func (c *Codec) UnmarshalJSON(data []byte) error {
+	*c = Codec{}
+	if err := json.Unmarshal(data, &c.data); err != nil {
+		return err
+	}
+	return c.prepare()
+}
+
+// prepare checks the stored data, and derives the rest from it.
+func (c *Codec) prepare() error {
+	d := &c.data
+	if d.Schema == nil || len(d.Fields) == 0 || len(d.Fields) != len(d.Schema.Columns) {
+		return errors.New("the columns do not match the schema")
+	}
+	c.columns = nil
+	for j, column := range d.Schema.Columns {
+		f := &d.Fields[j]
+		if err := f.prepare(column, len(d.Groups)); err != nil {
+			return fmt.Errorf("column %q: %w", column.Name, err)
+		}
+		f.cell = -1
+		if f.coder != nil && f.coder.varies() {
+			f.cell, c.columns = len(c.columns), append(c.columns, f.coder.column())
+		}
+	}
+	for g := range d.Groups {
+		if group := &d.Groups[g]; group.Flagged {
+			group.cell, c.columns = len(c.columns), append(c.columns, method.Column{Levels: 2, GapFlag: true})
+		}
+	}
+	return nil
+}

@@ -1,0 +1,103 @@
+package codec
+
+import (
+	"math"
+	"slices"
+
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/schema/numeral"
+)
+
+// gridStep is the largest step of which all the sorted values are multiples,
+// such as 0.05 or 25, or 0 if they use every digit of a float.
+func gridStep(values []float64, precision numeral.Precision) float64 {
+	scale := math.Pow10(precision.Places)
+	if precision.Single || precision.Places > 22 || max(-values[0], values[len(values)-1])*scale > 1e15 {
+		return 0
+	}
+	factor, distinct := int64(0), 0
+	for i, x := range values {
+		if i == 0 || x != values[i-1] {
+			factor = gcd(factor, int64(math.Round(x*scale)))
+			distinct++
+		}
+	}
+	if distinct < minGrid {
+		factor = 1
+	}
+	return float64(factor) / scale
+}
+
+// coarseGrid is the precision that nearly all values have, where a few have
+// more: ages in whole years but for some infants, or prices in hundreds but for
+// a cap of 500,001. New values are rounded to it.
+type coarseGrid struct {
+	Step float64 `json:"step"`
+	// From is the least size that is rounded.
+	From float64 `json:"from"`
+	// Spared are the finer values that recur.
+	Spared []float64 `json:"spared,omitempty"`
+}
+
+const (
+	minCoarseValues = 30
+	minRecurrence   = 5
+	maxSpared       = 64
+)
+
+// fitCoarseGrid returns the coarsest power of ten that suits the sorted values, or nil.
+func fitCoarseGrid(values []float64, places int) *coarseGrid {
+	size := max(-values[0], values[len(values)-1])
+	for p := -6; p < min(places, 12) && size*math.Pow10(p) < 1e13; p++ {
+		if grid := tryCoarseGrid(values, p); grid != nil {
+			return grid
+		}
+	}
+	return nil
+}
+
+func tryCoarseGrid(values []float64, places int) *coarseGrid {
+	var sizes []float64
+	finer, misses := map[float64]int{}, 0
+	for _, x := range values {
+		if !hasPlaces(x, places) {
+			finer[x]++
+			if misses++; 20*misses > len(values) {
+				return nil
+			}
+		} else if x != 0 {
+			sizes = append(sizes, math.Abs(x))
+		}
+	}
+	slices.Sort(sizes)
+	distinct := len(slices.Compact(slices.Clone(sizes)))
+	if misses == 0 || distinct < max(minCoarseValues, 2*len(finer)) {
+		return nil
+	}
+	grid := &coarseGrid{Step: math.Pow10(-places), From: sizes[len(sizes)/100]}
+	for _, x := range byFrequency(finer) {
+		if finer[x] >= minRecurrence && len(grid.Spared) < maxSpared {
+			grid.Spared = append(grid.Spared, x)
+		}
+	}
+	return grid
+}
+
+func hasPlaces(x float64, places int) bool {
+	if places < 0 {
+		return math.Mod(x, math.Pow10(-places)) == 0
+	}
+	return math.Round(x*math.Pow10(places))/math.Pow10(places) == x
+}
+
+func (g *coarseGrid) round(x float64) float64 {
+	if g == nil || math.Abs(x) < g.From {
+		return x
+	}
+	for _, spared := range g.Spared {
+		if math.Abs(x-spared) <= 1e-14*math.Abs(x) {
+			return spared
+		}
+	}
+	return method.Column{Step: g.Step}.Round(x)
+}

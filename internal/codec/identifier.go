@@ -1,0 +1,109 @@
+package codec
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/impugen/impugen/internal/schema"
+	"github.com/impugen/impugen/internal/schema/numeral"
+	"github.com/impugen/impugen/table"
+)
+
+// identifier makes a different code for every row number, in the column's shape. One field is set.
+type identifier struct {
+	Counter  *counter  `json:"counter,omitempty"`
+	Template *template `json:"template,omitempty"`
+
+	style *numeral.Style // if the identifiers are whole numbers
+}
+
+// counter goes on from the highest number observed, as in 70003 or INV-0042.
+type counter struct {
+	Prefix string `json:"prefix,omitempty"`
+	Suffix string `json:"suffix,omitempty"`
+	Width  int    `json:"width,omitempty"`
+	Next   uint64 `json:"next,string"`
+}
+
+// maxCounter leaves room in an int64 for any number of rows.
+const maxCounter = math.MaxInt64 - 1<<48
+
+func fitIdentifier(seen *observed) (*identifier, table.Type) {
+	id, kind := new(identifier), table.Text
+	id.adopt(seen.Column)
+	codes := make([]string, len(seen.cells))
+	for i, cell := range seen.cells {
+		if codes[i] = trim(cell); id.style != nil {
+			codes[i], _ = id.style.Canonical(codes[i])
+		}
+	}
+	if id.Counter = fitCounter(codes); id.Counter == nil {
+		id.Template = fitTemplate(codes)
+	}
+	if id.style != nil && (id.style.Digits <= 18 || id.Counter != nil) {
+		kind = table.Integer
+	}
+	return id, kind
+}
+
+func (id *identifier) adopt(column schema.Column) {
+	if column.Style != nil && column.Style.Places == 0 {
+		id.style = column.Style
+	}
+}
+
+func (id *identifier) prepare(column schema.Column) error {
+	id.adopt(column)
+	switch {
+	case id.Counter != nil && id.Counter.Width <= 64:
+		return nil
+	case id.Counter == nil && id.Template != nil:
+		return id.Template.prepare()
+	}
+	return errors.New("its identifiers have no shape")
+}
+
+// fitCounter returns nil unless the codes differ only in one number, with room above it.
+func fitCounter(codes []string) *counter {
+	var c counter
+	low, shortest, longest := uint64(math.MaxUint64), math.MaxInt, 0
+	for i, code := range codes {
+		prefix, digits, suffix := cutLastNumber(code)
+		n, err := strconv.ParseUint(digits, 10, 64)
+		if err != nil || n >= maxCounter || len(digits) > 64 || i > 0 && (prefix != c.Prefix || suffix != c.Suffix) {
+			return nil
+		}
+		c.Prefix, c.Suffix, c.Next, low = prefix, suffix, max(c.Next, n+1), min(low, n)
+		shortest, longest = min(shortest, len(digits)), max(longest, len(digits))
+	}
+	c.Width = shortest
+	rows := float64(len(codes))
+	scattered := float64(c.Next-low) > 100*rows
+	if room := math.Pow10(longest) - float64(c.Next); shortest == longest && scattered && room < max(100*rows, 0.05*float64(c.Next)) {
+		return nil
+	}
+	return &c
+}
+
+func cutLastNumber(code string) (prefix, digits, suffix string) {
+	end := strings.LastIndexAny(code, decimalDigits) + 1
+	prefix = strings.TrimRight(code[:end], decimalDigits)
+	return prefix, code[len(prefix):end], code[end:]
+}
+
+// fresh returns the identifier of a row. Different rows of one seed get different ones.
+func (id *identifier) fresh(seed, row uint64) string {
+	var code string
+	if c := id.Counter; c != nil {
+		digits := strconv.FormatUint(c.Next+row, 10)
+		code = c.Prefix + strings.Repeat("0", max(c.Width, len(digits))-len(digits)) + digits + c.Suffix
+	} else {
+		code = id.Template.fresh(seed, row)
+	}
+	if id.style != nil {
+		return id.style.FormatWhole(code)
+	}
+	return code
+}

@@ -1,0 +1,118 @@
+package codec
+
+import (
+	"math"
+	"strings"
+
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/random"
+	"github.com/impugen/impugen/table"
+)
+
+// Tally has a Count for each column of a bound table.
+type Tally []Count
+
+// Count is what encoding met in one column.
+type Count struct {
+	Gaps int
+	// Unseen levels and Unreadable numbers or dates stay as they are, and count as unknown.
+	Unseen, Unreadable int
+	// Example is the first of those, and ExampleRow its data row, from 1.
+	Example    string
+	ExampleRow int
+}
+
+// Add merges another tally of the same table. The order of merging makes no difference.
+func (t Tally) Add(other Tally) {
+	for j, count := range other {
+		t[j].Gaps += count.Gaps
+		t[j].Unseen += count.Unseen
+		t[j].Unreadable += count.Unreadable
+		if count.ExampleRow > 0 {
+			t[j].offer(count.Example, count.ExampleRow)
+		}
+	}
+}
+
+func (c *Count) offer(example string, row int) {
+	if c.ExampleRow == 0 || row < c.ExampleRow {
+		c.Example, c.ExampleRow = strings.Clone(example), row
+	}
+}
+
+// Encode writes the batch's rows from start up to end into cells, and marks in
+// wanted, which is laid out alike, the gaps to fill. Gap flags stay unknown.
+func (b *Binding) Encode(batch *table.Table, start, end int, cells method.Cells, wanted []bool, tally Tally) {
+	for i := range (end - start) * cells.Width {
+		cells.Values[i], wanted[i] = math.NaN(), false
+	}
+	for i, row := range batch.Rows[start:end] {
+		for j := range b.columns {
+			column := &b.columns[j]
+			value, gap := column.read(row[j], &tally[j], batch.Offset+start+i+1)
+			if column.cell >= 0 {
+				cells.Values[i*cells.Width+column.cell], wanted[i*cells.Width+column.cell] = value, gap && column.fill
+			}
+		}
+	}
+}
+
+func (c *boundColumn) read(cell string, count *Count, row int) (value float64, gap bool) {
+	if cell = trim(cell); c.isGap(cell) {
+		count.Gaps++
+		return math.NaN(), true
+	}
+	if c.coder == nil {
+		return math.NaN(), false
+	}
+	value, ok := c.coder.encode(cell)
+	if !ok {
+		if _, hasLevels := c.coder.(*levels); hasLevels {
+			count.Unseen++
+		} else {
+			count.Unreadable++
+		}
+		count.offer(cell, row)
+	}
+	return value, false
+}
+
+// Decode calls fill with the text for each gap to fill in the batch's rows from
+// start up to end, once a sampler has filled their cells. Keys has one for each
+// of those rows when values are drawn, and is nil for a point estimate.
+func (b *Binding) Decode(batch *table.Table, start, end int, cells method.Cells, keys []uint64, fill func(row, column int, cell string)) {
+	for i, row := range batch.Rows[start:end] {
+		for j := range b.columns {
+			column := &b.columns[j]
+			if !column.fill || !column.isGap(trim(row[j])) {
+				continue
+			}
+			var luck chance
+			if keys != nil {
+				luck = chanceOf(keys[i], column.source)
+			}
+			fill(start+i, j, column.around(column.coder.decode(valueAt(cells.Row(i), column.cell), luck)))
+		}
+	}
+}
+
+func chanceOf(key uint64, source int) chance {
+	return chance{random.Key(key, tailStream, uint64(source)), true}
+}
+
+// valueAt reads a cell. A column with one value has none, and any value decodes to that one.
+func valueAt(row []float64, cell int) float64 {
+	if cell < 0 {
+		return 0
+	}
+	return row[cell]
+}
+
+// Text spells a value of one of the table's columns, or gives "" if the column is not modelled.
+func (b *Binding) Text(column int, value float64) string {
+	c := &b.columns[column]
+	if c.coder == nil {
+		return ""
+	}
+	return c.around(c.coder.decode(value, chance{}))
+}

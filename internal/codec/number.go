@@ -1,0 +1,172 @@
+package codec
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/schema"
+	"github.com/impugen/impugen/internal/schema/numeral"
+	"github.com/impugen/impugen/table"
+)
+
+// number is a column of decimals, integers or amounts.
+type number struct {
+	// Min and Max are the extremes observed within the declared bounds.
+	Min   float64     `json:"min"`
+	Max   float64     `json:"max"`
+	Step  float64     `json:"step,omitempty"`
+	Usual *coarseGrid `json:"usual,omitempty"`
+	Huge  *huge       `json:"huge,omitempty"`
+
+	style     numeral.Style
+	low, high float64 // the declared bounds
+}
+
+func fitNumber(seen *observed) (*number, table.Type, error) {
+	n := new(number)
+	n.adopt(seen.Column)
+	values := make([]float64, 0, len(seen.cells))
+	outside, infinite := 0, false
+	for _, cell := range seen.cells {
+		switch x, _ := n.style.Parse(trim(cell)); {
+		case !schema.Learnable(x):
+			infinite = true
+		case n.usable(x):
+			values = append(values, x)
+		default:
+			outside++
+		}
+	}
+	if err := seen.checkBounds(outside, len(values)); err != nil {
+		return nil, "", err
+	}
+	slices.Sort(values)
+	n.Min, n.Max = values[0], values[len(values)-1]
+	size := max(-n.Min, n.Max)
+	if n.style.Places == 0 && n.style.Exponent == nil && size >= 1<<53 && size < 1e40 {
+		n.Step, n.Huge = 1, fitHuge(seen.cells, n)
+		return n, n.Huge.tableType(), nil
+	}
+	n.Step, n.Usual = gridStep(values, n.style.Precision), fitCoarseGrid(values, n.style.Places)
+	if seen.Kind == schema.Number && n.style.Places > 0 || n.style.MinPlaces > 0 || infinite || size >= 1<<53 {
+		return n, table.Float, nil
+	}
+	return n, table.Integer, nil
+}
+
+// checkBounds tells of the values that declared bounds leave out.
+func (seen *observed) checkBounds(outside, inside int) error {
+	if inside == 0 {
+		return errors.New("no value lies within its min and max")
+	}
+	if outside > 0 {
+		seen.notes = append(seen.notes, fmt.Sprintf("values outside the declared bounds (%d) stay as they are but are not learned from", outside))
+	}
+	return nil
+}
+
+func (n *number) adopt(column schema.Column) {
+	n.style, n.low, n.high = *column.Style, math.Inf(-1), math.Inf(1)
+	if x, ok := column.NumberBound(column.Min); ok {
+		n.low = x
+	}
+	if x, ok := column.NumberBound(column.Max); ok {
+		n.high = x
+	}
+}
+
+func (n *number) prepare(column schema.Column) error {
+	n.adopt(column)
+	if n.Min > n.Max || !schema.Learnable(n.Min) || !schema.Learnable(n.Max) || n.Step < 0 || n.Usual != nil && n.Usual.Step <= 0 {
+		return errors.New("its range is impossible")
+	}
+	return n.Huge.validate()
+}
+
+func (n *number) usable(x float64) bool { return schema.Learnable(x) && x >= n.low && x <= n.high }
+
+func (n *number) varies() bool {
+	if n.Huge != nil {
+		return n.Huge.Min.Cmp(n.Huge.Max) < 0
+	}
+	return n.Min < n.Max
+}
+
+func (n *number) column() method.Column { return method.Column{Step: n.Step} }
+
+func (n *number) encode(cell string) (float64, bool) {
+	x, ok := n.style.Parse(cell)
+	if !ok || !n.usable(x) {
+		return math.NaN(), ok
+	}
+	if n.Huge != nil {
+		return n.Huge.encode(cell, &n.style.Spelling)
+	}
+	return x, true
+}
+
+func (n *number) decode(value float64, _ chance) string {
+	if n.Huge != nil {
+		return n.style.FormatWhole(n.Huge.decode(value))
+	}
+	x := n.Usual.round(n.column().Round(value))
+	return n.style.Format(clamp(x, n.Min, n.Max))
+}
+
+func (n *number) respell(in input) (coder, error) {
+	other := *n
+	switch in.Type {
+	case table.Text:
+		if n.differsFrom(in) {
+			other.style.Spelling = in.Style.Spelling
+			other.style.MinPlaces = min(in.Style.MinPlaces, max(n.style.Places, n.style.MinPlaces))
+		}
+	case table.Float:
+		other.style.Spelling = numeral.Plain
+	case table.Integer:
+		other.style.Spelling, other.style.Places = numeral.Plain, 0
+	case table.Decimal:
+		other.style.Spelling = numeral.Plain
+		if len(in.Cells) > 0 {
+			other.style.Places, other.style.MinPlaces = min(n.style.Places, in.Style.MinPlaces), in.Style.MinPlaces
+		}
+	default:
+		return nil, errMismatch
+	}
+	return &other, nil
+}
+
+// differsFrom reports whether a column of text has another decimal mark or unit than the model's.
+func (n *number) differsFrom(in input) bool {
+	unit := in.Style.Unit()
+	if unit != n.style.Unit() && in.Style.Prefix == "" && strings.ContainsFunc(unit, unicode.IsLetter) {
+		return false // 12O is a slip, and 12 lb is not 12 kg
+	}
+	own, theirs := countRead(in.Cells, n.style.Parse), countRead(in.Cells, in.Style.Parse)
+	return theirs > own || theirs == own && (in.otherMark || unit != n.style.Unit() && own >= 3)
+}
+
+func countRead[T any](cells []string, parse func(string) (T, bool)) (read int) {
+	for _, cell := range cells {
+		if _, ok := parse(cell); ok {
+			read++
+		}
+	}
+	return read
+}
+
+func (n *number) canonical(cell string, as table.Type) (string, bool) {
+	return canonicalNumber(&n.style.Spelling, cell, as)
+}
+
+func canonicalNumber(spelling *numeral.Spelling, cell string, as table.Type) (string, bool) {
+	if as == table.Integer {
+		return spelling.Whole(cell)
+	}
+	return spelling.Canonical(cell)
+}

@@ -1,0 +1,160 @@
+package codec
+
+import (
+	"errors"
+	"maps"
+	"math/bits"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/impugen/impugen/internal/random"
+)
+
+// template is the shape of codes such as 7590-VHVEG and UUIDs.
+type template struct {
+	// Alphabets has the characters that may stand at each position.
+	Alphabets []string `json:"alphabets"`
+
+	runes [][]rune
+	// The positions from counted on spell a shuffled row number, below capacity.
+	counted  int
+	capacity uint64
+}
+
+const (
+	decimalDigits = "0123456789"
+	lowerLetters  = "abcdefghijklmnopqrstuvwxyz"
+	upperLetters  = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	uuidShape     = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
+)
+
+// shapeOf keeps a code's punctuation, and writes x for the rest.
+func shapeOf(code string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return 'x'
+		}
+		return r
+	}, code)
+}
+
+func fitTemplate(codes []string) *template {
+	shapes := map[string]int{}
+	for _, code := range codes {
+		shapes[shapeOf(code)]++
+	}
+	shape := commonest(shapes)
+	codes = slices.DeleteFunc(slices.Clone(codes), func(code string) bool { return shapeOf(code) != shape })
+	alphabets := observedAlphabets(codes[:min(len(codes), 10000)])
+	switch {
+	case shape == uuidShape && strings.Trim(strings.ToLower(strings.Join(alphabets, "")), "-0123456789abcdef") == "":
+		alphabets = uuidAlphabets(strings.ContainsAny(strings.Join(alphabets, ""), "ABCDEF"))
+	case len(codes) < 200:
+		widen(alphabets, len(codes) == 1)
+	}
+	return &template{Alphabets: alphabets}
+}
+
+func observedAlphabets(codes []string) []string {
+	alphabets := make([]string, len([]rune(codes[0])))
+	seen := make([]map[rune]bool, len(alphabets))
+	for _, code := range codes {
+		for i, r := range []rune(code) {
+			if seen[i] == nil {
+				seen[i] = map[rune]bool{}
+			}
+			seen[i][r] = true
+		}
+	}
+	for i := range alphabets {
+		alphabets[i] = string(slices.Sorted(maps.Keys(seen[i])))
+	}
+	return alphabets
+}
+
+// uuidAlphabets spells random UUIDs, which are version 4.
+func uuidAlphabets(upper bool) []string {
+	var alphabets []string
+	for _, r := range "xxxxxxxx-xxxx-4xxx-vxxx-xxxxxxxxxxxx" {
+		alphabet := strings.NewReplacer("x", decimalDigits+"abcdef", "v", "89ab").Replace(string(r))
+		if upper {
+			alphabet = strings.ToUpper(alphabet)
+		}
+		alphabets = append(alphabets, alphabet)
+	}
+	return alphabets
+}
+
+// widen adds the digits and letters that too few codes have not shown at the
+// positions that vary. A lone code shows none that do, so all are widened.
+func widen(alphabets []string, all bool) {
+	hex := !strings.ContainsAny(strings.ToLower(strings.Join(alphabets, "")), lowerLetters[6:])
+	classes := []string{decimalDigits, lowerLetters, upperLetters}
+	if hex {
+		classes = []string{decimalDigits, lowerLetters[:6], upperLetters[:6]}
+	}
+	for i, alphabet := range alphabets {
+		wide := []rune(alphabet)
+		for _, class := range classes {
+			if strings.ContainsAny(alphabet, class) && (all || len(alphabet) > 1) {
+				wide = append(wide, []rune(class)...)
+			}
+		}
+		slices.Sort(wide)
+		if alphabets[i] = string(slices.Compact(wide)); i == 0 && !strings.Contains(alphabet, "0") {
+			alphabets[i] = strings.TrimPrefix(alphabets[i], "0")
+		}
+	}
+}
+
+func (t *template) prepare() error {
+	t.runes, t.counted, t.capacity = nil, len(t.Alphabets), 1
+	for _, alphabet := range t.Alphabets {
+		if alphabet == "" {
+			return errors.New("its identifiers have no shape")
+		}
+		t.runes = append(t.runes, []rune(alphabet))
+	}
+	for t.counted > 0 && t.capacity <= 1<<62/uint64(len(t.runes[t.counted-1])) {
+		t.counted--
+		t.capacity *= uint64(len(t.runes[t.counted]))
+	}
+	return nil
+}
+
+// fresh spells a row number. Once the shape is used up, a lap number follows it.
+func (t *template) fresh(seed, row uint64) string {
+	var buffer [40]rune
+	code := buffer[:0]
+	n := shuffle(row%t.capacity, t.capacity, seed)
+	for i, alphabet := range t.runes {
+		size := uint64(len(alphabet))
+		if i < t.counted {
+			code = append(code, alphabet[random.Key(seed, row, uint64(i))%size])
+		} else {
+			code, n = append(code, alphabet[n%size]), n/size
+		}
+	}
+	if lap := row / t.capacity; lap > 0 {
+		return string(code) + strconv.FormatUint(lap, 10)
+	}
+	return string(code)
+}
+
+// shuffle is a keyed permutation of the numbers below size: a Feistel network
+// on the next even power of two, repeated until the result is in range.
+func shuffle(n, size, key uint64) uint64 {
+	half := (bits.Len64(size-1) + 1) / 2
+	mask := uint64(1)<<half - 1
+	for {
+		left, right := n>>half, n&mask
+		for round := range uint64(4) {
+			left, right = right, left^random.Key(key, round, right)&mask
+		}
+		if n = left<<half | right; n < size {
+			return n
+		}
+	}
+}

@@ -1,0 +1,38 @@
+package codec
+
+import (
+	"fmt"
+
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/table"
+)
+
+// typedColumn gives a column of untyped text the type of its values, and the
+// means to respell its cells. A column from a typed format stays as it is.
+func typedColumn(column table.Column, f *field, coder coder, isGap func(string) bool) table.Column {
+	if column.Type != table.Text || column.Native != "" {
+		return column
+	}
+	as, respell := f.Type, func(string, table.Type) (string, bool) { return "", false }
+	switch {
+	case coder != nil:
+		respell = coder.canonical
+	case f.Identifier != nil && f.Identifier.style != nil:
+		respell = func(cell string, _ table.Type) (string, bool) { return f.Identifier.style.Whole(cell) }
+	}
+	column.Type = as
+	column.Canonical = func(cell string) (string, error) {
+		if isGap(trim(cell)) {
+			return "", nil
+		}
+		if as == table.Text {
+			return cell, nil
+		}
+		if text, ok := respell(trim(cell), as); ok {
+			return text, nil
+		}
+		return "", fault.WithHint(fmt.Errorf("%.60q does not fit the type %s, which the rest of the column has", cell, as),
+			"fix the cell, treat it as a gap with --na, or write CSV")
+	}
+	return column
+}

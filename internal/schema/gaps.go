@@ -1,0 +1,151 @@
+package schema
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/impugen/impugen/internal/schema/numeral"
+)
+
+// doubtful holds the usual spellings of a gap, in lower case. Those marked true are
+// also used as levels: NA for "not applicable" or North America, - for "none".
+var doubtful = map[string]bool{
+	"na": true, "n/a": true, "n.a.": true, "n.a": true, "-": true, "--": true, "---": true, "–": true, "—": true, ".": true, "..": true,
+	"?": false, "null": false, "(null)": false, "nan": false, "-nan": false, "nat": false, "<na>": false, `\n`: false, "(blank)": false,
+	"#n/a": false, "#na": false, "#null!": false, "#div/0!": false, "#value!": false, "#ref!": false, "#num!": false, "#name?": false,
+}
+
+// IsGapToken reports whether a trimmed cell is one of the usual spellings of a gap.
+func IsGapToken(cell string) bool {
+	var lower [len("#value!")]byte
+	if cell == "" || len(cell) > len(lower) || isDigits(cell[:1]) || cell == "Nan" || cell == "Nat" { // two given names
+		return false
+	}
+	for i := range len(cell) {
+		if lower[i] = cell[i]; 'A' <= cell[i] && cell[i] <= 'Z' {
+			lower[i] += 'a' - 'A'
+		}
+	}
+	_, ok := doubtful[string(lower[:len(cell)])]
+	return ok
+}
+
+// Gaps recognises the gaps of one column.
+type Gaps struct {
+	tokens   []string
+	numbers  []float64
+	spelling *numeral.Spelling
+}
+
+// NewGaps returns the test for blanks and tokens. In a column of numbers, a
+// token that is a number matches by value: -200 matches -200,0.
+func NewGaps(tokens []string, style *numeral.Style) Gaps {
+	g := Gaps{tokens: tokens}
+	if style == nil {
+		return g
+	}
+	g.spelling = &style.Spelling
+	for _, token := range tokens {
+		x, ok := g.spelling.Parse(token)
+		if !ok {
+			x, ok = numeral.Plain.Parse(token)
+		}
+		if ok {
+			g.numbers = append(g.numbers, x)
+		}
+	}
+	return g
+}
+
+// Has reports whether a trimmed cell is a gap.
+func (g *Gaps) Has(cell string) bool {
+	if cell == "" || slices.Contains(g.tokens, cell) {
+		return true
+	}
+	if len(g.numbers) == 0 {
+		return false
+	}
+	x, ok := g.spelling.Parse(cell)
+	return ok && slices.Contains(g.numbers, x)
+}
+
+// gapTokens chooses which of the usual tokens are gaps in this column. In a
+// column of text a doubtful one is a level if gaps are spelled some other way.
+func (in *inference) gapTokens() []string {
+	var gaps []string
+	for _, token := range in.tokens.values {
+		switch {
+		case slices.Contains(in.extraMissing, token):
+		case !doubtful[strings.ToLower(token)] || in.measured:
+			gaps = append(gaps, token)
+		case in.blanks > 0 || in.table.blankGaps && !in.table.gapTokens[token] || in.amongCodes(token):
+			in.note(quote(token)+" is read as a level, not as a gap", "if it is a gap, pass --na "+shellWord(token))
+		default:
+			gaps = append(gaps, token)
+		}
+	}
+	if gaps != nil && !in.measured {
+		in.note(list(gaps)+" is read as a gap", "if it is a level, set missing: [] for the column in a --schema file")
+	}
+	return gaps
+}
+
+// amongCodes reports whether NA stands among codes such as EU and SA, in a
+// table that nowhere shows it to be a gap.
+func (in *inference) amongCodes(token string) bool {
+	isCode := func(s string) bool { return len(s) <= 5 && strings.Trim(s, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" }
+	return token == "NA" && !in.table.gapTokens[token] &&
+		every(in.plain.values, isCode) && slices.ContainsFunc(in.plain.values, func(s string) bool { return len(s) == 2 })
+}
+
+func every[T any](items []T, holds func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
+}
+
+// hintSentinels points out a repeated extreme that lies apart from the other
+// values, as -200 and 999 do when they stand for "not measured".
+func (in *inference) hintSentinels(values []float64) {
+	if len(values) < 6 {
+		return
+	}
+	counts := map[float64]int{}
+	for i, x := range values {
+		counts[x] += in.present.counts[i]
+	}
+	sorted := slices.Compact(slices.Sorted(slices.Values(values)))
+	if len(sorted) < 6 {
+		return
+	}
+	low, nextLow, nextHigh, high := sorted[0], sorted[1], sorted[len(sorted)-2], sorted[len(sorted)-1]
+	lowApart := nextLow-low > nextHigh-nextLow || nextLow >= 0 && len(sorted) > 30
+	if low < 0 && lowApart && (low == -1 || isNines(-low) || math.Mod(low, 100) == 0) && counts[low] > 1 {
+		in.hintSentinel(low)
+	}
+	if isNines(high) && high > 1.5*nextHigh && counts[high] > 1 {
+		in.hintSentinel(high)
+	}
+}
+
+func (in *inference) hintSentinel(x float64) {
+	text := plainNumber(x)
+	in.note(text+" repeats far from the other values; it is kept as a number", "if it marks a gap, pass --na="+text)
+}
+
+// isNines matches 9, 99.9, 998, 7777 and the like.
+func isNines(x float64) bool {
+	digits := strings.Replace(plainNumber(x), ".", "", 1)
+	last := len(digits) - 1
+	return digits[last] >= '7' && strings.Trim(digits[:last], "9") == "" || len(digits) > 2 && strings.Trim(digits, digits[:1]) == "" && digits[0] >= '7'
+}
+
+// shellWord spells a name or token so that it can be pasted into a command.
+func shellWord(s string) string {
+	if s != "" && strings.Trim(strings.ToLower(s), "abcdefghijklmnopqrstuvwxyz0123456789_./-") == "" {
+		return s
+	}
+	if strings.ContainsAny(s, "$`\\\"!") && len(s) <= 60 && !strings.ContainsAny(s, "'\n\x1b") {
+		return "'" + s + "'"
+	}
+	return quote(s)
+}

@@ -1,0 +1,177 @@
+package schema
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/table"
+)
+
+// Infer describes the table that sample comes from.
+func Infer(sample *table.Table, overrides Overrides) (*Schema, error) {
+	declarations, err := overrides.resolve(sample.Columns)
+	if err != nil {
+		return nil, err
+	}
+	s := &Schema{Rows: len(sample.Rows)}
+	profiles, evidence := survey(sample)
+	for j, p := range profiles {
+		in, err := inferColumn(inference{profile: p, sample: sample, table: evidence, extraMissing: overrides.missing()}, declarations[j])
+		if err != nil {
+			return nil, err
+		}
+		s.Columns = append(s.Columns, in.Column)
+		for _, note := range in.notes {
+			s.Notes = AddNote(s.Notes, in.Name, note.Text, note.Hint)
+		}
+	}
+	s.Patterns = commonestPatterns(s, sample)
+	return s, nil
+}
+
+// inferColumn keeps the inferred column, reasons and all, if the declaration
+// only repeats it. So an unedited schema file gives the same model.
+func inferColumn(start inference, declared declaration) (*inference, error) {
+	guessed := start
+	err := guessed.run()
+	if reflect.ValueOf(declared).IsZero() || err == nil && reflect.DeepEqual(declared, guessed.declaration()) {
+		return &guessed, err
+	}
+	start.declared = declared
+	return &start, start.run()
+}
+
+// inference is the work on one column.
+type inference struct {
+	*profile
+	sample       *table.Table
+	table        *evidence
+	extraMissing []string
+	declared     declaration
+
+	Column
+	present tally // the cells that are not gaps
+	notes   []Note
+}
+
+func (in *inference) run() error {
+	in.Column = Column{Name: in.source.Name, Type: in.source.Type, Native: in.source.Native}
+	in.findGaps()
+	var err error
+	switch kind := in.declared.Kind; {
+	case kind == Ignored || kind == Text:
+		in.is(kind, "declared")
+	case in.Type == table.Opaque:
+		in.is(Ignored, "bytes, lists or records")
+	case in.present.total == 0:
+		in.is(Empty, "no values")
+	case kind == "":
+		err = in.guess()
+	default:
+		err = in.force(kind)
+	}
+	if err != nil {
+		return err
+	}
+	return in.applyDeclaration()
+}
+
+func (in *inference) findGaps() {
+	if in.declared.Missing != nil {
+		in.Missing = slices.Clone(*in.declared.Missing)
+	} else {
+		in.Missing = in.gapTokens()
+	}
+	for _, token := range in.extraMissing {
+		if !slices.Contains(in.Missing, token) {
+			in.Missing = append(in.Missing, token)
+		}
+	}
+	in.dropGaps()
+}
+
+// dropGaps runs again once a Style is known, since tokens then match by value.
+func (in *inference) dropGaps() {
+	gaps := NewGaps(in.Missing, in.Style)
+	_, in.present = in.written.split(gaps.Has)
+	in.Gaps, in.Distinct = len(in.sample.Rows)-in.present.total, len(in.present.values)
+}
+
+// guess tries the kinds from the most particular to the most general.
+func (in *inference) guess() error {
+	for _, try := range []func() (bool, error){in.guessBoolean, in.guessMoment, in.guessNumber, in.guessWords} {
+		if ok, err := try(); err != nil {
+			return err
+		} else if ok {
+			break
+		}
+	}
+	if in.Distinct == 1 && in.Kind != Text && in.Kind != Identifier && in.declared.Levels == nil {
+		in.is(Constant, "always "+quote(in.present.values[0]))
+	}
+	return nil
+}
+
+// force gives the column a declared kind, if its cells allow.
+func (in *inference) force(kind Kind) error {
+	in.is(kind, "declared")
+	switch {
+	case kind.IsNumber():
+		return in.forceNumber()
+	case kind.IsMoment():
+		return in.forceMoment()
+	case kind == Empty:
+		return in.badCell(in.present.values[0], "is in a column declared empty", "declare it with kind: ignore")
+	case kind == Boolean:
+		if _, strays := in.present.split(isTruth); strays.total > 0 {
+			return in.badCell(strays.values[0], "is not a boolean, as the column is declared", "declare it with kind: category")
+		}
+	case kind == Constant && in.Distinct > 1:
+		return in.badCell(in.present.values[1], "is a second value in a column declared constant", "declare it with kind: category")
+	}
+	if kind != Code {
+		in.keepStyle()
+	}
+	return nil
+}
+
+func (in *inference) is(kind Kind, why string) { in.Kind, in.Why = kind, why }
+
+func (in *inference) note(text, hint string) {
+	in.notes = append(in.notes, Note{Text: text, Hint: hint})
+}
+
+// badCell reports the first row that holds a value.
+func (in *inference) badCell(value, problem, hint string) error {
+	row := slices.IndexFunc(in.sample.Rows, func(row []string) bool { return strings.TrimSpace(row[in.index]) == value })
+	return fault.WithHint(&CellError{in.sample.Offset + row + 1, in.Name, value, problem}, "%s", hint)
+}
+
+// strayCell reports the first of the cells that are not what the others are.
+func (in *inference) strayCell(strays tally, what string) error {
+	problem := fmt.Sprintf("is not %s, though %s of the column is", what, percent(in.present.total-strays.total, in.present.total))
+	if in.declared.Kind != "" {
+		problem = fmt.Sprintf("is not %s, as the column is declared", what)
+	}
+	value := strays.values[0]
+	return in.badCell(value, problem, fmt.Sprintf("fix the cell, treat it as a gap with --na %s, or pass --categorical %s", shellWord(value), shellWord(in.Name)))
+}
+
+// areSlips reports whether strays look like slips in a column of numbers or
+// dates: they are under 1% of it, or a few words among many different values.
+// Otherwise the column is text, as are 1, 2, 3 and "4 or more".
+func (in *inference) areSlips(strays tally) bool {
+	others := len(in.present.values) - len(strays.values)
+	if others <= 10 && strays.total >= 5 {
+		return false
+	}
+	return 100*strays.total <= in.present.total || others >= 20 && len(strays.values) <= 3 && 2*strays.total <= in.present.total
+}
+
+// percent rounds down, so that nearly all is never 100%.
+func percent(part, whole int) string {
+	return plainNumber(float64(1000*int64(part)/int64(whole))/10) + "%"
+}

@@ -1,0 +1,131 @@
+package schema
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/impugen/impugen/internal/schema/calendar"
+)
+
+// dateReading is one way to read a column of dates or times.
+type dateReading struct {
+	order  calendar.Order // "" if the order makes no difference
+	layout calendar.Layout
+}
+
+// readDates returns the different readings that explain the most cells, if that is most of them.
+func readDates(cells []string) []dateReading {
+	var best []dateReading
+	most := len(cells)/2 + 1
+	for _, order := range calendar.Orders {
+		layout, read := calendar.Learn(cells, order)
+		if read > most {
+			best, most = nil, read
+		}
+		if read == most {
+			best = append(best, dateReading{order, layout})
+		}
+	}
+	if len(best) == len(calendar.Orders) && slices.Equal(best[0].layout.Patterns, best[1].layout.Patterns) {
+		return []dateReading{{layout: best[0].layout}}
+	}
+	return best
+}
+
+var orderNames = map[calendar.Order]string{
+	calendar.DayFirst: "day first", calendar.MonthFirst: "month first", calendar.YearFirst: "year first",
+}
+
+// likeliest chooses among readings that all hold: by the table's other dates,
+// then by local custom, as dots, semicolons and decimal commas show it.
+func (e *evidence) likeliest(readings []dateReading) dateReading {
+	pattern := readings[0].layout.Patterns[0]
+	custom := calendar.DayFirst
+	if strings.Contains(pattern, "/") && !e.semicolons && e.marks[","] == 0 {
+		custom = calendar.MonthFirst
+	}
+	weight := func(r dateReading) int {
+		if r.order == custom {
+			return 2*e.orders[r.order] + 1
+		}
+		return 2 * e.orders[r.order]
+	}
+	return slices.MaxFunc(readings, func(a, b dateReading) int { return cmp.Compare(weight(a), weight(b)) })
+}
+
+// readMoments learns the column's layout, and returns the cells that it cannot read.
+func (in *inference) readMoments() (strays tally, ambiguous bool) {
+	var reading dateReading
+	if order := in.declared.DateOrder; order != "" {
+		reading.order = order
+		reading.layout, _ = calendar.Learn(in.present.values, order)
+	} else if readings := readDates(in.present.values); readings != nil {
+		reading, ambiguous = in.table.likeliest(readings), len(readings) > 1
+	}
+	in.Layout, in.Order = &reading.layout, reading.order
+	_, strays = in.present.split(func(cell string) bool {
+		_, ok := in.Layout.Parse(cell)
+		return ok
+	})
+	return strays, ambiguous
+}
+
+func (in *inference) guessMoment() (bool, error) {
+	if in.dates == nil || in.namesCodes() && in.allDigits() {
+		return false, nil
+	}
+	strays, ambiguous := in.readMoments()
+	switch {
+	case in.Layout.Patterns == nil, in.allDigits() && (strays.total > 0 || !in.recentYears()):
+	case strays.total == 0:
+		in.is(momentKind(in.Layout), "written as "+in.Layout.String())
+		in.noteOrder(ambiguous)
+		return true, nil
+	case in.areSlips(strays):
+		return false, in.strayCell(strays, "a "+string(momentKind(in.Layout)))
+	}
+	in.Layout, in.Order = nil, ""
+	return false, nil
+}
+
+func (in *inference) forceMoment() error {
+	strays, ambiguous := in.readMoments()
+	if strays.total > 0 {
+		return in.strayCell(strays, "a "+string(in.Kind))
+	}
+	if kind := momentKind(in.Layout); kind != in.Kind {
+		return in.badCell(in.present.values[0], fmt.Sprintf("is a %s, but the column is declared a %s", kind, in.Kind), "declare it with kind: "+string(kind))
+	}
+	in.noteOrder(ambiguous)
+	return nil
+}
+
+func (in *inference) noteOrder(ambiguous bool) {
+	if ambiguous {
+		in.note("the order of day and month is ambiguous; dates are read "+orderNames[in.Order],
+			"to change that, set date_order: dmy, mdy or ymd for the column in a --schema file")
+	}
+}
+
+func momentKind(layout *calendar.Layout) Kind {
+	switch {
+	case !layout.HasClock():
+		return Date
+	case !layout.HasDate():
+		return Time
+	}
+	return Timestamp
+}
+
+func (in *inference) allDigits() bool { return every(in.present.values, isDigits) }
+
+func isDigits(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
+}
+
+// recentYears tells 20240331 from a count that happens to spell a date.
+func (in *inference) recentYears() bool {
+	return every(in.present.values, func(cell string) bool { return cell >= "1850" && cell < "2150" })
+}

@@ -1,0 +1,183 @@
+package schema
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/impugen/impugen/internal/schema/numeral"
+	"github.com/impugen/impugen/table"
+)
+
+// Learnable reports whether a model can use x. Infinity cannot be ranked or
+// averaged, nor can the numbers near 1e308 that programs write in its place.
+func Learnable(x float64) bool { return math.Abs(x) < 1e300 }
+
+func plainNumber(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
+
+var markNames = map[string]string{".": "point", ",": "comma"}
+
+// decimalMark settles what 1,234 means: by the column's other cells, then the
+// table's other columns, then the delimiter. It says when that was a guess.
+func (p *profile) decimalMark(e *evidence) (mark string, guessed bool) {
+	own := p.marks
+	switch {
+	case p.source.Type != table.Text || own.Point > own.Comma:
+		return ".", false
+	case own.Comma > own.Point:
+		return ",", false
+	}
+	comma := strings.Contains(own.Either, ",")
+	switch {
+	case own.Grouped && !comma, !own.Grouped && e.marks[","] > e.marks["."]:
+		mark = ","
+	case !own.Grouped && e.marks[","] == e.marks["."] && e.semicolons && (comma || own.Either == ""):
+		mark = ","
+	default:
+		mark = "."
+	}
+	return mark, own.Either != "" && (comma || mark == "," || e.semicolons && e.marks["."] == 0)
+}
+
+// readNumbers learns the column's style, and returns the cells that it cannot read.
+func (in *inference) readNumbers() (strays tally) {
+	mark, _ := in.decimalMark(in.table)
+	mark = cmp.Or(in.declared.Decimal, mark)
+	for before := -1; before != in.Distinct; { // again, if a gap such as -200,0 took part
+		before = in.Distinct
+		style := numeral.Learn(in.present.values, mark)
+		in.Style = &style
+		in.dropGaps()
+	}
+	_, strays = in.present.split(func(cell string) bool {
+		_, ok := in.Style.Parse(cell)
+		return ok
+	})
+	return strays
+}
+
+func (in *inference) forgetStyle() {
+	in.Style = nil
+	in.dropGaps()
+}
+
+// keepStyle lets levels and identifiers that are bare numbers be known as such in other files.
+func (in *inference) keepStyle() {
+	if strays := in.readNumbers(); strays.total > 0 || in.Style.Width > 1 || in.Style.Unit() != "" || in.Distinct == 0 {
+		in.forgetStyle()
+	}
+}
+
+func (in *inference) guessNumber() (bool, error) {
+	strays := in.readNumbers()
+	worded := strings.ContainsFunc(in.Style.Unit(), unicode.IsLetter) && in.Style.Prefix == ""
+	padded := in.Style.Width > 1 && in.Style.MinPlaces == 0 && in.Style.Places == 0
+	switch {
+	case in.Distinct == 0:
+		in.forgetStyle()
+		in.is(Empty, "no values")
+		return true, nil
+	case padded, worded && in.Distinct <= 10, strays.total > 0 && !in.areSlips(strays):
+		in.forgetStyle()
+		return false, nil
+	case strays.total > 0 && in.namesCodes():
+		in.forgetStyle()
+		return false, nil
+	case strays.total > 0:
+		return false, in.strayCell(strays, "a number")
+	}
+	values := in.values()
+	if len(values) == 0 {
+		in.forgetStyle()
+		return false, nil
+	}
+	if in.Style.Places > 0 || in.Style.Unit() != "" || !in.guessNumericLabel(values) {
+		in.is(numberKind(in.Style), describeStyle(in.Style))
+		in.noteNumbers(values)
+	}
+	return true, nil
+}
+
+func numberKind(style *numeral.Style) Kind {
+	if style.Places == 0 {
+		return Integer
+	}
+	return Number
+}
+
+func (in *inference) forceNumber() error {
+	if strays := in.readNumbers(); strays.total > 0 {
+		return in.strayCell(strays, "a number")
+	}
+	values := in.values()
+	if len(values) == 0 {
+		in.forgetStyle()
+		in.is(Empty, "no finite values")
+		return nil
+	}
+	if i := slices.IndexFunc(in.present.values, in.hasFraction); in.Kind == Integer && i >= 0 {
+		return in.badCell(in.present.values[i], "is not whole, as the column is declared", "declare it with kind: number")
+	}
+	in.noteNumbers(values)
+	return nil
+}
+
+func (in *inference) hasFraction(cell string) bool {
+	x, _ := in.Style.Parse(cell)
+	return x != math.Trunc(x)
+}
+
+// values returns the learnable numbers among the present cells.
+func (in *inference) values() []float64 {
+	values := make([]float64, 0, in.Distinct)
+	for _, cell := range in.present.values {
+		if x, _ := in.Style.Parse(cell); Learnable(x) {
+			values = append(values, x)
+		}
+	}
+	return values
+}
+
+func (in *inference) noteNumbers(values []float64) {
+	if mark, guessed := in.decimalMark(in.table); guessed && in.declared.Decimal == "" {
+		other := map[string]string{".": ",", ",": "."}[mark]
+		in.note(fmt.Sprintf("numbers such as 1,234 or 1.234 can be read in two ways; the decimal mark is taken to be a %s", markNames[mark]),
+			fmt.Sprintf("if it is a %s, set decimal: %q for the column in a --schema file", markNames[other], other))
+	}
+	if len(values) < in.Distinct {
+		in.note("infinite values, and those past 1e300, stay as they are but are not learned from", "to have them filled, name them with --na")
+	} else {
+		in.hintSentinels(values)
+	}
+}
+
+func describeStyle(s *numeral.Style) string {
+	why := "whole numbers"
+	switch {
+	case s.Places > 0 && s.MinPlaces >= s.Places:
+		why = "numbers with " + count(s.MinPlaces, "decimal")
+	case s.Places > 0:
+		why = "numbers with up to " + count(s.Places, "decimal")
+	}
+	if s.Unit() != "" {
+		why += ", in " + s.Unit()
+	}
+	if s.Mark == "," && s.Places > 0 {
+		why += ", decimal commas"
+	}
+	if s.Group != "" {
+		why += ", thousands separators"
+	}
+	return why
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

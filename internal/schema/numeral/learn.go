@@ -1,0 +1,198 @@
+package numeral
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Evidence is what a column's cells say about its decimal mark.
+type Evidence struct {
+	// Point and Comma count the cells that are numbers with that mark alone.
+	Point, Comma int
+	// Either is a cell such as 1,234, which is a different number with each mark.
+	Either string
+	// Grouped says that the cells look like 950 and 1,234: many have three
+	// digits after a separator, and the others have no separator.
+	Grouped bool
+}
+
+// Weigh gathers the evidence in distinct trimmed cells.
+func Weigh(cells []string) Evidence {
+	var e Evidence
+	var either, bare int
+	for _, cell := range cells {
+		p, ok := scan(cell)
+		if !ok {
+			continue
+		}
+		_, point := p.digits(".")
+		_, comma := p.digits(",")
+		switch {
+		case point && comma && strings.ContainsAny(p.body, ".,"):
+			e.Either = cmp.Or(e.Either, cell)
+			either++
+		case point && comma:
+			bare++
+		case point:
+			e.Point++
+		case comma:
+			e.Comma++
+		}
+	}
+	e.Grouped = either >= 5 && bare >= 5
+	return e
+}
+
+// Learn finds the style of distinct trimmed cells that have the given decimal
+// mark. It passes over those that are not numbers in the commonest unit.
+func Learn(cells []string, mark string) Style {
+	l := learner{smallest: math.Inf(1), single: true, plus: true}
+	l.Style = Style{Spelling{Mark: mark, Width: 1, MinPlaces: maxPlaces}, Precision{Digits: 1}}
+	l.Prefix, l.Suffix = commonestUnit(cells)
+	unit := l.Unit()
+	for _, cell := range cells {
+		p, ok := scan(cell)
+		if !ok || p.unit() != "" && p.unit() != unit {
+			continue
+		}
+		if d, ok := p.digits(mark); ok {
+			l.see(p, d)
+		}
+	}
+	return l.finish()
+}
+
+// commonestUnit prefers a currency or percent sign to none, since zeros and
+// hand-typed cells often go without.
+func commonestUnit(cells []string) (prefix, suffix string) {
+	counts := map[[2]string]int{}
+	var best [2]string
+	var most, bare int
+	for _, cell := range cells {
+		if p, ok := scan(cell); ok && p.unit() == "" {
+			bare++
+		} else if ok {
+			unit := [2]string{p.prefix, p.suffix}
+			if counts[unit]++; counts[unit] > most {
+				best, most = unit, counts[unit]
+			}
+		}
+	}
+	if most < bare && !isCurrency(unitOf(best[0], best[1])) {
+		return "", ""
+	}
+	return best[0], best[1]
+}
+
+// learner accumulates a style, one number at a time.
+type learner struct {
+	Style
+	smallest, largest float64 // of the sizes written without an exponent
+	under, over       float64 // the least and greatest sizes written with one
+	single, plus      bool
+	positives         int
+	places            map[int]int // cells by decimals written
+	padded            int         // cells that end in a zero decimal
+}
+
+func (l *learner) see(p parts, d digits) {
+	var buffer [32]byte
+	x, _ := parseFloat(string(appendPlain(buffer[:0], p, d)))
+	size := math.Abs(x)
+	if math.IsInf(size, 0) {
+		return
+	}
+	l.seeSign(p, size)
+	l.single = l.single && size <= math.MaxFloat32 && float64(float32(size)) == size
+	power := 0
+	if p.exponent != "" {
+		power, _ = strconv.Atoi(p.exponent[1:])
+		l.seeExponent(p.exponent, len(d.fraction), size)
+	} else {
+		l.seePositional(d, size)
+	}
+	if size != 0 {
+		l.Places = min(max(l.Places, len(strings.TrimRight(d.fraction, "0"))-power), maxPlaces)
+		l.Digits = min(max(l.Digits, magnitude(size)+1+len(d.fraction)-power), maxPlaces)
+	}
+}
+
+func (l *learner) seeSign(p parts, size float64) {
+	if p.negative() && l.Negative == "" {
+		l.Negative, l.Minus = p.sign, strings.TrimPrefix(p.minus, "-")
+	}
+	if !p.negative() && size != 0 {
+		l.positives++
+		l.plus = l.plus && p.sign == "+"
+	}
+}
+
+func (l *learner) seePositional(d digits, size float64) {
+	l.Group, l.Indian = cmp.Or(l.Group, d.group), l.Indian || d.indian
+	if d.whole == "" {
+		l.Width = 0
+	} else if d.whole[0] == '0' && len(d.whole) > 1 {
+		l.Width = min(len(d.whole), maxPlaces)
+	}
+	if size == 0 && d.fraction == "" {
+		return // a bare 0 is common in columns of any precision
+	}
+	if l.places == nil {
+		l.places = map[int]int{}
+	}
+	l.places[min(len(d.fraction), maxPlaces)]++
+	if strings.HasSuffix(d.fraction, "0") {
+		l.padded++
+	}
+	if size != 0 {
+		l.smallest, l.largest = min(l.smallest, size), max(l.largest, size)
+	}
+}
+
+func (l *learner) seeExponent(text string, places int, size float64) {
+	if l.Exponent == nil {
+		l.Exponent = &Exponent{Upper: text[0] == 'E', Plus: true, Width: 3, MinPlaces: maxPlaces}
+		l.under = size
+	}
+	e := l.Exponent
+	e.Plus = e.Plus && !isDigit(text[1])
+	e.Width = min(e.Width, len(strings.TrimLeft(text[1:], "+-")))
+	e.MinPlaces = min(e.MinPlaces, places)
+	l.under, l.over = min(l.under, size), max(l.over, size)
+}
+
+func (l *learner) finish() Style {
+	l.Plus = l.plus && l.positives > 0
+	l.Single = l.single && l.Digits >= 15 && l.Places > 0
+	l.MinPlaces = l.keptPlaces()
+	if e := l.Exponent; e != nil && l.largest > 0 {
+		e.Above = math.MaxFloat64
+		if below := math.Pow10(magnitude(l.smallest)); l.under < below {
+			e.Below = below
+		}
+		if above := math.Pow10(magnitude(l.largest) + 1); l.over >= above {
+			e.Above = above
+		}
+	}
+	return l.Style
+}
+
+// keptPlaces is the fewest decimals written, unless nine cells in ten agree on
+// more and some of them are padded with zeros.
+func (l *learner) keptPlaces() int {
+	fewest, total := maxPlaces, 0
+	for places, count := range l.places {
+		fewest, total = min(fewest, places), total+count
+	}
+	for places, count := range l.places {
+		if 10*count >= 9*total && l.padded > 0 {
+			return places
+		}
+	}
+	if total == 0 || fewest > 1 && l.padded == 0 && len(l.places) > 1 {
+		return 0
+	}
+	return fewest
+}

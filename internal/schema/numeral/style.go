@@ -1,0 +1,171 @@
+// Package numeral reads and writes numbers as people spell them: 1.234,50 €,
+// ($12.00), 7.5%, 1.2E-05.
+package numeral
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Style is how one column spells its numbers.
+type Style struct {
+	Spelling
+	Precision
+}
+
+// Spelling is everything about a number but its digits.
+type Spelling struct {
+	Mark   string `json:"mark"` // the decimal mark
+	Group  string `json:"group,omitempty"`
+	Indian bool   `json:"indian,omitempty"`
+	Prefix string `json:"prefix,omitempty"`
+	Suffix string `json:"suffix,omitempty"`
+	// Negative is where the sign goes, and Minus its character if not a hyphen.
+	Negative string `json:"negative,omitempty"`
+	Minus    string `json:"minus,omitempty"`
+	Plus     bool   `json:"plus,omitempty"`
+	// Width is the least number of digits before the mark: 0 writes .5, and 3 writes 007.
+	Width int `json:"width"`
+	// MinPlaces is the number of decimals up to which zeros are kept.
+	MinPlaces int       `json:"min_places,omitempty"`
+	Exponent  *Exponent `json:"exponent,omitempty"`
+}
+
+// The places of a sign.
+const (
+	leading     = "-$1"
+	afterUnit   = "$-1"
+	trailing    = "$1-"
+	parentheses = "($1)"
+)
+
+// Exponent is scientific notation, used for sizes under Below or from Above up.
+type Exponent struct {
+	Below     float64 `json:"below"`
+	Above     float64 `json:"above"`
+	Upper     bool    `json:"upper,omitempty"`
+	Plus      bool    `json:"plus,omitempty"`
+	Width     int     `json:"width"`
+	MinPlaces int     `json:"min_places,omitempty"`
+}
+
+// Precision is the most detail that a column's numbers have.
+type Precision struct {
+	Places int `json:"places"` // decimals, not counting trailing zeros
+	Digits int `json:"digits"` // significant digits
+	// Single says that the numbers are float32 values, written out in full.
+	Single bool `json:"single,omitempty"`
+}
+
+// Plain is the spelling of typed formats.
+var Plain = Spelling{Mark: ".", Width: 1}
+
+// maxPlaces is past the last digit of the smallest float64.
+const maxPlaces = 350
+
+// Validate checks a style that came from a file.
+func (s Style) Validate() error {
+	sizes := []int{s.Width, s.MinPlaces, s.Places, s.Digits - 1}
+	if s.Exponent != nil {
+		sizes = append(sizes, s.Exponent.Width, s.Exponent.MinPlaces)
+	}
+	for _, size := range sizes {
+		if size < 0 || size > maxPlaces {
+			return errors.New("a number style has an impossible size")
+		}
+	}
+	if s.Mark != "." && s.Mark != "," {
+		return errors.New("a number style has no decimal mark")
+	}
+	return nil
+}
+
+// Unit is the currency, percent sign or unit of measure, or "".
+func (s Spelling) Unit() string { return unitOf(s.Prefix, s.Suffix) }
+
+// Parse reads a trimmed cell. It may lack the unit or the separators, and may be infinite.
+func (s *Spelling) Parse(cell string) (float64, bool) {
+	if s.Mark != "." || !isBare(cell) {
+		var buffer [32]byte
+		plain, ok := s.appendPlain(buffer[:0], cell)
+		if !ok {
+			return parseInfinity(cell)
+		}
+		return parseFloat(string(plain))
+	}
+	return parseFloat(cell)
+}
+
+func parseFloat(plain string) (float64, bool) {
+	x, err := strconv.ParseFloat(plain, 64)
+	return x, err == nil || math.IsInf(x, 0)
+}
+
+// isBare reports whether cell has nothing but digits, points and a leading hyphen.
+func isBare(cell string) bool {
+	for i := range len(cell) {
+		if b := cell[i]; !isDigit(b) && b != '.' && (b != '-' || i > 0) {
+			return false
+		}
+	}
+	return true
+}
+
+func parseInfinity(cell string) (float64, bool) {
+	sign := 1
+	if strings.HasPrefix(cell, "-") {
+		sign = -1
+	}
+	word := strings.TrimLeft(cell, "+-")
+	return math.Inf(sign), word == "∞" || strings.EqualFold(word, "inf") || strings.EqualFold(word, "infinity")
+}
+
+func (s *Spelling) appendPlain(out []byte, cell string) ([]byte, bool) {
+	p, ok := scan(cell)
+	if !ok {
+		return nil, false
+	}
+	if unit := p.unit(); unit != "" && unit != s.Unit() {
+		return nil, false
+	}
+	d, ok := p.digits(s.Mark)
+	return appendPlain(out, p, d), ok
+}
+
+// Whole returns the digits of a whole number, which never pass through a float.
+func (s *Spelling) Whole(cell string) (string, bool) {
+	plain, ok := s.appendPlain(nil, cell)
+	if !ok {
+		return "", false
+	}
+	text, negative := strings.CutPrefix(string(plain), "-")
+	whole, fraction, _ := strings.Cut(text, ".")
+	if strings.ContainsAny(text, "eE") {
+		x, _ := parseFloat(text)
+		whole, fraction, _ = strings.Cut(strconv.FormatFloat(x, 'f', -1, 64), ".")
+	}
+	if !allDigits(whole) || strings.Trim(fraction, "0") != "" {
+		return "", false
+	}
+	if whole = strings.TrimLeft(whole, "0"); whole == "" {
+		return "0", true
+	}
+	if negative {
+		whole = "-" + whole
+	}
+	return whole, true
+}
+
+// Canonical respells a cell so that equal numbers have equal text.
+func (s *Spelling) Canonical(cell string) (string, bool) {
+	if whole, ok := s.Whole(cell); ok && len(whole) <= 40 {
+		return whole, true
+	}
+	x, ok := s.Parse(cell)
+	if size := math.Abs(x); size < 1e-6 || size > 1e21 {
+		return strconv.FormatFloat(x, 'g', -1, 64), ok
+	}
+	return strconv.FormatFloat(x, 'f', -1, 64), ok
+}

@@ -1,0 +1,108 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/table"
+)
+
+// Overrides is what the user says about columns. Flags win over the file.
+type Overrides struct {
+	Categorical, Numeric, Ignore []string
+	// Missing are further spellings of a gap, in every column.
+	Missing []string
+	File    *File
+}
+
+func (o Overrides) missing() []string { return trimAll(o.Missing) }
+
+func trimAll(cells []string) []string {
+	trimmed := []string{}
+	for _, cell := range cells {
+		if cell = strings.TrimSpace(cell); cell != "" {
+			trimmed = append(trimmed, cell)
+		}
+	}
+	return trimmed
+}
+
+// resolve returns what is declared of each column.
+func (o Overrides) resolve(columns []table.Column) ([]declaration, error) {
+	names := make([]string, len(columns))
+	for j, c := range columns {
+		names[j] = c.Name
+	}
+	declarations, err := o.File.resolve(names)
+	if err != nil {
+		return nil, err
+	}
+	flagOf := map[int]string{}
+	for _, flag := range []struct {
+		name    string
+		kind    Kind
+		columns []string
+	}{{"--categorical", Category, o.Categorical}, {"--numeric", Number, o.Numeric}, {"--ignore", Ignored, o.Ignore}} {
+		for _, name := range flag.columns {
+			j, err := Find(names, name)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", flag.name, err)
+			}
+			if other, ok := flagOf[j]; ok && other != flag.name {
+				return nil, fault.Usagef("column %q is in both %s and %s", name, other, flag.name)
+			}
+			flagOf[j] = flag.name
+			declarations[j].override(flag.kind)
+		}
+	}
+	return declarations, nil
+}
+
+// Find returns the index of the column that a user names. #3 names the third,
+// unless a column has that name.
+func Find(names []string, name string) (int, error) {
+	positions := positionsOf(names, name)
+	if len(positions) == 1 {
+		return positions[0], nil
+	}
+	if len(positions) > 1 {
+		var places []string
+		for _, j := range positions {
+			places = append(places, strconv.Itoa(j+1))
+		}
+		return 0, fault.WithHint(fault.Usagef("%q names the columns at positions %s", name, strings.Join(places, " and ")),
+			"name one by its position, as '#%s'", places[0])
+	}
+	if digits, ok := strings.CutPrefix(name, "#"); ok {
+		if position, err := strconv.Atoi(digits); err == nil && position >= 1 && position <= len(names) {
+			return position - 1, nil
+		}
+	}
+	return 0, unknownColumn(names, name)
+}
+
+// positionsOf ignores the spaces around names, unless one matches exactly.
+func positionsOf(names []string, name string) []int {
+	exact := slices.Contains(names, name)
+	var positions []int
+	for j, other := range names {
+		if other == name || !exact && strings.TrimSpace(other) == strings.TrimSpace(name) {
+			positions = append(positions, j)
+		}
+	}
+	return positions
+}
+
+func unknownColumn(names []string, name string) error {
+	err := fault.Usagef("no column is named %q", name)
+	fold := strings.NewReplacer(" ", "", "_", "", "-", "", ".", "")
+	for _, other := range names {
+		if strings.EqualFold(fold.Replace(other), fold.Replace(name)) {
+			return fault.WithHint(err, "did you mean %q?", other)
+		}
+	}
+	return fault.WithHint(err, "the columns are %s; impugen inspect lists them", list(names))
+}

@@ -1,0 +1,183 @@
+// Package schema says what each column of a table is: by inference from a
+// sample, and by what the user declares.
+package schema
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/impugen/impugen/internal/schema/calendar"
+	"github.com/impugen/impugen/internal/schema/numeral"
+	"github.com/impugen/impugen/table"
+)
+
+// Kind is what a column holds.
+type Kind string
+
+// The kinds.
+const (
+	Number     Kind = "number"
+	Integer    Kind = "integer"
+	Boolean    Kind = "boolean"
+	Category   Kind = "category"
+	Ordered    Kind = "ordered"
+	Code       Kind = "code"
+	Date       Kind = "date"
+	Time       Kind = "time"
+	Timestamp  Kind = "timestamp"
+	Identifier Kind = "identifier"
+	Text       Kind = "text"
+	Constant   Kind = "constant"
+	Empty      Kind = "empty"
+	Ignored    Kind = "ignore"
+)
+
+// Kinds lists them all.
+var Kinds = []Kind{
+	Number, Integer, Boolean, Category, Ordered, Code, Date, Time, Timestamp,
+	Identifier, Text, Constant, Empty, Ignored,
+}
+
+// IsNumber reports whether the kind's cells are quantities.
+func (k Kind) IsNumber() bool { return k == Number || k == Integer }
+
+// IsMoment reports whether the kind's cells are dates or times.
+func (k Kind) IsMoment() bool { return k == Date || k == Time || k == Timestamp }
+
+// HasLevels reports whether the kind's cells come from a list.
+func (k Kind) HasLevels() bool {
+	return k == Boolean || k == Category || k == Ordered || k == Code || k == Constant
+}
+
+// Schema describes a table.
+type Schema struct {
+	Rows    int      `json:"rows"` // in the sample
+	Columns []Column `json:"columns"`
+	// Patterns are the commonest sets of gaps in a row, the commonest first.
+	Patterns []Pattern `json:"gap_patterns,omitempty"`
+	// Notes are the guesses and findings that the user should hear of.
+	Notes []Note `json:"notes,omitempty"`
+}
+
+// Column describes one column.
+type Column struct {
+	Name string `json:"name"`
+	Kind Kind   `json:"kind"`
+	Why  string `json:"why"`
+	// Type and Native are those of the source's column.
+	Type     table.Type `json:"type,omitempty"`
+	Native   string     `json:"native,omitempty"`
+	Gaps     int        `json:"gaps"`
+	Distinct int        `json:"distinct"`
+	// Missing are the spellings of a gap, other than a blank.
+	Missing []string `json:"missing,omitempty"`
+	// Levels, Min, Max and NoFill are as declared. Bounds are spelled like cells.
+	Levels []string `json:"levels,omitempty"`
+	Min    string   `json:"min,omitempty"`
+	Max    string   `json:"max,omitempty"`
+	NoFill bool     `json:"no_fill,omitempty"`
+	// Style is set if the cells are numbers, whatever the kind, and Layout if they are dates or times.
+	Style  *numeral.Style   `json:"style,omitempty"`
+	Layout *calendar.Layout `json:"layout,omitempty"`
+	// Order is set for dates such as 01/02/2024.
+	Order calendar.Order `json:"date_order,omitempty"`
+}
+
+// WhyUnfilled says why imputation leaves the column's gaps, or "" if it fills them.
+func (c Column) WhyUnfilled() string {
+	switch {
+	case c.Kind == Identifier:
+		return "an identifier"
+	case c.NoFill && c.WhyBlank() == "":
+		return "the schema says to leave it"
+	}
+	return c.WhyBlank()
+}
+
+// WhyBlank says why generated rows leave the column blank, or "" if they do not.
+func (c Column) WhyBlank() string {
+	switch c.Kind {
+	case Text:
+		return "free text"
+	case Empty:
+		return "an empty column"
+	case Ignored:
+		return "ignored"
+	}
+	return ""
+}
+
+// Validate checks a column that came from a model file.
+func (c Column) Validate() error {
+	switch {
+	case !slices.Contains(Kinds, c.Kind):
+		return fmt.Errorf("unknown kind %q", c.Kind)
+	case c.Kind.IsNumber() && c.Style == nil, c.Kind.IsMoment() && c.Layout == nil, c.Style != nil && c.Layout != nil:
+		return fmt.Errorf("the spelling does not suit the kind %s", c.Kind)
+	case c.Style != nil:
+		return c.Style.Validate()
+	case c.Layout != nil:
+		return c.Layout.Validate()
+	}
+	return nil
+}
+
+// Note is something that the user should know about some columns.
+type Note struct {
+	Columns []string `json:"columns"`
+	Text    string   `json:"text"`
+	Hint    string   `json:"hint,omitempty"`
+}
+
+// String names the columns and gives the text, without the hint.
+func (n Note) String() string {
+	if len(n.Columns) == 1 {
+		return fmt.Sprintf("column %q: %s", n.Columns[0], n.Text)
+	}
+	return fmt.Sprintf("columns %s: %s", list(n.Columns), n.Text)
+}
+
+// AddNote appends a note on one column, or joins it to one that says the same.
+func AddNote(notes []Note, column, text, hint string) []Note {
+	for i, note := range notes {
+		if note.Text == text && note.Hint == hint {
+			notes[i].Columns = append(note.Columns, column)
+			return notes
+		}
+	}
+	return append(notes, Note{[]string{column}, text, hint})
+}
+
+// list quotes the first few items, and counts the rest.
+func list(items []string) string {
+	const shown = 4
+	var quoted []string
+	for _, item := range items[:min(len(items), shown)] {
+		quoted = append(quoted, quote(item))
+	}
+	if len(items) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(items)-shown)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// quote keeps a long cell from flooding a message.
+func quote(cell string) string {
+	if runes := []rune(cell); len(runes) > 60 {
+		cell = string(runes[:60]) + "…"
+	}
+	return strconv.Quote(cell)
+}
+
+// CellError is a cell that does not suit its column.
+type CellError struct {
+	Row          int // among the data rows, from 1
+	Column, Cell string
+	Problem      string
+}
+
+func (e *CellError) Error() string {
+	return fmt.Sprintf("row %d, column %q: %s %s", e.Row, e.Column, quote(e.Cell), e.Problem)
+}

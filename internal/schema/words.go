@@ -1,0 +1,91 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// truthPairs are the spellings of false and true, in lower case.
+var truthPairs = [][2]string{{"false", "true"}, {"no", "yes"}, {"0", "1"}, {"f", "t"}, {"n", "y"}, {"off", "on"}, {"0.0", "1.0"}}
+
+// Truth reads a trimmed cell as a boolean.
+func Truth(cell string) (value, ok bool) {
+	for _, pair := range truthPairs {
+		if yes := strings.EqualFold(cell, pair[1]); yes || strings.EqualFold(cell, pair[0]) {
+			return yes, true
+		}
+	}
+	return false, false
+}
+
+func isTruth(cell string) bool {
+	_, ok := Truth(cell)
+	return ok
+}
+
+func isTrueOrFalse(cell string) bool {
+	return strings.EqualFold(cell, "true") || strings.EqualFold(cell, "false")
+}
+
+// Opposite returns the other word of a boolean's pair, in the same case.
+func Opposite(cell string) string {
+	for _, pair := range truthPairs {
+		i := slices.Index(pair[:], strings.ToLower(cell))
+		if i < 0 {
+			continue
+		}
+		switch other := pair[1-i]; cell {
+		case pair[i]:
+			return other
+		case strings.ToUpper(cell):
+			return strings.ToUpper(other)
+		default:
+			return strings.ToUpper(other[:1]) + other[1:]
+		}
+	}
+	return cell
+}
+
+// booleans reports whether all the cells come from one pair of words, in any case.
+func booleans(cells []string) bool {
+	return slices.ContainsFunc(truthPairs, func(pair [2]string) bool {
+		return every(cells, func(cell string) bool { return strings.EqualFold(cell, pair[0]) || strings.EqualFold(cell, pair[1]) })
+	})
+}
+
+func (in *inference) guessBoolean() (bool, error) {
+	if !booleans(in.present.values) {
+		return false, nil
+	}
+	in.is(Boolean, "only "+list(slices.Sorted(slices.Values(in.present.values))))
+	in.keepStyle()
+	return true, nil
+}
+
+// guessWords sorts out what is neither number nor date, by how often its values repeat.
+func (in *inference) guessWords() (bool, error) {
+	cells, distinct := in.present.total, in.Distinct
+	digits := in.allDigits()
+	switch {
+	case in.guessTextIdentifier():
+	case in.isProse():
+		in.is(Text, "sentences")
+	case digits:
+		in.is(Code, count(distinct, "code")+" with leading zeros")
+	case cells >= 20 && 10*distinct >= 9*cells, distinct >= 50 && 10*distinct > 6*cells:
+		in.is(Text, fmt.Sprintf("%d different values in %d cells", distinct, cells))
+	default:
+		in.is(Category, count(distinct, "level"))
+	}
+	return true, nil
+}
+
+// isProse tells comments, which are often said once, from a survey's long answers.
+func (in *inference) isProse() bool {
+	sentences, _ := in.present.split(func(cell string) bool {
+		words := len(strings.Fields(cell))
+		return words >= 8 || words >= 3 && strings.ContainsAny(cell[len(cell)-1:], ".!?")
+	})
+	return 2*len(sentences.values) > in.Distinct && 3*in.present.singles() >= in.Distinct
+}

@@ -1,0 +1,217 @@
+package schema
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/schema/calendar"
+)
+
+// File is a parsed schema file. It need not list every column.
+type File struct {
+	name    string
+	entries []entry
+}
+
+type entry struct {
+	column string
+	line   int
+	declaration
+}
+
+const fileHeader = `# Edit this file and pass it back with --schema. Whatever it leaves out is inferred.
+#   kind:       %s
+#   missing:    [NA, -999]           what counts as a gap, besides a blank
+#   levels:     [low, medium, high]  the order of an ordered column
+#   min, max:   bounds on new numbers, dates and times
+#   decimal:    "," or "."
+#   date_order: dmy, mdy or ymd
+#   fill:       false leaves the column's gaps as they are
+`
+
+// Marshal writes the schema as a file for a user to edit.
+func (s *Schema) Marshal() ([]byte, error) {
+	columns := &yaml.Node{Kind: yaml.MappingNode}
+	for _, c := range s.Columns {
+		var name, settings yaml.Node
+		name.SetString(c.Name)
+		if err := settings.Encode(c.declaration()); err != nil {
+			return nil, err
+		}
+		settings.Content[1].LineComment = strings.Join(strings.Fields(c.Why), " ")
+		columns.Content = append(columns.Content, &name, &settings)
+	}
+	out := bytes.NewBufferString(fmt.Sprintf(fileHeader, kindNames()))
+	encoder := yaml.NewEncoder(out)
+	encoder.SetIndent(2)
+	err := encoder.Encode(map[string]*yaml.Node{"columns": columns})
+	return out.Bytes(), errors.Join(err, encoder.Close())
+}
+
+func kindNames() string {
+	names := make([]string, len(Kinds))
+	for i, kind := range Kinds {
+		names[i] = string(kind)
+	}
+	return strings.Join(names, ", ")
+}
+
+// Parse reads a schema file. The name is for messages.
+func Parse(name string, data []byte) (*File, error) {
+	f := &File{name: name}
+	var document yaml.Node
+	if err := yaml.Unmarshal(data, &document); err != nil {
+		return nil, fault.Usagef("%s: %s", name, strings.TrimPrefix(err.Error(), "yaml: "))
+	}
+	if len(document.Content) == 0 {
+		return f, nil
+	}
+	return f, f.eachPair(document.Content[0], "columns:", func(key, columns *yaml.Node) error {
+		if key.Value != "columns" {
+			return fault.WithHint(f.errorAt(key.Line, "unknown key %q", key.Value), "list the columns under columns:, as inspect --schema-out does")
+		}
+		return f.eachPair(columns, "column names, each with its settings", f.addEntry)
+	})
+}
+
+func (f *File) errorAt(line int, format string, args ...any) error {
+	return fault.Usagef("%s: line %d: %s", f.name, line, fmt.Sprintf(format, args...))
+}
+
+func (f *File) eachPair(node *yaml.Node, expected string, visit func(key, value *yaml.Node) error) error {
+	if node.Kind != yaml.MappingNode && node.Tag != "!!null" {
+		return f.errorAt(node.Line, "expected %s", expected)
+	}
+	for i := 0; i+1 < len(node.Content); i += 2 {
+		if err := visit(unalias(node.Content[i]), unalias(node.Content[i+1])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func unalias(node *yaml.Node) *yaml.Node {
+	if node.Alias != nil {
+		return node.Alias
+	}
+	return node
+}
+
+func (f *File) addEntry(name, settings *yaml.Node) error {
+	e := entry{column: name.Value, line: name.Line}
+	seen := map[string]bool{}
+	err := f.eachPair(settings, "settings, such as kind: category", func(key, value *yaml.Node) error {
+		if seen[key.Value] {
+			return f.errorAt(key.Line, "%s is set twice", key.Value)
+		}
+		seen[key.Value] = true
+		if err := e.set(key.Value, value); err != nil {
+			return f.errorAt(key.Line, "column %q: %v", e.column, err)
+		}
+		return nil
+	})
+	if e.Levels != nil && e.Kind == "" {
+		e.Kind = Ordered
+	}
+	if e.Levels != nil && !e.Kind.HasLevels() && err == nil {
+		err = f.errorAt(e.line, "column %q: the kind %s has no levels", e.column, e.Kind)
+	}
+	f.entries = append(f.entries, e)
+	return err
+}
+
+// set takes values as they are written, so that null, no and 007 stay those words.
+func (d *declaration) set(key string, value *yaml.Node) (err error) {
+	switch key {
+	case "kind":
+		d.Kind, err = oneOf(key, value, Kinds)
+	case "date_order":
+		d.DateOrder, err = oneOf(key, value, calendar.Orders)
+	case "decimal":
+		d.Decimal, err = oneOf(key, value, []string{".", ","})
+	case "missing":
+		d.Missing = new([]string)
+		*d.Missing, err = words(key, value)
+	case "levels":
+		d.Levels, err = words(key, value)
+	case "min":
+		d.Min, err = word(key, value)
+	case "max":
+		d.Max, err = word(key, value)
+	case "fill":
+		if value.Decode(&d.Fill) != nil {
+			err = errors.New("fill must be true or false")
+		}
+	default:
+		err = fmt.Errorf("unknown key %q; the keys are kind, missing, levels, min, max, decimal, date_order and fill", key)
+	}
+	return err
+}
+
+func word(key string, value *yaml.Node) (string, error) {
+	if value.Kind != yaml.ScalarNode {
+		return "", fmt.Errorf("%s takes plain values; quote one that has punctuation", key)
+	}
+	return strings.TrimSpace(value.Value), nil
+}
+
+func words(key string, value *yaml.Node) ([]string, error) {
+	items := []*yaml.Node{value}
+	if value.Kind == yaml.SequenceNode {
+		items = value.Content
+	}
+	var all []string
+	seen := map[string]bool{}
+	for _, item := range items {
+		text, err := word(key, unalias(item))
+		if err != nil {
+			return nil, err
+		}
+		if seen[text] {
+			return nil, fmt.Errorf("%s lists %q twice", key, text)
+		}
+		all, seen[text] = append(all, text), true
+	}
+	return trimAll(all), nil
+}
+
+func oneOf[T ~string](key string, value *yaml.Node, choices []T) (T, error) {
+	if choice := T(value.Value); slices.Contains(choices, choice) {
+		return choice, nil
+	}
+	return "", fmt.Errorf("unknown %s %q; it is one of %q", key, value.Value, choices)
+}
+
+// resolve returns the declaration of each named column. Entries that share a
+// name go to the columns of that name in turn, if there are as many of each.
+func (f *File) resolve(names []string) ([]declaration, error) {
+	declarations := make([]declaration, len(names))
+	if f == nil {
+		return declarations, nil
+	}
+	listed, used, lines := map[string]int{}, map[string]int{}, map[int]int{}
+	for _, e := range f.entries {
+		listed[e.column]++
+	}
+	for _, e := range f.entries {
+		j, err := Find(names, e.column)
+		if positions := positionsOf(names, e.column); len(positions) == listed[e.column] {
+			j, err = positions[used[e.column]], nil
+			used[e.column]++
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: line %d: %w", f.name, e.line, err)
+		}
+		if first, twice := lines[j]; twice {
+			return nil, f.errorAt(e.line, "column %q is already described at line %d", e.column, first)
+		}
+		declarations[j], lines[j] = e.declaration, e.line
+	}
+	return declarations, nil
+}
