@@ -37,13 +37,15 @@ func (c *console) stdoutIsScreen() bool {
 // notef tells the user one line, unless they asked for quiet.
 func (c *console) notef(format string, args ...any) {
 	if !c.quiet {
-		c.tellf(format, args...)
+		fmt.Fprintln(c.stderr, printable(fmt.Sprintf(format, args...)))
 	}
 }
 
-// tellf tells the user one line that they need even with --quiet.
-func (c *console) tellf(format string, args ...any) {
-	fmt.Fprintln(c.stderr, printable(fmt.Sprintf(format, args...)))
+// tell is like notef, for lines that are already printable.
+func (c *console) tell(lines string) {
+	if !c.quiet {
+		fmt.Fprint(c.stderr, lines)
+	}
 }
 
 // printJSON writes a command's result for another program to read.

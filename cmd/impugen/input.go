@@ -2,11 +2,15 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/modelfile"
 	"github.com/impugen/impugen/internal/store"
 	"github.com/impugen/impugen/table"
 )
@@ -22,6 +26,9 @@ type input struct {
 }
 
 func (a *app) openTable(ctx context.Context, name string, options store.Options) (*input, error) {
+	if isModel(name) {
+		return nil, fault.WithHint(fault.Usagef("%s is a model, not a table", name), "impute and generate take a model with --model")
+	}
 	source, err := store.Open(ctx, name, options)
 	if err != nil {
 		return nil, err
@@ -35,7 +42,7 @@ func (in *input) Read() (*table.Table, error) {
 	if err != nil {
 		in.meter.clear()
 		if err == io.EOF {
-			in.tellNotes()
+			in.tellGuesses()
 		}
 		return nil, err
 	}
@@ -48,7 +55,7 @@ func (in *input) Read() (*table.Table, error) {
 	return batch, nil
 }
 
-func (in *input) tellNotes() {
+func (in *input) tellGuesses() {
 	if !in.told {
 		for _, note := range in.Notes() {
 			in.meter.notef("note: %s: %s", in.name, note)
@@ -69,7 +76,7 @@ func (in *input) Close() error {
 
 // blame makes an error about the table's content name the table.
 func (in *input) blame(err error) error {
-	if err == nil || fault.IsUsage(err) || strings.HasPrefix(err.Error(), in.name+": ") {
+	if err == nil || fault.IsUsage(err) || strings.HasPrefix(err.Error(), in.name+": ") || errors.As(err, new(outputError)) {
 		return err
 	}
 	return fmt.Errorf("%s: %w", in.name, err)
@@ -83,4 +90,18 @@ func (a *app) readTable(ctx context.Context, name string, options store.Options)
 	}
 	defer in.Close()
 	return table.ReadAll(in)
+}
+
+// isModel goes by a file's first bytes, or else by its extension. It leaves pipes unread.
+func isModel(name string) bool {
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, modelfile.SniffBytes))
+	return modelfile.Sniff(start) || filepath.Ext(name) == ".impugen"
 }

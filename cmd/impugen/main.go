@@ -47,6 +47,9 @@ func (a *app) execute(ctx context.Context, args []string) (err error) {
 	root := a.rootCommand()
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
+	if err == nil && a.seedPicked {
+		a.notef("to repeat this run, give --seed %d", a.seed)
+	}
 	if err != nil && !a.started {
 		err = fault.Usagef("%w", err)
 	}

@@ -9,16 +9,32 @@ import (
 	"github.com/impugen/impugen/internal/atomicfile"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/store"
+	"github.com/impugen/impugen/table"
 )
 
 // createTable starts the output, so call it before any long work. Defer its Abort, and end with commitTable.
 func (a *app) createTable(ctx context.Context, f tableFlags) (store.Sink, error) {
 	f.Stdout = a.stdout
 	sink, err := store.Create(ctx, f.output, f.Options)
-	if err == nil {
-		a.track(sink.Abort)
+	if err != nil {
+		return nil, err
 	}
-	return sink, err
+	a.track(sink.Abort)
+	return blamelessSink{sink}, nil
+}
+
+// An outputError is not the fault of any input.
+type outputError struct{ error }
+
+func (e outputError) Unwrap() error { return e.error }
+
+type blamelessSink struct{ store.Sink }
+
+func (s blamelessSink) Write(batch *table.Table) error {
+	if err := s.Sink.Write(batch); err != nil {
+		return outputError{err}
+	}
+	return nil
 }
 
 func (a *app) commitTable(sink store.Sink) error {

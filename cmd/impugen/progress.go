@@ -19,6 +19,7 @@ const (
 type meter struct {
 	*console
 	label      string
+	hidden     bool
 	start, due time.Time
 	startDone  int
 
@@ -29,6 +30,11 @@ type meter struct {
 
 func (c *console) newMeter(label string) *meter { return &meter{console: c, label: label} }
 
+// newOutputMeter is for work that writes a table. It stays hidden if the rows themselves fill the screen.
+func (c *console) newOutputMeter(label string, tables tableFlags) *meter {
+	return &meter{console: c, label: label, hidden: tables.toStdout() && c.stdoutIsScreen()}
+}
+
 // update records progress. A total of 0 means that it is not known.
 func (m *meter) update(done, total int, detail string) {
 	now := time.Now()
@@ -38,7 +44,7 @@ func (m *meter) update(done, total int, detail string) {
 	elapsed := now.Sub(m.start)
 	status := describeProgress(done-m.startDone, done, total, elapsed, detail)
 	switch {
-	case m.quiet:
+	case m.quiet || m.hidden:
 	case m.drawsBars && elapsed >= barDelay:
 		m.draw(done, total, status)
 	case !m.drawsBars && !now.Before(m.due):

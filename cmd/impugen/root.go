@@ -17,10 +17,11 @@ import (
 // app is what every command shares.
 type app struct {
 	*console
-	seed      uint64
-	seedGiven bool
-	threads   int  // at least 1 once a command has started
-	started   bool // whether the command line parsed
+	seed       uint64
+	seedGiven  bool
+	seedPicked bool
+	threads    int  // at least 1 once a command has started
+	started    bool // whether the command line parsed
 
 	mutex  sync.Mutex
 	aborts []func() // of the outputs in progress
@@ -47,7 +48,12 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetUsageFunc(printUsage)
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.DisableSuggestions = true // they span lines, so usageHint gives them as a hint
-	root.AddCommand()
+	root.AddCommand(
+		a.imputeCommand(),
+		a.generateCommand(),
+		a.fitCommand(),
+		a.inspectCommand(),
+	)
 	return root
 }
 
@@ -68,11 +74,10 @@ func (a *app) start(command *cobra.Command, _ []string) error {
 	return kernel.Check()
 }
 
-// pickSeed is for commands that draw. Without --seed it picks one, and says which.
+// pickSeed is for commands that draw. Without --seed it picks one, which is told at the end.
 func (a *app) pickSeed() {
 	if !a.seedGiven {
-		a.seed, a.seedGiven = rand.Uint64N(1e9), true
-		a.notef("drawing with --seed %d", a.seed)
+		a.seed, a.seedPicked = rand.Uint64N(1e9), true
 	}
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -61,4 +62,48 @@ func count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return commas(n) + " " + noun + "s"
+}
+
+// share spells a count and its percentage, padded to line up with others of the same whole.
+func share(part, whole int) string {
+	percent := 100 * float64(part) / float64(max(whole, 1))
+	rounded := fmt.Sprintf("%.0f", percent)
+	switch {
+	case part > 0 && percent < 1:
+		rounded = "<1"
+	case part < whole && percent > 99:
+		rounded = ">99"
+	}
+	return fmt.Sprintf("%*s %3s%%", len(commas(whole)), commas(part), rounded)
+}
+
+// displayName calls a column without a name by its position, as flags do.
+func displayName(name string, index int) string {
+	if strings.TrimSpace(name) == "" {
+		return "#" + strconv.Itoa(index+1)
+	}
+	return name
+}
+
+const (
+	lineWidth = 80
+	maxListed = 100
+)
+
+// wrapList runs items of users' text together after a lead, in lines that fit a screen.
+func wrapList(lead string, items []string) string {
+	if len(items) > maxListed {
+		items = append(items[:maxListed:maxListed], fmt.Sprintf("and %d more", len(items)-maxListed))
+	}
+	text, line := "", lead
+	for i, item := range items {
+		if item = printable(item); i < len(items)-1 {
+			item += ", "
+		}
+		if i > 0 && runewidth.StringWidth(line+item) > lineWidth {
+			text, line = text+strings.TrimRight(line, " ")+"\n", "  "
+		}
+		line += item
+	}
+	return text + line + "\n"
 }

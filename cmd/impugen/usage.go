@@ -20,7 +20,6 @@ const (
 	readGroup   flagGroup = "Reading"
 	writeGroup  flagGroup = "Writing"
 	groupKey              = "group"
-	helpColumns           = 80
 )
 
 // add gives a command the flags that define defines, under this heading.
@@ -66,7 +65,7 @@ func printUsage(command *cobra.Command) error {
 	for _, g := range []flagGroup{ownFlags, fitGroup, columnGroup, readGroup, writeGroup} {
 		section(string(g), g.usages(command))
 	}
-	section("Everywhere", command.InheritedFlags().FlagUsagesWrapped(helpColumns))
+	section("Everywhere", command.InheritedFlags().FlagUsagesWrapped(lineWidth))
 	_, err := fmt.Fprint(command.OutOrStderr(), strings.TrimSuffix(text.String(), "\n"))
 	return err
 }
@@ -89,7 +88,7 @@ func (g flagGroup) usages(command *cobra.Command) string {
 			flags.AddFlag(f)
 		}
 	})
-	return flags.FlagUsagesWrapped(helpColumns)
+	return flags.FlagUsagesWrapped(lineWidth)
 }
 
 // oneArgument checks that a command has exactly the argument that its help calls name.

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/impugen/impugen"
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/table"
+)
+
+type fitCommand struct {
+	*app
+	fitting fitFlags
+	tables  tableFlags
+	output  string
+}
+
+func (a *app) fitCommand() *cobra.Command {
+	c := &fitCommand{app: a}
+	command := &cobra.Command{
+		Use:     "fit DATA -o MODEL",
+		Short:   "Train a model on a table, and save it",
+		Example: "  impugen fit train.csv -o model.impugen",
+		Args:    oneArgument("DATA"),
+		RunE:    c.run,
+	}
+	ownFlags.add(command, func(flags *pflag.FlagSet) {
+		flags.StringVarP(&c.output, "output", "o", "", "the model `file` to write")
+		flags.StringVar(&c.fitting.Sampler, "sampler", "", "prepare the model for the sampler of this `name`, as dmr needs")
+	})
+	c.fitting.add(command)
+	c.tables.addReading(command)
+	return command
+}
+
+func (c *fitCommand) run(command *cobra.Command, args []string) error {
+	if c.output == "" || c.output == "-" {
+		return fault.Usagef("fit needs a file to save the model in, as -o model.impugen")
+	}
+	options, err := c.fitOptions(command, &c.fitting)
+	if err != nil {
+		return err
+	}
+	file, err := c.createFile(c.output, args[0], options.Columns.SchemaName)
+	if err != nil {
+		return err
+	}
+	defer file.Abort()
+	model, err := c.fitOn(command.Context(), args[0], c.tables, options)
+	if err != nil {
+		return err
+	}
+	if err := model.Write(file); err != nil {
+		return err
+	}
+	return file.Commit()
+}
+
+// fitOn fits a model on the table of this name.
+func (a *app) fitOn(ctx context.Context, name string, tables tableFlags, options impugen.FitOptions) (*impugen.Model, error) {
+	in, err := a.openTable(ctx, name, tables.Options)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	model, err := a.fit(ctx, in, options)
+	return model, in.blame(err)
+}
+
+// fit fits a model, and shows its guesses and its progress.
+func (a *app) fit(ctx context.Context, data table.Reader, options impugen.FitOptions) (*impugen.Model, error) {
+	start, meter := time.Now(), a.newMeter("fitting")
+	options.Described = func(d *impugen.Description) { a.tellNotes(d.Notes) }
+	options.Progress = func(p impugen.Progress) { meter.update(p.Step, p.Steps, fmt.Sprintf("loss %.3f", p.Loss)) }
+	model, err := impugen.Fit(ctx, data, options)
+	meter.clear()
+	if err != nil {
+		return nil, err
+	}
+	d := model.Describe()
+	if d.Training.Steps == 0 {
+		return model, nil
+	}
+	a.notef("fitted on %s of %s in %s (%s)", count(d.SampledRows, "row"), count(len(d.Columns), "column"),
+		time.Since(start).Round(100*time.Millisecond), count(d.Training.Steps, "step"))
+	if options.Time > 0 {
+		a.notef("to repeat this fit, give --steps %d in place of --time", d.Training.Budget)
+	}
+	return model, nil
+}
+
+// modelOrigin is where a command gets its model: it has loaded one, or will fit one.
+type modelOrigin struct {
+	model      *impugen.Model
+	fitOptions impugen.FitOptions
+}
+
+// chooseModel is for a command that takes --model, and writes a table.
+func (a *app) chooseModel(command *cobra.Command, name string, fitting *fitFlags, tables tableFlags) (origin modelOrigin, err error) {
+	if err := refuseToReplace(tables.output, name, fitting.columns.SchemaName); err != nil {
+		return origin, err
+	}
+	if !command.Flags().Changed("model") {
+		origin.fitOptions, err = a.fitOptions(command, fitting)
+	} else if err = refuseFitFlags(command); err == nil {
+		origin.model, err = impugen.Load(name)
+	}
+	return origin, err
+}

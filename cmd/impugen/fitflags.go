@@ -1,0 +1,130 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/impugen/impugen"
+	"github.com/impugen/impugen/internal/fault"
+)
+
+// columnFlags override what is inferred about columns.
+type columnFlags struct{ impugen.ColumnOptions }
+
+func (f *columnFlags) add(command *cobra.Command) {
+	columnGroup.add(command, func(flags *pflag.FlagSet) {
+		flags.StringSliceVar(&f.Categorical, "categorical", nil, "read these `columns` (a,b) as categories")
+		flags.StringSliceVar(&f.Numeric, "numeric", nil, "read these `columns` as numbers")
+		flags.StringSliceVar(&f.Ignore, "ignore", nil, "neither learn from nor fill these `columns`")
+		flags.StringArrayVar(&f.NA, "na", nil, "a `token` that means a gap (repeatable)")
+		flags.StringVar(&f.SchemaName, "schema", "", "a YAML `file` as inspect --schema-out writes it")
+	})
+}
+
+// maxSchemaBytes stops a table that is passed as a schema from being read whole.
+const maxSchemaBytes = 64 << 20
+
+func (f *columnFlags) options() (impugen.ColumnOptions, error) {
+	options := f.ColumnOptions
+	if f.SchemaName == "" {
+		return options, nil
+	}
+	file, err := os.Open(f.SchemaName)
+	if err == nil {
+		defer file.Close()
+		options.Schema, err = io.ReadAll(io.LimitReader(file, maxSchemaBytes+1))
+	}
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		return options, fmt.Errorf("%s: %w", f.SchemaName, cause.Err)
+	}
+	if len(options.Schema) > maxSchemaBytes {
+		err = fmt.Errorf("%s: a schema is at most %d MiB", f.SchemaName, maxSchemaBytes>>20)
+	}
+	return options, err
+}
+
+// fitFlags are those of every command that can fit.
+type fitFlags struct {
+	impugen.FitOptions
+	columns  columnFlags
+	settings []string
+	device   string
+}
+
+func (f *fitFlags) add(command *cobra.Command) {
+	fitGroup.add(command, func(flags *pflag.FlagSet) {
+		flags.StringVar(&f.Method, "method", "", "the model's `name`: "+choices(func(m impugen.Method) []string { return []string{m.Name} }))
+		flags.StringVar(&f.Effort, "effort", "", "the `level` of work: fast, default or best")
+		flags.DurationVar(&f.Time, "time", 0, "train for this long, such as 90s or 2m")
+		flags.IntVar(&f.Steps, "steps", 0, "train for at most `N` steps")
+		flags.StringArrayVar(&f.settings, "set", nil, "a method's own setting, as `NAME=VALUE` (repeatable)")
+		flags.StringVar(&f.device, "device", "", "the `device` to train on: cpu")
+	})
+	f.columns.add(command)
+}
+
+// choices lists some names of every method once, for the help.
+func choices(of func(impugen.Method) []string) string {
+	var names []string
+	for _, m := range impugen.Methods() {
+		for _, name := range of(m) {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	names[0] += " (default)"
+	return strings.Join(names, ", ")
+}
+
+// fitOptions checks the flags, and gathers them.
+func (a *app) fitOptions(command *cobra.Command, f *fitFlags) (options impugen.FitOptions, err error) {
+	options = f.FitOptions
+	options.Seed, options.Threads, options.Settings = a.seed, a.threads, map[string]string{}
+	for _, setting := range f.settings {
+		name, value, found := strings.Cut(setting, "=")
+		if !found {
+			return options, fault.Usagef("--set takes NAME=VALUE, not %q", setting)
+		}
+		options.Settings[name] = value
+	}
+	switch given := command.Flags().Changed; {
+	case given("steps") && f.Steps < 1:
+		return options, fault.Usagef("--steps must be at least 1")
+	case given("time") && f.Time <= 0:
+		return options, fault.Usagef("--time must be positive")
+	}
+	if err := cmp.Or(options.Check(), checkDevice(f.device)); err != nil {
+		return options, err
+	}
+	options.Columns, err = f.columns.options()
+	return options, err
+}
+
+func checkDevice(device string) error {
+	switch device {
+	case "", "cpu":
+		return nil
+	case "cuda":
+		return fault.WithHint(errors.New("this version has no CUDA support"), "leave out --device, to run on the CPU")
+	}
+	return fault.Usagef("there is no device %q; choose from cpu, cuda", device)
+}
+
+// refuseFitFlags is for a command that was given --model.
+func refuseFitFlags(command *cobra.Command) error {
+	const because = "with --model, since that model is already fitted"
+	if err := cmp.Or(fitGroup.refuse(command, because), columnGroup.refuse(command, because)); err != nil {
+		return fault.WithHint(err, "give the flag to impugen fit, or leave out --model")
+	}
+	return nil
+}

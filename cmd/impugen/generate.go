@@ -1,0 +1,100 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/impugen/impugen"
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/table"
+)
+
+type generateCommand struct {
+	*app
+	fitting   fitFlags
+	tables    tableFlags
+	modelName string
+	options   impugen.GenerateOptions
+}
+
+func (a *app) generateCommand() *cobra.Command {
+	c := &generateCommand{app: a}
+	command := &cobra.Command{
+		Use:   "generate [DATA | --model MODEL]",
+		Short: "Make a synthetic table like a real one",
+		Example: `  impugen generate data.csv -n 10000 -o synthetic.csv
+  impugen generate --model model.impugen --seed 1 -o synthetic.parquet`,
+		Args: c.checkArguments,
+		RunE: c.run,
+	}
+	ownFlags.add(command, func(flags *pflag.FlagSet) {
+		flags.StringVar(&c.modelName, "model", "", "use this model `file`, in place of DATA")
+		flags.IntVarP(&c.options.Rows, "rows", "n", 0, "make `N` rows (default: as many as the source has)")
+		flags.StringVar(&c.options.Sampler, "sampler", "", "the sampler's `name`: "+choices(func(m impugen.Method) []string { return append([]string{"auto"}, m.Samplers...) }))
+		flags.BoolVar(&c.options.Complete, "complete", false, "leave no gaps (default: gaps fall as in the source)")
+	})
+	c.fitting.add(command)
+	c.tables.addReading(command)
+	c.tables.addWriting(command)
+	return command
+}
+
+func (c *generateCommand) checkArguments(command *cobra.Command, args []string) error {
+	switch given := command.Flags().Changed; {
+	case given("rows") && c.options.Rows < 1:
+		return fault.Usagef("-n must be at least 1")
+	case !given("model"):
+		return oneArgument("DATA or --model")(command, args)
+	case len(args) > 0:
+		return fault.Usagef("generate takes DATA or --model, not both")
+	}
+	return nil
+}
+
+func (c *generateCommand) run(command *cobra.Command, args []string) error {
+	ctx := command.Context()
+	c.pickSeed()
+	c.fitting.Sampler = cmp.Or(c.options.Sampler, "auto")
+	origin, err := c.chooseModel(command, c.modelName, &c.fitting, c.tables)
+	if err != nil {
+		return err
+	}
+	sink, err := c.createTable(ctx, c.tables)
+	if err != nil {
+		return err
+	}
+	defer sink.Abort()
+	model := origin.model
+	if model == nil {
+		if model, err = c.fitOn(ctx, args[0], c.tables, origin.fitOptions); err != nil {
+			return err
+		}
+	}
+	c.options.Seed, c.options.Threads = c.seed, c.threads
+	counter := &rowCounter{Writer: sink, meter: c.newOutputMeter("generating", c.tables), total: cmp.Or(c.options.Rows, model.Describe().Rows)}
+	summary, err := model.Generate(ctx, counter, c.options)
+	counter.meter.clear()
+	if err != nil {
+		return err
+	}
+	if err := c.commitTable(sink); err != nil {
+		return err
+	}
+	c.tellGenerated(summary)
+	return nil
+}
+
+// A rowCounter shows how many rows have been written.
+type rowCounter struct {
+	table.Writer
+	meter       *meter
+	rows, total int
+}
+
+func (w *rowCounter) Write(batch *table.Table) error {
+	w.rows += len(batch.Rows)
+	w.meter.update(w.rows, w.total, count(w.rows, "row"))
+	return w.Writer.Write(batch)
+}

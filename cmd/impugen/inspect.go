@@ -1,0 +1,142 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/impugen/impugen"
+	"github.com/impugen/impugen/internal/fault"
+)
+
+type inspectCommand struct {
+	*app
+	columns   columnFlags
+	tables    tableFlags
+	schemaOut string
+	json      bool
+}
+
+func (a *app) inspectCommand() *cobra.Command {
+	c := &inspectCommand{app: a}
+	command := &cobra.Command{
+		Use:   "inspect DATA|MODEL",
+		Short: "Show what each column is taken for, and where its gaps are",
+		Example: `  impugen inspect data.csv
+  impugen inspect data.csv --schema-out schema.yaml`,
+		Args: oneArgument("DATA or a MODEL"),
+		RunE: c.run,
+	}
+	ownFlags.add(command, func(flags *pflag.FlagSet) {
+		flags.StringVar(&c.schemaOut, "schema-out", "", "write a YAML `file` to edit and pass to --schema")
+		flags.BoolVar(&c.json, "json", false, "print JSON")
+	})
+	c.columns.add(command)
+	c.tables.addReading(command)
+	return command
+}
+
+func (c *inspectCommand) run(command *cobra.Command, args []string) error {
+	if c.schemaOut == "-" && c.json {
+		return fault.Usagef("--json and --schema-out - would share standard output")
+	}
+	d, err := c.describe(command, args[0])
+	if err != nil {
+		return err
+	}
+	if c.schemaOut != "" {
+		if err := c.writeSchema(d, args[0]); err != nil || c.schemaOut == "-" {
+			return err
+		}
+	}
+	if c.json {
+		return c.printJSON(d)
+	}
+	_, err = io.WriteString(c.stdout, formatDescription(d))
+	return err
+}
+
+func (c *inspectCommand) describe(command *cobra.Command, name string) (*impugen.Description, error) {
+	if isModel(name) {
+		const because = "on a model"
+		if err := cmp.Or(columnGroup.refuse(command, because), readGroup.refuse(command, because)); err != nil {
+			return nil, err
+		}
+		model, err := impugen.Load(name)
+		if err != nil {
+			return nil, err
+		}
+		return model.Describe(), nil
+	}
+	columns, err := c.columns.options()
+	if err != nil {
+		return nil, err
+	}
+	in, err := c.openTable(command.Context(), name, c.tables.Options)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	d, err := impugen.Inspect(command.Context(), in, impugen.InspectOptions{Columns: columns, Seed: c.seed})
+	return d, in.blame(err)
+}
+
+func (c *inspectCommand) writeSchema(d *impugen.Description, input string) error {
+	text, err := d.Schema()
+	if err != nil {
+		return err
+	}
+	if c.schemaOut == "-" {
+		_, err := c.stdout.Write(text)
+		return err
+	}
+	file, err := c.createFile(c.schemaOut, input)
+	if err != nil {
+		return err
+	}
+	defer file.Abort()
+	if _, err := file.Write(text); err != nil {
+		return err
+	}
+	return file.Commit()
+}
+
+func formatDescription(d *impugen.Description) string {
+	heading := count(d.Rows, "row") + ", " + count(len(d.Columns), "column") + "\n"
+	if t := d.Training; t != nil {
+		heading = fmt.Sprintf("a %s model with %s, trained for %s\nits source had ", t.Method, count(t.Parameters, "parameter"), count(t.Steps, "step")) + heading
+	}
+	rows := [][]string{{"column", "kind", "gaps", "why"}}
+	for j, c := range d.Columns {
+		gaps := ""
+		if c.Gaps > 0 {
+			gaps = share(c.Gaps, d.SampledRows)
+		}
+		rows = append(rows, []string{displayName(c.Name, j), c.Kind, gaps, c.Why})
+	}
+	sections := []string{heading, grid(rows), formatPatterns(d), formatNotes(d.Notes)}
+	return strings.Join(slices.DeleteFunc(sections, func(s string) bool { return s == "" }), "\n")
+}
+
+func formatPatterns(d *impugen.Description) string {
+	if len(d.GapPatterns) == 0 {
+		return ""
+	}
+	const maxNames = 6
+	rows := [][]string{{"rows", "have gaps in"}}
+	for _, p := range d.GapPatterns {
+		names := strings.Join(p.Columns[:min(len(p.Columns), maxNames)], ", ")
+		if len(p.Columns) == 0 {
+			names = "no column"
+		} else if more := len(p.Columns) - maxNames; more > 0 {
+			names += fmt.Sprintf(" and %d more", more)
+		}
+		rows = append(rows, []string{share(p.Rows, d.SampledRows), names})
+	}
+	return grid(rows)
+}

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/impugen/impugen"
+)
+
+// A summary stays within a screen. inspect shows everything.
+const (
+	maxNotes       = 10
+	maxGridColumns = 12
+)
+
+func (c *console) tellNotes(notes []impugen.Note) {
+	shown := notes
+	if len(notes) > maxNotes+1 {
+		shown = notes[:maxNotes]
+	}
+	c.tell(formatNotes(shown))
+	if hidden := len(notes) - len(shown); hidden > 0 {
+		c.notef("note: and %d more", hidden)
+	}
+}
+
+func formatNotes(notes []impugen.Note) string {
+	var text strings.Builder
+	for _, note := range notes {
+		fmt.Fprintln(&text, "note:", printable(note.String()))
+		if note.Hint != "" {
+			fmt.Fprintln(&text, "      "+printable(note.Hint))
+		}
+	}
+	return text.String()
+}
+
+func (c *console) tellImputed(s *impugen.Summary) {
+	filled, left := 0, 0
+	for _, column := range s.Columns {
+		filled, left = filled+column.Filled, left+column.Left
+	}
+	c.tellNotes(s.Notes)
+	switch {
+	case filled+left == 0:
+		c.notef("no gaps in %s", count(s.Rows, "row"))
+	case filled == 0:
+		c.notef("no gaps to fill in %s", count(s.Rows, "row"))
+	default:
+		c.notef("filled %s in %s:", count(filled, "gap"), count(s.Rows, "row"))
+		c.tell(formatFilled(s))
+	}
+	c.tell(formatLeft(s, "left unfilled", withCount))
+}
+
+func (c *console) tellGenerated(s *impugen.Summary) {
+	c.tellNotes(s.Notes)
+	c.notef("generated %s", count(s.Rows, "row"))
+	c.tell(formatLeft(s, "left blank", func(name string, _ int) string { return name }))
+}
+
+func withCount(name string, n int) string { return name + " (" + commas(n) + ")" }
+
+// formatFilled gives each column a line, or runs them together if they are many.
+func formatFilled(s *impugen.Summary) string {
+	var rows [][]string
+	var items []string
+	for j, column := range s.Columns {
+		if column.Filled > 0 {
+			name := displayName(column.Name, j)
+			rows, items = append(rows, []string{"", name, share(column.Filled, s.Rows)}), append(items, withCount(name, column.Filled))
+		}
+	}
+	if len(rows) <= maxGridColumns {
+		return grid(rows)
+	}
+	return wrapList("  ", items)
+}
+
+// formatLeft lists the columns that stayed empty, by reason.
+func formatLeft(s *impugen.Summary, title string, item func(name string, left int) string) string {
+	items := map[string][]string{}
+	for j, column := range s.Columns {
+		if column.Left > 0 {
+			items[column.Why] = append(items[column.Why], item(displayName(column.Name, j), column.Left))
+		}
+	}
+	var text strings.Builder
+	for _, why := range slices.Sorted(maps.Keys(items)) {
+		text.WriteString(wrapList(fmt.Sprintf("%s (%s): ", title, why), items[why]))
+	}
+	return text.String()
+}

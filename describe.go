@@ -1,0 +1,138 @@
+package impugen
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/schema"
+	"github.com/impugen/impugen/table"
+)
+
+// ColumnOptions override what is inferred about columns. "#3" names the third column.
+type ColumnOptions struct {
+	Categorical, Numeric, Ignore []string
+	// NA lists further spellings of a gap.
+	NA []string
+	// Schema is YAML as [Description.Schema] writes it. The fields above win over it.
+	Schema []byte
+	// SchemaName is what errors call the Schema.
+	SchemaName string
+}
+
+// A Description says what a table's columns were taken for.
+type Description struct {
+	Rows int `json:"rows"`
+	// SampledRows is how many of the rows the counts below come from.
+	SampledRows int                 `json:"sampled_rows"`
+	Columns     []ColumnDescription `json:"columns"`
+	// GapPatterns are the commonest sets of gaps in a row, the commonest first.
+	GapPatterns []GapPattern `json:"gap_patterns"`
+	Notes       []Note       `json:"notes"`
+	// Training is set for a model.
+	Training *Training `json:"training,omitempty"`
+
+	schema *schema.Schema
+}
+
+// ColumnDescription is one column of a [Description].
+type ColumnDescription struct {
+	Name     string `json:"name"`
+	Kind     string `json:"kind"`
+	Why      string `json:"why"`
+	Gaps     int    `json:"gaps"`
+	Distinct int    `json:"distinct"`
+	// NA lists the spellings of a gap, other than a blank.
+	NA []string `json:"na,omitempty"`
+}
+
+// A GapPattern counts the rows whose gaps are in exactly these columns, empty columns aside.
+type GapPattern struct {
+	Columns []string `json:"columns"`
+	Rows    int      `json:"rows"`
+}
+
+// Training says how a model was fitted. Steps is 0 if there was nothing to learn.
+type Training struct {
+	Method     string `json:"method"`
+	Parameters int    `json:"parameters"`
+	Steps      int    `json:"steps"`
+	// Budget is the [FitOptions.Steps] that repeats the fit.
+	Budget int          `json:"budget"`
+	Curve  []Checkpoint `json:"curve,omitempty"`
+}
+
+// A Checkpoint is one point of a training curve.
+type Checkpoint struct {
+	Step       int     `json:"step"`
+	Loss       float64 `json:"loss"`
+	Validation float64 `json:"validation"`
+}
+
+// InspectOptions steer [Inspect].
+type InspectOptions struct {
+	Columns ColumnOptions
+	// Seed chooses the sample of a large table.
+	Seed uint64
+}
+
+// Inspect says what [Fit] would take a table's columns for.
+func Inspect(ctx context.Context, data table.Reader, options InspectOptions) (_ *Description, err error) {
+	defer fault.Recover(&err)
+	rows, s, err := survey(ctx, data, options.Columns, options.Seed)
+	if err != nil {
+		return nil, err
+	}
+	return describe(s, rows.total), nil
+}
+
+// Describe says what the model took its table's columns for, and how it was trained.
+func (m *Model) Describe() *Description {
+	d := describe(m.source.Codec.Schema(), m.source.Rows)
+	d.Training = &Training{Method: m.method.Name, Parameters: m.training.Parameters, Steps: m.training.Steps, Budget: m.training.Budget}
+	for _, point := range m.training.Curve {
+		d.Training.Curve = append(d.Training.Curve, Checkpoint(point))
+	}
+	return d
+}
+
+// Schema returns the columns as YAML, to edit and pass back in [ColumnOptions].
+func (d *Description) Schema() ([]byte, error) { return d.schema.Marshal() }
+
+// survey samples a table and infers its schema.
+func survey(ctx context.Context, data table.Reader, options ColumnOptions, seed uint64) (_ *sample, _ *schema.Schema, err error) {
+	overrides := schema.Overrides{Categorical: options.Categorical, Numeric: options.Numeric, Ignore: options.Ignore, Missing: options.NA}
+	if options.Schema != nil {
+		if overrides.File, err = schema.Parse(cmp.Or(options.SchemaName, "schema"), options.Schema); err != nil {
+			return nil, nil, err
+		}
+	}
+	rows, err := takeSample(ctx, data, seed, fitLimits)
+	if err != nil {
+		return nil, nil, err
+	}
+	s, err := schema.Infer(&rows.Table, overrides)
+	return rows, s, rows.locate(err)
+}
+
+// fewRows is the size under which a model learns little but each column's own spread.
+const fewRows = 50
+
+func describe(s *schema.Schema, rows int) *Description {
+	d := &Description{Rows: rows, SampledRows: s.Rows, GapPatterns: []GapPattern{}, Notes: publicNotes(s.Notes), schema: s}
+	for _, c := range s.Columns {
+		d.Columns = append(d.Columns, ColumnDescription{c.Name, string(c.Kind), c.Why, c.Gaps, c.Distinct, slices.Clone(c.Missing)})
+	}
+	for _, p := range s.Patterns {
+		d.GapPatterns = append(d.GapPatterns, GapPattern{slices.Clone(p.Columns), p.Rows})
+	}
+	switch {
+	case s.Rows < rows:
+		d.Notes = append(d.Notes, Note{Text: fmt.Sprintf("a fit learns from a random %d of the %d rows", s.Rows, rows)})
+	case rows < fewRows:
+		d.Notes = append(d.Notes, Note{Text: fmt.Sprintf("the table has under %d rows: fills will be rough, and generated rows may repeat real ones", fewRows)})
+	}
+	return d
+}

@@ -1,0 +1,127 @@
+package impugen
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/kernel"
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/schema"
+	"github.com/impugen/impugen/table"
+)
+
+// FitOptions steer [Fit].
+type FitOptions struct {
+	Columns ColumnOptions
+	// Method is a name from [Methods].
+	Method string
+	// Effort is "fast", "default" or "best".
+	Effort string
+	// Steps, if positive, is the most training steps to plan for.
+	Steps int
+	// Time, if positive, is how long to train. It alone makes a fit vary
+	// between runs; [Training.Budget] gives the Steps that repeat it.
+	Time time.Duration
+	// Settings are the method's own, for experiments. Their names may change.
+	Settings map[string]string
+
+	// Sampler prepares the model for generating with that sampler, as "dmr" needs.
+	Sampler string
+	// Estimate says that the model will only impute, with that estimate.
+	// It then does not learn where gaps fall, and generates none.
+	Estimate string
+	// OwnGapsOnly says that the model will only impute the very table that it
+	// is fitted on. If that has no gap to fill, nothing is trained.
+	OwnGapsOnly bool
+
+	Seed uint64
+	// Threads defaults to all cores.
+	Threads int
+	// Described, if set, is told what the columns were taken for, before training starts.
+	Described func(*Description)
+	// Progress, if set, is called as training goes on, from one goroutine at a time.
+	Progress func(Progress)
+}
+
+// Progress is a moment in a fit. Steps may change as validation decides when to stop.
+type Progress struct {
+	Step, Steps int
+	Loss        float64
+}
+
+// minRows is the fewest rows from which anything can be learned.
+const minRows = 2
+
+// Fit trains a model on a table, which may have gaps. It reads data once, and
+// learns from a sample if there are over 500,000 rows, 10 million cells or 128 MiB.
+func Fit(ctx context.Context, data table.Reader, options FitOptions) (_ *Model, err error) {
+	defer fault.Recover(&err)
+	chosen, plan, err := options.resolve()
+	if err = cmp.Or(err, kernel.Check()); err != nil {
+		return nil, err
+	}
+	rows, s, err := survey(ctx, data, options.Columns, options.Seed)
+	if err != nil {
+		return nil, err
+	}
+	if rows.total < minRows {
+		return nil, fmt.Errorf("a fit needs at least %d rows, and the table has %d", minRows, rows.total)
+	}
+	m := &Model{method: chosen, source: source{Rows: rows.total, Dialect: rows.Dialect, ImputeOnly: options.imputeOnly()}}
+	idle := options.OwnGapsOnly && rows.whole() && !slices.ContainsFunc(s.Columns, hasGapsToFill)
+	var cells method.Cells
+	if m.source.Codec, cells, err = codec.Fit(s, &rows.Table, codec.Options{GapPatterns: !m.source.ImputeOnly}); err != nil {
+		return nil, rows.locate(err)
+	}
+	if options.Described != nil {
+		options.Described(describe(m.source.Codec.Schema(), rows.total))
+	}
+	if m.columns = m.source.Codec.Columns(); !idle && len(m.columns) > 0 {
+		if m.network, m.training, err = chosen.Fit(ctx, m.columns, cells, plan); err != nil {
+			return nil, err
+		}
+	}
+	return m, nil
+}
+
+func hasGapsToFill(c schema.Column) bool { return c.Gaps > 0 && c.WhyUnfilled() == "" }
+
+func (o FitOptions) imputeOnly() bool { return o.Estimate != "" || o.OwnGapsOnly }
+
+var efforts = map[string]method.Effort{"": method.Default, "fast": method.Fast, "default": method.Default, "best": method.Best}
+
+// Check reports the options that are wrong whatever the table.
+func (o FitOptions) Check() error {
+	_, _, err := o.resolve()
+	return err
+}
+
+func (o FitOptions) resolve() (method.Method, method.Options, error) {
+	effort, known := efforts[o.Effort]
+	plan := method.Options{Seed: o.Seed, Threads: threadCount(o.Threads), Effort: effort, Steps: o.Steps, Time: o.Time, Settings: o.Settings}
+	if o.Progress != nil {
+		plan.Progress = func(p method.Progress) { o.Progress(Progress(p)) }
+	}
+	chosen, err := findMethod(o.Method)
+	switch {
+	case err != nil:
+	case !known:
+		err = fault.Usagef("there is no effort %q; choose from fast, default, best", o.Effort)
+	case o.Steps < 0 || o.Time < 0:
+		err = fault.Usagef("steps and time cannot be negative")
+	case o.Steps > 0 && o.Time > 0:
+		err = fault.Usagef("give steps or a time, not both")
+	case o.imputeOnly() && o.Sampler != "":
+		err = fault.Usagef("a model that only imputes takes no sampler")
+	case o.imputeOnly():
+		plan.Sampler, err = findEstimate(chosen, o.Estimate)
+	case o.Sampler != "":
+		plan.Sampler, err = findSampler(chosen, o.Sampler)
+	}
+	return chosen, plan, err
+}

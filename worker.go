@@ -1,0 +1,90 @@
+package impugen
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/random"
+)
+
+// A worker is the buffers and samplers that one chunk of rows needs.
+type worker struct {
+	network  method.Model
+	samplers map[string]method.Sampler
+
+	cells       method.Cells
+	wanted      []bool
+	keys        []uint64 // of the rows
+	samplerKeys []uint64
+}
+
+// A row's key gives each of these uses a stream of its own.
+const (
+	flagStream = iota + 1
+	valueStream
+)
+
+// resize readies the worker for a chunk whose contents the caller will set.
+func (w *worker) resize(rows, width int) {
+	w.cells = method.Cells{Width: width, Values: resized(w.cells.Values, rows*width)}
+	w.wanted = resized(w.wanted, rows*width)
+	w.keys, w.samplerKeys = resized(w.keys, rows), resized(w.samplerKeys, rows)
+}
+
+func resized[T any](buffer []T, n int) []T { return slices.Grow(buffer[:0], n)[:n] }
+
+// keyRows keys each row by the seed, the draw and its number.
+func (w *worker) keyRows(seed uint64, draw, firstRow int) {
+	for i := range w.keys {
+		w.keys[i] = random.Key(seed, uint64(draw), uint64(firstRow+i))
+	}
+}
+
+func (w *worker) wantsAny() bool { return slices.Contains(w.wanted, true) }
+
+// fill fills the wanted cells.
+func (w *worker) fill(sampler string, stream uint64) {
+	if !w.wantsAny() {
+		return
+	}
+	if w.samplers[sampler] == nil {
+		w.samplers[sampler] = w.network.Sampler(sampler)
+	}
+	for i, key := range w.keys {
+		w.samplerKeys[i] = random.Key(key, stream)
+	}
+	w.samplers[sampler].Fill(w.cells, w.wanted, w.samplerKeys)
+}
+
+// workerPool keeps as many workers as were ever busy at once. A sync.Pool
+// would drop them between calls, and a call on one row would pay to rebuild one.
+type workerPool struct {
+	mutex sync.Mutex
+	idle  []*worker
+}
+
+func (m *Model) takeWorker(rows int) *worker {
+	w := m.workers.take()
+	if w == nil {
+		w = &worker{network: m.network, samplers: map[string]method.Sampler{}}
+	}
+	w.resize(rows, len(m.columns))
+	return w
+}
+
+func (p *workerPool) take() (w *worker) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if last := len(p.idle) - 1; last >= 0 {
+		w, p.idle = p.idle[last], p.idle[:last]
+	}
+	return w
+}
+
+// put is never deferred: a worker that panicked is not fit for reuse.
+func (p *workerPool) put(w *worker) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.idle = append(p.idle, w)
+}
