@@ -33,7 +33,7 @@ type FitOptions struct {
 	// Sampler prepares the model for generating with that sampler, as "dmr" needs.
 	Sampler string
 	// Estimate says that the model will only impute, with that estimate.
-	// It then does not learn where gaps fall, and generates none.
+	// It then does not learn how gaps depend on other columns.
 	Estimate string
 	// OwnGapsOnly says that the model will only impute the very table that it
 	// is fitted on. If that has no gap to fill, nothing is trained.

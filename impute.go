@@ -2,7 +2,6 @@ package impugen
 
 import (
 	"context"
-	"io"
 
 	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/fault"
@@ -76,8 +75,6 @@ func (im *imputation) next(ctx context.Context, src table.Reader) (*job, error) 
 	batch, err := readBatch(ctx, src, im.input)
 	if err == nil && im.binding == nil {
 		err = im.bind(batch)
-	} else if err == io.EOF && im.binding == nil {
-		err = errNoColumns
 	}
 	if err != nil {
 		return nil, err

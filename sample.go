@@ -22,8 +22,6 @@ var fitLimits = sampleLimits{rows: 500_000, cells: 10_000_000, bytes: 128 << 20}
 
 const maxColumns = 2000
 
-var errNoColumns = errors.New("the table has no columns")
-
 // A sample is all of a table's rows, or a uniform sample of them, in their order.
 type sample struct {
 	table.Table
@@ -46,14 +44,14 @@ func (s *sample) locate(err error) error {
 func takeSample(ctx context.Context, data table.Reader, seed uint64, limits sampleLimits) (*sample, error) {
 	s, r := new(sample), reservoir{limits: limits, threshold: math.MaxUint64}
 	var first, last sampledRow
-	for batches := 0; ; batches++ {
+	for {
 		batch, err := readBatch(ctx, data, s.Columns)
 		if err == io.EOF {
 			break
 		} else if err != nil {
 			return nil, err
 		}
-		if batches == 0 {
+		if s.Columns == nil {
 			s.Columns, s.Dialect = slices.Clone(batch.Columns), batch.Dialect
 		}
 		for _, cells := range batch.Rows {
@@ -85,10 +83,10 @@ func readBatch(ctx context.Context, data table.Reader, columns []table.Column) (
 	}
 	batch, err := data.Read()
 	switch {
+	case err == io.EOF && columns == nil, err == nil && len(batch.Columns) == 0:
+		return nil, errors.New("the table has no columns")
 	case err != nil:
 		return nil, err
-	case len(batch.Columns) == 0:
-		return nil, errNoColumns
 	case len(batch.Columns) > maxColumns:
 		return nil, fmt.Errorf("the table has %d columns, and the limit is %d", len(batch.Columns), maxColumns)
 	case columns != nil && !slices.EqualFunc(columns, batch.Columns, func(a, b table.Column) bool { return a.Name == b.Name }):

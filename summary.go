@@ -89,7 +89,7 @@ func (g *generation) summary() *Summary {
 		s.Columns = append(s.Columns, column)
 	}
 	if g.model.source.ImputeOnly && !g.Complete && slices.ContainsFunc(columns, hasGapsToFill) {
-		s.Notes = append(s.Notes, Note{Text: "the model was fitted only to impute, so its rows do not have the source's gaps"})
+		s.Notes = append(s.Notes, Note{Text: "the model was fitted only to impute, so gaps fall at random and not in the source's pattern"})
 	}
 	return s
 }
