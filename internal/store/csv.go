@@ -1,11 +1,14 @@
 package store
 
 import (
+	"bufio"
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"strings"
 
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/gz"
 	"github.com/impugen/impugen/table"
 )
@@ -15,7 +18,27 @@ func openCSV(_ context.Context, in *input, options Options) (reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return table.NewCSVReader(text, table.CSVOptions{Delimiter: options.Delimiter, Encoding: options.Encoding, NoHeader: options.NoHeader})
+	buffered := bufio.NewReader(text)
+	if err := checkMagic(buffered); err != nil {
+		return nil, err
+	}
+	return table.NewCSVReader(buffered, table.CSVOptions{Delimiter: options.Delimiter, Encoding: options.Encoding, NoHeader: options.NoHeader})
+}
+
+// checkMagic names the true format of a file that would otherwise be refused as bad text.
+func checkMagic(r *bufio.Reader) error {
+	start, err := r.Peek(16)
+	if err != nil && err != io.EOF {
+		return err
+	}
+	for magic, name := range map[string]string{
+		"PAR1\x15": "Parquet", "ARROW1\x00": "Arrow", "SQLite format 3\x00": "SQLite", "PK\x03\x04": "a workbook or a zip archive",
+	} {
+		if strings.HasPrefix(string(start), magic) {
+			return fault.WithHint(fmt.Errorf("it is %s, not CSV", name), "the format follows the file name: .parquet, .arrow, .xlsx or .sqlite")
+		}
+	}
+	return nil
 }
 
 func createCSV(_ context.Context, name string, options Options) (Sink, error) {

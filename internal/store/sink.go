@@ -15,7 +15,11 @@ func Create(ctx context.Context, name string, options Options) (Sink, error) {
 	if isStandard(name) {
 		display = "standard output"
 	}
-	sink, err := formatOf(name).create(ctx, name, options)
+	f := formatOf(name)
+	if f.refusal != nil {
+		return nil, named(display, f.refusal)
+	}
+	sink, err := f.create(ctx, name, options)
 	if err != nil {
 		return nil, named(display, err)
 	}
@@ -95,4 +99,9 @@ func (s fileSink) Commit() error {
 	return s.output.Commit()
 }
 
-func (s fileSink) Abort() { s.output.Abort() }
+func (s fileSink) Abort() {
+	if w, ok := s.writer.(interface{ Discard() }); ok {
+		w.Discard()
+	}
+	s.output.Abort()
+}

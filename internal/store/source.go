@@ -20,7 +20,10 @@ type source struct {
 // Open opens a table by name. "-" is standard input.
 func Open(ctx context.Context, name string, options Options) (Source, error) {
 	s := &source{ctx: ctx, format: formatOf(name), options: options, input: &input{name: name}}
-	err := s.input.open(ctx, options, options.Twice || s.format.seeks)
+	err := s.format.refusal
+	if err == nil && !s.format.database {
+		err = s.input.open(ctx, options, options.Twice || s.format.seeks)
+	}
 	if err == nil {
 		err = s.start()
 	}
@@ -52,7 +55,10 @@ func (s *source) Read() (*table.Table, error) {
 
 func (s *source) Rewind() error {
 	s.closeReader()
-	err := s.input.rewind()
+	var err error
+	if !s.format.database {
+		err = s.input.rewind()
+	}
 	if err == nil {
 		err = s.start()
 	}

@@ -2,10 +2,8 @@
 package store
 
 import (
-	"context"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 
 	"github.com/impugen/impugen/table"
@@ -23,6 +21,8 @@ type Options struct {
 	Replace   bool   // --replace
 	Highlight bool   // --mark: colour the filled cells of a workbook
 
+	// Rows is how many rows will be written, if that is known, so that too many are refused at once.
+	Rows int
 	// Twice says that Rewind will be called, so that a stream must be kept in a temporary file.
 	Twice bool
 	// Stdin and Stdout are what "-" means, if not the process's own.
@@ -57,33 +57,6 @@ type Sink interface {
 type reader interface {
 	table.Reader
 	Notes() []string
-}
-
-// A format opens and creates tables of one kind.
-type format struct {
-	open   func(context.Context, *input, Options) (reader, error)
-	create func(context.Context, string, Options) (Sink, error)
-	// seeks is set if the reader needs a real file.
-	seeks bool
-}
-
-var csvFormat = format{open: openCSV, create: createCSV}
-
-var byExtension = map[string]format{}
-
-func formatOf(name string) format {
-	if f, ok := byExtension[strings.ToLower(filepath.Ext(name))]; ok {
-		return f
-	}
-	return csvFormat
-}
-
-// Display returns a name as messages should show it, without any password.
-func Display(name string) string {
-	if name == "-" {
-		return "standard input"
-	}
-	return name
 }
 
 // named makes an error say which table it is about, unless it does already.

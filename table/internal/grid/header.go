@@ -66,17 +66,24 @@ func column(rows [][]string, j int) (cells []string) {
 	return cells
 }
 
-// usedColumns lists the columns that hold a value in any row.
-func usedColumns(rows [][]string) (used []int) {
-	for j := range widest(rows) {
-		if slices.ContainsFunc(rows, func(row []string) bool { return j < len(row) && holdsValue(row[j]) }) {
+// UsedColumns lists the columns that hold a value in any row.
+func UsedColumns(rows [][]string) (used []int) {
+	holds := make([]bool, Width(rows))
+	for _, row := range rows {
+		for j, cell := range row {
+			holds[j] = holds[j] || holdsValue(cell)
+		}
+	}
+	for j := range holds {
+		if holds[j] {
 			used = append(used, j)
 		}
 	}
 	return used
 }
 
-func widest(rows [][]string) (width int) {
+// Width returns the length of the longest row.
+func Width(rows [][]string) (width int) {
 	for _, row := range rows {
 		width = max(width, len(row))
 	}
@@ -91,7 +98,7 @@ func Header(rows [][]string) int {
 	if first < 0 {
 		return -1
 	}
-	used := usedColumns(rows)
+	used := UsedColumns(rows)
 	for i := first; i < min(len(rows), first+maxTitleRows); i++ {
 		if i > first && count(rows[i], holdsValue) > count(rows[first], holdsValue) && followsTitle(rows, first, i, used) {
 			return i
@@ -149,4 +156,12 @@ func Units(rows [][]string) bool {
 // LikeData reports whether a header looks like data, for it holds a number that is not a plain integer.
 func LikeData(header []string) bool {
 	return slices.ContainsFunc(header, func(cell string) bool { return Numeric(cell) && strings.ContainsAny(cell, ".,") })
+}
+
+// Values counts the cells that are not empty.
+func Values(rows [][]string) (n int) {
+	for _, row := range rows {
+		n += count(row, holdsValue)
+	}
+	return n
 }

@@ -1,0 +1,73 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/impugen/impugen/table/arrow"
+	"github.com/impugen/impugen/table/excel"
+	"github.com/impugen/impugen/table/postgres"
+	"github.com/impugen/impugen/table/sqlite"
+)
+
+// arrowReader makes no guesses.
+type arrowReader struct{ *arrow.Reader }
+
+func (arrowReader) Notes() []string { return nil }
+
+func arrowFormat(newReader func(io.ReaderAt, int64) (*arrow.Reader, error), newWriter func(io.Writer) *arrow.Writer) format {
+	return format{
+		seeks: true,
+		open: func(_ context.Context, in *input, _ Options) (reader, error) {
+			r, err := newReader(in.file, in.size)
+			return arrowReader{r}, err
+		},
+		create: func(_ context.Context, name string, o Options) (Sink, error) {
+			return createFile(name, o, func(out io.Writer) writer { return newWriter(out) })
+		},
+	}
+}
+
+var excelFormat = format{
+	reads:  []string{"--sheet", "--no-header"},
+	writes: []string{"--sheet"},
+	open: func(_ context.Context, in *input, o Options) (reader, error) {
+		return excel.NewReader(in, excel.ReadOptions{Sheet: o.Sheet, NoHeader: o.NoHeader})
+	},
+	create: func(_ context.Context, name string, o Options) (Sink, error) {
+		if err := excel.CheckRows(o.Rows); err != nil {
+			return nil, err
+		}
+		options := excel.WriteOptions{Sheet: o.Sheet, Highlight: o.Highlight, Macros: strings.EqualFold(filepath.Ext(name), ".xlsm")}
+		return createFile(name, o, func(out io.Writer) writer { return excel.NewWriter(out, options) })
+	},
+}
+
+var (
+	databaseReads  = []string{"--table", "--query"}
+	databaseWrites = []string{"--table", "--out-table", "--replace"}
+)
+
+var sqliteFormat = format{
+	database: true, reads: databaseReads, writes: databaseWrites,
+	open: func(ctx context.Context, in *input, o Options) (reader, error) {
+		return sqlite.Open(ctx, in.name, sqlite.ReadOptions{Table: o.Table, Query: o.Query})
+	},
+	create: func(ctx context.Context, name string, o Options) (Sink, error) {
+		stem := strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
+		return sqlite.Create(ctx, name, sqlite.WriteOptions{Table: cmp.Or(o.OutTable, o.Table, stem), Replace: o.Replace})
+	},
+}
+
+var postgresFormat = format{
+	database: true, reads: databaseReads, writes: databaseWrites,
+	open: func(ctx context.Context, in *input, o Options) (reader, error) {
+		return postgres.Open(ctx, in.name, postgres.ReadOptions{Table: o.Table, Query: o.Query})
+	},
+	create: func(ctx context.Context, url string, o Options) (Sink, error) {
+		return postgres.Create(ctx, url, postgres.WriteOptions{Table: cmp.Or(o.OutTable, o.Table), Replace: o.Replace})
+	},
+}

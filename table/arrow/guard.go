@@ -1,0 +1,49 @@
+package arrow
+
+import (
+	"errors"
+	"fmt"
+	"sync/atomic"
+)
+
+const (
+	maxBatchBytes = 512 << 20
+	damaged       = "the data is damaged"
+)
+
+var errBatchSize = fmt.Errorf("a batch of rows unpacks to more than %d MiB, which is the limit", maxBatchBytes>>20)
+
+// A budget is an allocator that stops a small file from unpacking into all of memory.
+// An allocator has no way to refuse but to panic.
+type budget struct{ spent atomic.Int64 }
+
+func (b *budget) spend(size int) {
+	if b.spent.Add(int64(max(0, min(size, maxBatchBytes+1)))) > maxBatchBytes {
+		panic(errBatchSize)
+	}
+}
+
+func (b *budget) Allocate(size int) []byte {
+	b.spend(size)
+	return heap.Allocate(size)
+}
+
+func (b *budget) Reallocate(size int, old []byte) []byte {
+	b.spend(size - len(old))
+	return heap.Reallocate(size, old)
+}
+
+func (*budget) Free([]byte) {}
+
+// recoverAs turns a panic into an error: the library panics on much of the bad data that it meets.
+func recoverAs(err *error, what string) {
+	switch cause := recover().(type) {
+	case nil:
+	case error:
+		if *err = fmt.Errorf("%s: %w", what, cause); errors.Is(cause, errBatchSize) {
+			*err = errBatchSize
+		}
+	default:
+		*err = fmt.Errorf("%s: %v", what, cause)
+	}
+}

@@ -1,0 +1,153 @@
+package excel
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/impugen/impugen/table"
+	"github.com/impugen/impugen/table/internal/grid"
+	"github.com/impugen/impugen/table/internal/typed"
+)
+
+// A cellReader gives cells their types, which in a sheet belong to each cell and not to its column.
+type cellReader struct {
+	*sheet
+	calendar calendar
+	formats  map[int]styleFormat
+	errors   int
+}
+
+type styleFormat struct {
+	code  numberFormat
+	shows table.Type
+}
+
+type cell struct {
+	text  string
+	kind  table.Type
+	style int
+}
+
+func (r *cellReader) format(style int) styleFormat {
+	format, ok := r.formats[style]
+	if !ok {
+		format.code = general
+		if definition, err := r.book.GetStyle(style); err == nil { // a workbook need not define any style
+			format.code = formatOf(definition)
+		}
+		format.shows = format.code.shows()
+		r.formats[style] = format
+	}
+	return format
+}
+
+func (r *cellReader) read(p place) (c cell, err error) {
+	if c.text = r.value(p); c.text == "" {
+		return c, nil
+	}
+	name := r.shown(p).String()
+	if c.style, err = r.book.GetCellStyle(r.sheet.sheet, name); err != nil || !strings.ContainsAny(c.text[:1], "#-+.0123456789") {
+		return c, err
+	}
+	stored, err := r.book.GetCellType(r.sheet.sheet, name)
+	switch stored {
+	case excelize.CellTypeError:
+		r.errors++
+		c.text = ""
+	case excelize.CellTypeBool:
+		c.text, c.kind = strconv.FormatBool(c.text != "0"), table.Boolean
+	case excelize.CellTypeDate:
+		if t, _, err := typed.ParseTime(c.text); err == nil {
+			c.text, c.kind = t.Format(typed.TimestampLayout), table.Timestamp
+		}
+	case excelize.CellTypeNumber, excelize.CellTypeUnset:
+		if x, err := strconv.ParseFloat(c.text, 64); err == nil {
+			c.text, c.kind = r.number(x, c.text, r.format(c.style).shows)
+		}
+	}
+	return c, err
+}
+
+func (r *cellReader) number(x float64, stored string, shows table.Type) (string, table.Type) {
+	const exactIntegers = 1 << 53
+	switch {
+	case shows == table.Time && 0 <= x && x < 1:
+		return r.calendar.instant(x).Format(typed.TimeLayout), table.Time
+	case shows == table.Date && 0 <= x && x <= lastDay && x == math.Trunc(x):
+		return r.calendar.instant(x).Format(typed.DateLayout), table.Date
+	case (shows == table.Date || shows == table.Timestamp) && 0 <= x && x < lastDay+1:
+		return r.calendar.instant(x).Format(typed.TimestampLayout), table.Timestamp
+	}
+	if _, err := strconv.ParseInt(stored, 10, 64); err == nil {
+		return stored, table.Integer
+	}
+	if x == math.Trunc(x) && math.Abs(x) < exactIntegers {
+		return typed.Float(x, 64), table.Integer
+	}
+	return typed.Float(x, 64), table.Float
+}
+
+// name reads a column's header. The further columns under a merged header are numbered.
+func (r *cellReader) name(j int) (string, error) {
+	if r.header < 0 {
+		return grid.Name(j), nil
+	}
+	p := place{r.header, r.columns[j]}
+	c, err := r.read(p)
+	if first := r.shown(p); first.column < p.column && c.text != "" {
+		c.text += "_" + strconv.Itoa(p.column-first.column+1)
+		r.notef("the column under %v shares a merged header, and is called %q", p, c.text)
+	}
+	return c.text, err
+}
+
+// readColumn fills column j of rows, and describes it.
+func (r *cellReader) readColumn(rows [][]string, j int) (column table.Column, style int, err error) {
+	if column.Name, err = r.name(j); err != nil {
+		return column, 0, err
+	}
+	kinds, styles := map[table.Type]bool{}, map[int]int{}
+	for i, row := range r.rows {
+		c, err := r.read(place{row, r.columns[j]})
+		if err != nil {
+			return column, 0, err
+		}
+		if rows[i][j] = c.text; c.text == "" {
+			continue
+		}
+		if kinds[c.kind] = true; c.kind != table.Text || len(kinds) == 1 {
+			if styles[c.style]++; styles[c.style] > styles[style] {
+				style = c.style
+			}
+		}
+	}
+	column.Type, column.Native = describe(kinds, r.format(style).code)
+	for _, row := range rows {
+		if column.Type == table.Timestamp && len(row[j]) == len(typed.DateLayout) {
+			row[j] += "T00:00:00"
+		}
+	}
+	return column, style, nil
+}
+
+func describe(kinds map[table.Type]bool, format numberFormat) (table.Type, string) {
+	if kinds[table.Float] {
+		delete(kinds, table.Integer)
+	}
+	if kinds[table.Timestamp] {
+		delete(kinds, table.Date)
+	}
+	if len(kinds) > 1 {
+		return table.Text, nativeMixed + string(format)
+	}
+	for kind := range kinds {
+		if kind == table.Text {
+			return kind, nativeText
+		}
+		return kind, nativeValue + string(format)
+	}
+	return table.Text, ""
+}

@@ -1,0 +1,145 @@
+package excel
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/impugen/impugen/table/internal/grid"
+	"github.com/impugen/impugen/table/internal/limit"
+)
+
+// A place is a cell of a sheet, counted from 0.
+type place struct{ row, column int }
+
+func (p place) String() string { return cellName(p.row, p.column) }
+
+// A layout is where a table lies in a workbook.
+type layout struct {
+	workbook []byte
+	sheet    string
+	header   int   // -1 if there is none
+	rows     []int // of the data
+	columns  []int // of the data, without spacers
+	width    int   // of everything on the sheet
+	// merged leads from a cell that a merge hides to the cell that shows there.
+	merged map[place]place
+	// styles has each column's commonest style.
+	styles []int
+}
+
+// A sheet is the stored values of one worksheet, and the table among them.
+type sheet struct {
+	*layout
+	book   *excelize.File
+	values [][]string
+	notes  []string
+}
+
+func (s *sheet) notef(format string, args ...any) {
+	s.notes = append(s.notes, fmt.Sprintf(format, args...))
+}
+
+func (s *sheet) shown(p place) place {
+	if first, ok := s.merged[p]; ok {
+		return first
+	}
+	return p
+}
+
+func (s *sheet) value(p place) string {
+	if p = s.shown(p); p.column < len(s.values[p.row]) {
+		return s.values[p.row][p.column]
+	}
+	return ""
+}
+
+func (s *sheet) row(i int) []string {
+	row := make([]string, len(s.columns))
+	for j, column := range s.columns {
+		row[j] = s.value(place{i, column})
+	}
+	return row
+}
+
+func (s *sheet) findTable(noHeader bool) error {
+	first := slices.IndexFunc(s.values, func(row []string) bool { return !grid.Blank(row) })
+	if first < 0 {
+		return errors.New("there is no table: the sheet is empty")
+	}
+	top, start := first, first
+	if s.header = -1; !noHeader {
+		top += grid.Header(s.values[first:min(len(s.values), first+grid.SampleRows)])
+		s.header, start = top, top+1
+	}
+	if top > first {
+		s.notef("the header is taken to be row %d, and what is above it a title", top+1)
+	}
+	s.width, s.columns = grid.Width(s.values), grid.UsedColumns(s.values[top:])
+	if len(s.columns) > limit.Columns {
+		return limit.ErrColumns
+	}
+	if len(s.columns)*(len(s.values)-start) > maxCells {
+		return tooLarge("has more than %d cells", maxCells)
+	}
+	if spacers := s.columns[len(s.columns)-1] + 1 - s.columns[0] - len(s.columns); spacers > 0 {
+		s.notef("%s without a name or a value taken as spacing", grid.Plural(spacers, "column"))
+	}
+	if err := s.readMerges(top); err != nil {
+		return err
+	}
+	s.findRows(start)
+	return nil
+}
+
+func (s *sheet) readMerges(top int) error {
+	merges, err := s.book.GetMergeCells(s.sheet, true)
+	if err != nil {
+		return err
+	}
+	s.merged = map[place]place{}
+	for _, merge := range merges {
+		// The library has parsed these names already.
+		left, upper, _ := excelize.CellNameToCoordinates(merge.GetStartAxis())
+		right, lower, _ := excelize.CellNameToCoordinates(merge.GetEndAxis())
+		first := place{upper - 1, left - 1}
+		for _, column := range s.columns {
+			for row := max(top, first.row); first.column <= column && column < right && row < min(lower, len(s.values)); row++ {
+				if hidden := (place{row, column}); hidden != first {
+					s.merged[hidden] = first
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (s *sheet) findRows(start int) {
+	end := len(s.values)
+	for end > start && grid.Blank(s.row(end-1)) {
+		end--
+	}
+	var sample [][]string
+	for i := start; i < min(end, start+grid.SampleRows); i++ {
+		sample = append(sample, s.row(i))
+	}
+	if s.header >= 0 && grid.Units(sample) {
+		s.notef("row %d taken as units, not as data", start+1)
+		start, sample = start+1, sample[1:]
+	}
+	body := grid.NewBody(sample, len(s.columns))
+	if end > start && body.MayBeTotal(s.row(end-1)) {
+		body.SkipTotal(fmt.Sprint("row ", end))
+		for end--; end > start && grid.Blank(s.row(end-1)); {
+			end--
+		}
+	}
+	for i := start; i < end; i++ {
+		if !grid.Blank(s.row(i)) || body.Gaps(1, false) {
+			s.rows = append(s.rows, i)
+		}
+	}
+	s.notes = append(s.notes, body.Notes()...)
+}

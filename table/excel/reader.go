@@ -1,0 +1,113 @@
+package excel
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/impugen/impugen/table"
+	"github.com/impugen/impugen/table/internal/grid"
+	"github.com/impugen/impugen/table/internal/limit"
+	"github.com/impugen/impugen/table/internal/typed"
+)
+
+// ReadOptions override what a Reader would guess.
+type ReadOptions struct {
+	Sheet string
+	// NoHeader says that the first row is data.
+	NoHeader bool
+}
+
+// A Reader yields the table on one sheet. A formula gives the value that Excel last saved for it.
+type Reader struct {
+	layout  *layout
+	columns []table.Column
+	rows    [][]string
+	notes   []string
+	offset  int
+	started bool
+}
+
+// origin is the Origin of a batch: which of a layout's rows it holds.
+type origin struct {
+	*layout
+	start, end int
+}
+
+// NewReader reads a whole .xlsx or .xlsm workbook into memory.
+func NewReader(source io.Reader, options ReadOptions) (_ *Reader, err error) {
+	defer recoverAs(&err)
+	s := &sheet{layout: new(layout)}
+	if s.workbook, err = readBytes(source); err != nil {
+		return nil, err
+	}
+	if s.book, err = openWorkbook(s.workbook); err != nil {
+		return nil, err
+	}
+	defer s.book.Close()
+	if s.sheet, err = chooseSheet(s.book, options.Sheet); err != nil {
+		return nil, err
+	}
+	if options.Sheet == "" && len(s.book.GetSheetList()) > 1 {
+		s.notef("reading sheet %q (--sheet overrides)", s.sheet)
+	}
+	r, err := s.read(options.NoHeader)
+	if err != nil {
+		return nil, fmt.Errorf("sheet %q: %w", s.sheet, err)
+	}
+	return r, nil
+}
+
+func (s *sheet) read(noHeader bool) (_ *Reader, err error) {
+	if s.values, err = readRows(s.book, s.sheet, excelize.TotalRows); err != nil {
+		return nil, err
+	}
+	if err := s.findTable(noHeader); err != nil {
+		return nil, err
+	}
+	cells := cellReader{sheet: s, formats: map[int]styleFormat{}}
+	if cells.calendar, err = calendarOf(s.book); err != nil {
+		return nil, err
+	}
+	r := &Reader{layout: s.layout, columns: make([]table.Column, len(s.columns)), rows: make([][]string, len(s.rows))}
+	for i := range r.rows {
+		r.rows[i] = make([]string, len(s.columns))
+	}
+	s.styles = make([]int, len(s.columns))
+	for j := range r.columns {
+		if r.columns[j], s.styles[j], err = cells.readColumn(r.rows, j); err != nil {
+			return nil, err
+		}
+	}
+	if cells.errors > 0 {
+		s.notef("%s with an error such as #N/A taken as gaps", grid.Plural(cells.errors, "cell"))
+	}
+	r.notes = s.notes
+	return r, nil
+}
+
+// Read returns the next batch, or io.EOF.
+func (r *Reader) Read() (*table.Table, error) {
+	if r.started && r.offset == len(r.rows) {
+		return nil, io.EOF
+	}
+	r.started = true
+	batch := &table.Table{Columns: slices.Clone(r.columns), Offset: r.offset, Dialect: table.Dialect{NoHeader: r.layout.header < 0}}
+	for bytes := 0; r.offset < len(r.rows) && !limit.BatchFull(len(batch.Rows), len(r.columns), bytes); r.offset++ {
+		size, err := typed.Add(batch, r.rows[r.offset])
+		if err != nil {
+			return nil, err
+		}
+		bytes += size
+	}
+	batch.Origin = origin{r.layout, batch.Offset, r.offset}
+	return batch, nil
+}
+
+// Progress returns the fraction of the rows read so far.
+func (r *Reader) Progress() float64 { return float64(r.offset) / float64(max(1, len(r.rows))) }
+
+// Notes says each guess that was made.
+func (r *Reader) Notes() []string { return r.notes }

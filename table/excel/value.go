@@ -1,0 +1,105 @@
+package excel
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/impugen/impugen/table"
+	"github.com/impugen/impugen/table/internal/typed"
+)
+
+// storedValue returns what to store for a cell: nil, a string, a bool or a float64. A string is
+// stored as text and never as a formula. It also stands in for any value that a sheet would change.
+func storedValue(column table.Column, cell string, c calendar) (any, error) {
+	asText := column.Native == nativeText
+	text, err := typed.Cell(column, cell, asText)
+	if err != nil || text == "" {
+		return nil, err
+	}
+	kind := column.Type
+	if strings.HasPrefix(column.Native, nativeMixed) && kind == table.Text {
+		if x, ok := exactNumber(text); ok && typed.Float(x, 64) == text {
+			return x, nil
+		}
+	}
+	if value, ok := typedValue(text, kind, c); ok && !asText {
+		return value, nil
+	}
+	return cell, checkText(cell)
+}
+
+func typedValue(text string, kind table.Type, c calendar) (any, bool) {
+	switch kind {
+	case table.Boolean:
+		return text == "true", text == "true" || text == "false"
+	case table.Float:
+		x, err := strconv.ParseFloat(text, 64)
+		return x, err == nil && !math.IsInf(x, 0) && !math.IsNaN(x)
+	case table.Integer, table.Decimal:
+		return exactNumber(text)
+	case table.Date, table.Time, table.Timestamp:
+		return c.serial(text, kind)
+	}
+	return nil, false
+}
+
+// exactNumber fails for an integer with more than the 15 digits that Excel keeps, or a decimal that no float holds.
+func exactNumber(text string) (float64, bool) {
+	const excelDigits, floatDigits = 15, 17
+	x, err := strconv.ParseFloat(text, 64)
+	mantissa, _, _ := strings.Cut(strings.ToLower(text), "e")
+	whole, fraction, _ := strings.Cut(typed.Plain(mantissa), ".")
+	digits := len(strings.Trim(whole+fraction, "+-0"))
+	return x, err == nil && !math.IsInf(x, 0) && !math.IsNaN(x) && (digits <= excelDigits || fraction != "" && digits <= floatDigits)
+}
+
+func checkText(text string) error {
+	if len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars {
+		return fmt.Errorf("the cell has more than the %d characters that Excel allows", excelize.TotalCellChars)
+	}
+	return nil
+}
+
+const highlightColour = "FFF2CC"
+
+// A stylist derives styles, and makes each only once.
+type stylist struct {
+	book *excelize.File
+	made map[styleChange]int
+}
+
+// A styleChange is a style with, perhaps, another number format and a highlight.
+type styleChange struct {
+	base      int
+	format    numberFormat
+	highlight bool
+}
+
+func (s stylist) derive(change styleChange) (int, error) {
+	if id, ok := s.made[change]; ok {
+		return id, nil
+	}
+	style, err := s.book.GetStyle(change.base)
+	if err != nil {
+		style = new(excelize.Style) // a workbook need not define any style
+	}
+	id, reformat := change.base, change.format != "" && change.format != formatOf(style)
+	if reformat {
+		change.format.applyTo(style)
+	}
+	if change.highlight {
+		style.Fill = excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{highlightColour}}
+	}
+	if reformat || change.highlight {
+		if id, err = s.book.NewStyle(style); err != nil {
+			return 0, err
+		}
+	}
+	s.made[change] = id
+	return id, nil
+}

@@ -1,0 +1,152 @@
+// Package excel reads and writes tables in Excel workbooks. A table that was read from
+// a workbook is written back into a copy of it, so that everything else in it survives.
+package excel
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/table/internal/grid"
+	"github.com/impugen/impugen/table/internal/typed"
+)
+
+// A workbook is held in memory, so its size is bounded.
+const (
+	maxBytes  = 256 << 20 // unpacked
+	maxCells  = 10_000_000
+	maxMerges = 20_000
+)
+
+func tooLarge(format string, limit int) error {
+	err := fmt.Errorf("the workbook "+format+", which is the limit", limit)
+	return fault.WithHint(err, "save the sheet as CSV, which may be of any length")
+}
+
+func readBytes(source io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(source, maxBytes+1))
+	if err == nil && len(data) > maxBytes {
+		err = tooLarge("is larger than %d MiB", maxBytes>>20)
+	}
+	return data, err
+}
+
+func openWorkbook(data []byte) (*excelize.File, error) {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		err := errors.New("it is not an .xlsx workbook, or it is damaged or has a password")
+		return nil, fault.WithHint(err, "save it from Excel as .xlsx, without a password")
+	}
+	var unpacked uint64
+	for _, part := range archive.File { // package zip holds each part to its declared size
+		if unpacked += min(part.UncompressedSize64, maxBytes+1); unpacked > maxBytes {
+			return nil, tooLarge("unpacks to more than %d MiB", maxBytes>>20)
+		}
+	}
+	// With equal limits nothing is unpacked to a temporary file.
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxBytes, UnzipXMLSizeLimit: maxBytes})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", damaged, err)
+	}
+	return book, checkSize(book)
+}
+
+const damaged = "the workbook is damaged"
+
+// recoverAs turns a panic of the library on a damaged workbook into an error.
+func recoverAs(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("%s: %v", damaged, cause)
+	}
+}
+
+func checkSize(book *excelize.File) error {
+	cells, merges := 0, 0
+	for name, part := range book.Pkg.Range {
+		if xml, ok := part.([]byte); ok && strings.Contains(name.(string), "worksheets/") {
+			cells, merges = cells+spannedCells(xml), merges+bytes.Count(xml, []byte("mergeCell "))
+		}
+	}
+	switch {
+	case cells > maxCells:
+		return tooLarge("has more than %d cells", maxCells)
+	case merges > maxMerges:
+		return tooLarge("has more than %d merged ranges", maxMerges)
+	}
+	return nil
+}
+
+// spannedCells counts each row of a sheet up to its last cell, as the library will store it.
+func spannedCells(xml []byte) (cells int) {
+	previous := 0
+	for attribute := range bytes.SplitSeq(xml, []byte(" r=")) {
+		column := 0
+		for i := 1; i < min(4, len(attribute)) && 'A' <= attribute[i] && attribute[i] <= 'Z'; i++ {
+			column = 26*column + int(attribute[i]-'A') + 1
+		}
+		cells, previous = cells+max(0, column-previous), column
+	}
+	return cells
+}
+
+// readRows returns the stored values of a sheet's first rows.
+func readRows(book *excelize.File, sheet string, most int) (rows [][]string, err error) {
+	iterator, err := book.Rows(sheet)
+	if err != nil {
+		return nil, err
+	}
+	defer iterator.Close()
+	for len(rows) < most && iterator.Next() {
+		row, err := iterator.Columns(excelize.Options{RawCellValue: true})
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, row)
+	}
+	return rows, iterator.Error()
+}
+
+// chooseSheet finds the sheet that was asked for. Otherwise it takes the first visible sheet, passing
+// over notes and covers: those with under a tenth of the values of the fullest, or one column beside a wider one.
+func chooseSheet(book *excelize.File, asked string) (string, error) {
+	sheets := book.GetSheetList()
+	if len(sheets) == 0 {
+		return "", errors.New("the workbook has no sheets")
+	}
+	if asked != "" {
+		if i := slices.IndexFunc(sheets, func(s string) bool { return strings.EqualFold(s, asked) }); i >= 0 {
+			return sheets[i], nil
+		}
+		return "", fault.WithHint(fmt.Errorf("there is no sheet %q", asked), "give --sheet one of %s", typed.Quote(sheets...))
+	}
+	if len(sheets) == 1 {
+		return sheets[0], nil
+	}
+	values, wide := make([]int, len(sheets)), make([]bool, len(sheets))
+	for i, sheet := range sheets {
+		if visible, _ := book.GetSheetVisible(sheet); visible {
+			rows, _ := readRows(book, sheet, grid.SampleRows) // a chart has no rows
+			values[i], wide[i] = grid.Values(rows), grid.Width(rows) > 1
+		}
+	}
+	fullest := slices.Index(values, slices.Max(values))
+	for i := range fullest {
+		if wide[i] && 10*values[i] >= values[fullest] {
+			return sheets[i], nil
+		}
+	}
+	return sheets[fullest], nil
+}
+
+// cellName takes indices from 0.
+func cellName(row, column int) string {
+	name, _ := excelize.CoordinatesToCellName(column+1, row+1) // "" is out of range, and fails where it is used
+	return name
+}

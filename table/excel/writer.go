@@ -1,0 +1,149 @@
+package excel
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/impugen/impugen/table"
+	"github.com/impugen/impugen/table/internal/grid"
+	"github.com/impugen/impugen/table/internal/typed"
+)
+
+// WriteOptions say how a workbook is written.
+type WriteOptions struct {
+	// Sheet names the sheet of a new workbook.
+	Sheet string
+	// Highlight colours the cells that were filled.
+	Highlight bool
+	// Macros writes an .xlsm workbook rather than an .xlsx.
+	Macros bool
+}
+
+// A Writer builds a workbook, and writes it out on Close.
+type Writer struct {
+	out      io.Writer
+	options  WriteOptions
+	book     *excelize.File
+	calendar calendar
+	stylist  stylist
+	written  int // rows
+
+	stream *excelize.StreamWriter // for a new workbook
+	layout *layout                // for a copy of one that was read
+
+	edited           bool
+	formulas, asText int
+}
+
+// NewWriter returns a writer to out. End with Close or Discard.
+func NewWriter(out io.Writer, options WriteOptions) *Writer {
+	return &Writer{out: out, options: options}
+}
+
+// Write writes a batch, or a whole table.
+func (w *Writer) Write(t *table.Table) (err error) {
+	defer recoverAs(&err)
+	return typed.Each(t, w.write)
+}
+
+func (w *Writer) write(batch *table.Table) (err error) {
+	o, _ := batch.Origin.(origin)
+	if o.layout != nil && (o.start != w.written || o.end-o.start != len(batch.Rows) || len(o.columns) > len(batch.Columns)) {
+		o = origin{}
+	}
+	if w.book == nil {
+		if err := w.start(batch, o.layout); err != nil {
+			return err
+		}
+	}
+	switch w.layout {
+	case nil:
+		err = w.appendRows(batch)
+	case o.layout:
+		err = w.editRows(batch)
+	default:
+		err = errors.New("the rows no longer line up with the sheet that they came from")
+	}
+	w.written += len(batch.Rows)
+	return err
+}
+
+func (w *Writer) start(batch *table.Table, from *layout) (err error) {
+	if w.layout = from; from == nil {
+		w.book = excelize.NewFile()
+	} else if w.book, err = openWorkbook(from.workbook); err != nil {
+		return err
+	}
+	w.stylist = stylist{w.book, map[styleChange]int{}}
+	if w.calendar, err = calendarOf(w.book); err != nil {
+		return err
+	}
+	if from == nil {
+		return w.startSheet(batch)
+	}
+	return w.appendHeaders(batch)
+}
+
+// cell returns what to store at a row and column, and its style, which is derived from base.
+func (w *Writer) cell(batch *table.Table, i, j, base int) (excelize.Cell, error) {
+	column := batch.Columns[j]
+	value, err := storedValue(column, batch.Rows[i][j], w.calendar)
+	if err != nil {
+		return excelize.Cell{}, typed.At(batch, i, j, err)
+	}
+	change := styleChange{base: base, highlight: w.options.Highlight && batch.Filled(i, j)}
+	switch value.(type) {
+	case float64:
+		change.format = columnFormat(column)
+	case string:
+		if column.Type != table.Text && column.Type != table.Opaque && column.Native != nativeText {
+			w.asText++
+		}
+	}
+	style, err := w.stylist.derive(change)
+	return excelize.Cell{StyleID: style, Value: value}, err
+}
+
+// Close writes the workbook. It does not close the underlying writer.
+func (w *Writer) Close() (err error) {
+	defer recoverAs(&err)
+	if w.book == nil {
+		return typed.ErrNoBatch
+	}
+	defer w.Discard()
+	switch {
+	case w.stream != nil:
+		err = w.stream.Flush()
+	case w.edited: // formulas that use the new cells are out of date
+		err = w.book.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: new(true)})
+	}
+	if err != nil {
+		return err
+	}
+	if w.book.Path = "book.xlsx"; w.options.Macros { // the library takes the content type from it
+		w.book.Path = "book.xlsm"
+	}
+	return w.book.Write(w.out)
+}
+
+// Discard gives up the workbook, and removes the temporary file that a long one uses.
+func (w *Writer) Discard() {
+	if w.book != nil {
+		w.book.Close()
+		w.book = nil
+	}
+}
+
+// Notes says what had to change to suit the format.
+func (w *Writer) Notes() (notes []string) {
+	if w.formulas > 0 {
+		notes = append(notes, fmt.Sprintf("%s left unchanged, to keep the formula there", grid.Plural(w.formulas, "cell")))
+	}
+	if w.asText > 0 {
+		notes = append(notes, fmt.Sprintf("%s stored as text, since Excel has no time zones, early dates or numbers beyond 15 digits", grid.Plural(w.asText, "value")))
+	}
+	return notes
+}

@@ -1,0 +1,119 @@
+package sqlite
+
+import (
+	"encoding/base64"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/impugen/impugen/table"
+	"github.com/impugen/impugen/table/internal/typed"
+)
+
+// A Native is this prefix and the column's declared type, which may be empty.
+const nativePrefix = "sqlite "
+
+var typeName = regexp.MustCompile(`^[\w ]*(\(\d+(, ?\d+)?\))?$`)
+
+// declaredType returns the type that a column from SQLite was declared with, if it is safe to put in a statement.
+func declaredType(column table.Column) (string, bool) {
+	declared, ok := strings.CutPrefix(column.Native, nativePrefix)
+	return declared, ok && typeName.MatchString(declared)
+}
+
+func holdsText(declared string) bool {
+	return strings.Contains(declared, "CHAR") || strings.Contains(declared, "TEXT") || strings.Contains(declared, "CLOB")
+}
+
+// tableType goes by the first values, since SQLite holds a column to nothing that it declares.
+func tableType(declared string, values [][]any, j int) table.Type {
+	kind, flags := table.Integer, strings.HasPrefix(declared, "BOOL")
+	seen := false
+	for _, row := range values {
+		switch value := row[j].(type) {
+		case []byte:
+			return table.Opaque
+		case string:
+			if value != "" {
+				kind, seen = table.Text, true
+			}
+		case float64:
+			if seen = true; kind == table.Integer {
+				kind = table.Float
+			}
+		case int64:
+			seen, flags = true, flags && (value == 0 || value == 1)
+		}
+	}
+	switch {
+	case kind == table.Integer && flags:
+		return table.Boolean
+	case seen && kind == table.Integer && !strings.Contains(declared, "INT") && (declared == "NUMERIC" || strings.Contains(declared, "(")):
+		return table.Float // a decimal column stores its whole values as integers
+	case seen:
+		return kind
+	}
+	return table.Text
+}
+
+func spell(value any, kind table.Type) string {
+	switch v := value.(type) {
+	case int64:
+		if kind == table.Boolean && (v == 0 || v == 1) {
+			return strconv.FormatBool(v == 1)
+		}
+		return strconv.FormatInt(v, 10)
+	case float64:
+		return typed.Float(v, 64)
+	case string:
+		return v
+	case []byte:
+		return base64.StdEncoding.EncodeToString(v)
+	}
+	return ""
+}
+
+// newType is the declared type for a column of the output.
+func newType(batch *table.Table, j int) string {
+	if declared, ok := declaredType(batch.Columns[j]); ok {
+		return declared
+	}
+	switch batch.Columns[j].Type {
+	case table.Integer:
+		if !typed.Huge(batch, j) {
+			return "INTEGER"
+		}
+	case table.Float, table.Decimal:
+		return "REAL"
+	case table.Boolean, table.Date, table.Time, table.Timestamp:
+		return strings.ToUpper(string(batch.Columns[j].Type))
+	}
+	return "TEXT"
+}
+
+// storedValue parses a cell for a column of the declared type.
+func storedValue(column table.Column, declared, cell string) (any, error) {
+	kind := column.Type
+	isNumber := kind == table.Integer || kind == table.Float || kind == table.Decimal || kind == table.Boolean
+	// SQLite's dates are text, so those that came from it keep their own spelling.
+	asText := strings.HasPrefix(column.Native, nativePrefix) && (holdsText(declared) || !isNumber)
+	cell, err := typed.Cell(column, cell, asText)
+	switch {
+	case err != nil || cell == "":
+		return nil, err
+	case asText || !isNumber || holdsText(declared):
+		return cell, nil
+	case kind == table.Boolean && (cell == "true" || cell == "false"):
+		return cell == "true", nil
+	}
+	if n, err := strconv.ParseInt(cell, 10, 64); err == nil {
+		return n, nil
+	} else if n != 0 && kind == table.Integer {
+		return nil, typed.Misfit(cell, "a 64-bit integer")
+	}
+	if x, err := strconv.ParseFloat(cell, 64); err == nil && !math.IsNaN(x) {
+		return x, nil
+	}
+	return cell, nil
+}
