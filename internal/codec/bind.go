@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/schema"
@@ -44,8 +45,8 @@ const probeRows = 2000
 // Columns that share a name are matched in order.
 func (c *Codec) Bind(first *table.Table) (*Binding, error) {
 	b := &Binding{codec: c}
-	sources, err := b.match(first.Columns)
-	if err != nil {
+	sources, taken := match(c.data.Schema.Columns, first.Columns)
+	if err := b.noteLeftovers(first.Columns, sources, taken); err != nil {
 		return nil, err
 	}
 	probe := &table.Table{Columns: first.Columns, Rows: first.Rows[:min(len(first.Rows), probeRows)], Dialect: first.Dialect}
@@ -66,33 +67,45 @@ func (c *Codec) Bind(first *table.Table) (*Binding, error) {
 	return b, nil
 }
 
-// match returns the source of each column, and notes what is left over on either side.
-func (b *Binding) match(columns []table.Column) ([]int, error) {
-	known := b.codec.data.Schema.Columns
-	waiting := map[string][]int{}
-	for source, column := range known {
-		waiting[trim(column.Name)] = append(waiting[trim(column.Name)], source)
-	}
-	sources, taken := make([]int, len(columns)), make([]bool, len(known))
-	for j, column := range columns {
-		name := trim(column.Name)
-		if queue := waiting[name]; len(queue) > 0 {
-			sources[j], taken[queue[0]], waiting[name] = queue[0], true, queue[1:]
-		} else {
-			sources[j] = -1
-			b.notes = schema.AddNote(b.notes, column.Name, "not in the model, so passed through", "")
+// match returns the source of each column, or -1, and which sources are taken.
+// A name in another letter case matches if no column has it exactly.
+func match(known []schema.Column, columns []table.Column) ([]int, []bool) {
+	sources, taken := slices.Repeat([]int{-1}, len(columns)), make([]bool, len(known))
+	for _, keyOf := range []func(string) string{trim, func(name string) string { return strings.ToLower(trim(name)) }} {
+		waiting := map[string][]int{}
+		for source, column := range known {
+			if key := keyOf(column.Name); !taken[source] {
+				waiting[key] = append(waiting[key], source)
+			}
+		}
+		for j, column := range columns {
+			if key := keyOf(column.Name); sources[j] < 0 && len(waiting[key]) > 0 {
+				sources[j], waiting[key] = waiting[key][0], waiting[key][1:]
+				taken[sources[j]] = true
+			}
 		}
 	}
+	return sources, taken
+}
+
+// noteLeftovers tells of the columns that are on one side only.
+func (b *Binding) noteLeftovers(columns []table.Column, sources []int, taken []bool) error {
+	known := b.codec.data.Schema.Columns
 	if !slices.Contains(taken, true) {
-		return nil, fault.WithHint(fmt.Errorf("none of its columns is in the model, whose first is %q", known[0].Name),
+		return fault.WithHint(fmt.Errorf("none of its columns is in the model, whose first is %q", known[0].Name),
 			"columns are matched by name: check the header row and the delimiter")
+	}
+	for j, column := range columns {
+		if sources[j] < 0 {
+			b.notes = schema.AddNote(b.notes, column.Name, "not in the model, so passed through", "")
+		}
 	}
 	for source, column := range known {
 		if !taken[source] && b.codec.data.Fields[source].cell >= 0 {
 			b.notes = schema.AddNote(b.notes, column.Name, "in the model but not in this table, so counted as unknown", "")
 		}
 	}
-	return sources, nil
+	return nil
 }
 
 func (b *Binding) bindColumn(bound *boundColumn, in input, probe *table.Table, j int) (err error) {

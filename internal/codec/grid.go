@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/schema/numeral"
 )
 
@@ -32,7 +31,8 @@ func gridStep(values []float64, precision numeral.Precision) float64 {
 // more: ages in whole years but for some infants, or prices in hundreds but for
 // a cap of 500,001. New values are rounded to it.
 type coarseGrid struct {
-	Step float64 `json:"step"`
+	// Places is its number of decimals, or -2 for hundreds.
+	Places int `json:"places"`
 	// From is the least size that is rounded.
 	From float64 `json:"from"`
 	// Spared are the finer values that recur.
@@ -41,6 +41,7 @@ type coarseGrid struct {
 
 const (
 	minCoarseValues = 30
+	maxCoarsePlaces = 6
 	minRecurrence   = 5
 	maxSpared       = 64
 )
@@ -48,7 +49,7 @@ const (
 // fitCoarseGrid returns the coarsest power of ten that suits the sorted values, or nil.
 func fitCoarseGrid(values []float64, places int) *coarseGrid {
 	size := max(-values[0], values[len(values)-1])
-	for p := -6; p < min(places, 12) && size*math.Pow10(p) < 1e13; p++ {
+	for p := -maxCoarsePlaces; p < min(places, maxCoarsePlaces+1) && size*math.Pow10(p) < 1e13; p++ {
 		if grid := tryCoarseGrid(values, p); grid != nil {
 			return grid
 		}
@@ -60,7 +61,7 @@ func tryCoarseGrid(values []float64, places int) *coarseGrid {
 	var sizes []float64
 	finer, misses := map[float64]int{}, 0
 	for _, x := range values {
-		if !hasPlaces(x, places) {
+		if roundTo(x, places) != x {
 			finer[x]++
 			if misses++; 20*misses > len(values) {
 				return nil
@@ -71,10 +72,10 @@ func tryCoarseGrid(values []float64, places int) *coarseGrid {
 	}
 	slices.Sort(sizes)
 	distinct := len(slices.Compact(slices.Clone(sizes)))
-	if misses == 0 || distinct < max(minCoarseValues, 2*len(finer)) {
+	if misses == 0 || 19*misses > len(sizes) || distinct < max(minCoarseValues, 2*len(finer)) {
 		return nil
 	}
-	grid := &coarseGrid{Step: math.Pow10(-places), From: sizes[len(sizes)/100]}
+	grid := &coarseGrid{Places: places, From: sizes[len(sizes)/100]}
 	for _, x := range byFrequency(finer) {
 		if finer[x] >= minRecurrence && len(grid.Spared) < maxSpared {
 			grid.Spared = append(grid.Spared, x)
@@ -83,11 +84,12 @@ func tryCoarseGrid(values []float64, places int) *coarseGrid {
 	return grid
 }
 
-func hasPlaces(x float64, places int) bool {
+// roundTo gives the float nearest to x's rounded decimal, by scaling with exact powers of ten only.
+func roundTo(x float64, places int) float64 {
 	if places < 0 {
-		return math.Mod(x, math.Pow10(-places)) == 0
+		return math.Round(x/math.Pow10(-places)) * math.Pow10(-places)
 	}
-	return math.Round(x*math.Pow10(places))/math.Pow10(places) == x
+	return math.Round(x*math.Pow10(places)) / math.Pow10(places)
 }
 
 func (g *coarseGrid) round(x float64) float64 {
@@ -99,5 +101,5 @@ func (g *coarseGrid) round(x float64) float64 {
 			return spared
 		}
 	}
-	return method.Column{Step: g.Step}.Round(x)
+	return roundTo(x, g.Places)
 }

@@ -3,7 +3,6 @@ package codec
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/internal/schema/calendar"
@@ -96,54 +95,53 @@ func levelsType(column schema.Column, names []string) table.Type {
 }
 
 func (l *levels) respell(in input) (coder, error) {
-	other := *l
-	other.Names = slices.Clone(l.Names)
-	if in.Type == table.Text {
-		other.followSpelling(in)
-		return &other, nil
+	switch in.Type {
+	case table.Text:
+		return l.followSpelling(in), nil
+	case in.sourceType:
+		return l, nil
 	}
+	other := *l
+	other.Names, other.spelling = make([]string, len(l.Names)), &numeral.Plain
 	for i, name := range l.Names {
-		text, ok := l.typed(trim(name), in)
-		if !ok {
+		var ok bool
+		if other.Names[i], ok = l.canonical(trim(name), in.Type); !ok {
 			return nil, errMismatch
 		}
-		other.Names[i] = text
-	}
-	if in.Type != table.Boolean {
-		other.spelling = &numeral.Plain
 	}
 	return &other, nil
 }
 
-// typed spells a level for a typed column. One that came from such a column is spelled so already.
-func (l *levels) typed(name string, in input) (string, bool) {
-	if in.Type == in.sourceType {
-		return name, true
-	}
-	return l.canonical(name, in.Type)
-}
-
 // followSpelling renames the levels if the input has them only under other spellings.
-func (l *levels) followSpelling(in input) {
+func (l *levels) followSpelling(in input) *levels {
+	other := *l
+	if in.otherMark {
+		other.spelling = &in.Style.Spelling
+	}
+	if l.layout != nil && in.Layout != nil && countRead(in.Cells, l.layout.Parse) == 0 {
+		other.layout = in.Layout
+	}
 	renamed := map[int]string{}
 	for _, cell := range in.Cells {
 		if _, exact := l.index[cell]; exact {
-			return
+			return l
 		}
-		if i, ok := l.find(cell); ok {
+		if i, ok := other.find(cell); ok {
 			renamed[i] = cell
 		}
 	}
 	if len(renamed) == 0 {
-		return
+		return l
 	}
+	other.Names = slices.Clone(l.Names)
 	for i, name := range l.Names {
 		if cell, ok := renamed[i]; ok {
-			l.Names[i] = cell
+			other.Names[i] = cell
 		} else if l.as == table.Boolean {
-			l.Names[i] = schema.Opposite(renamed[1-i])
-		} else if whole, ok := l.spelling.Whole(strings.TrimSpace(name)); ok {
-			l.Names[i] = in.Style.FormatWhole(whole)
+			other.Names[i] = schema.Opposite(renamed[1-i])
+		} else if whole, ok := l.spelling.Whole(trim(name)); ok {
+			other.Names[i] = in.Style.FormatWhole(whole)
 		}
 	}
+	return &other
 }

@@ -53,7 +53,7 @@ func fitNumber(seen *observed) (*number, table.Type, error) {
 		return n, n.Huge.tableType(), nil
 	}
 	n.Step, n.Usual = gridStep(values, n.style.Precision), fitCoarseGrid(values, n.style.Places)
-	if seen.Kind == schema.Number && n.style.Places > 0 || n.style.MinPlaces > 0 || infinite || size >= 1<<53 {
+	if n.style.Places > 0 || n.style.MinPlaces > 0 || infinite || size >= 1<<53 {
 		return n, table.Float, nil
 	}
 	return n, table.Integer, nil
@@ -82,7 +82,7 @@ func (n *number) adopt(column schema.Column) {
 
 func (n *number) prepare(column schema.Column) error {
 	n.adopt(column)
-	if n.Min > n.Max || !schema.Learnable(n.Min) || !schema.Learnable(n.Max) || n.Step < 0 || n.Usual != nil && n.Usual.Step <= 0 {
+	if n.Min > n.Max || !schema.Learnable(n.Min) || !schema.Learnable(n.Max) || n.Step < 0 || n.Usual != nil && (n.Usual.Places < -maxCoarsePlaces || n.Usual.Places > maxCoarsePlaces) {
 		return errors.New("its range is impossible")
 	}
 	return n.Huge.validate()
@@ -114,8 +114,25 @@ func (n *number) decode(value float64, _ chance) string {
 	if n.Huge != nil {
 		return n.style.FormatWhole(n.Huge.decode(value))
 	}
-	x := n.Usual.round(n.column().Round(value))
-	return n.style.Format(clamp(x, n.Min, n.Max))
+	// An end may have more digits than the style, and rounding could take it out of range.
+	x := clamp(n.Usual.round(n.column().Round(value)), n.Min, n.Max)
+	for _, end := range [...]float64{n.Min, n.Max} {
+		if math.Abs(x-end) <= 2e-15*math.Abs(end) {
+			return n.style.FormatExact(end)
+		}
+	}
+	return n.style.Format(x)
+}
+
+// limitPlaces keeps new values to the decimals that a typed column can hold.
+func (n *number) limitPlaces(places int) {
+	if places >= n.style.Places {
+		return
+	}
+	n.style.Places = places
+	scale := math.Pow10(places)
+	n.Min = math.Ceil(n.Min*scale) / scale
+	n.Max = max(n.Min, math.Floor(n.Max*scale)/scale)
 }
 
 func (n *number) respell(in input) (coder, error) {
@@ -129,11 +146,13 @@ func (n *number) respell(in input) (coder, error) {
 	case table.Float:
 		other.style.Spelling = numeral.Plain
 	case table.Integer:
-		other.style.Spelling, other.style.Places = numeral.Plain, 0
+		other.style.Spelling = numeral.Plain
+		other.limitPlaces(0)
 	case table.Decimal:
 		other.style.Spelling = numeral.Plain
 		if len(in.Cells) > 0 {
-			other.style.Places, other.style.MinPlaces = min(n.style.Places, in.Style.MinPlaces), in.Style.MinPlaces
+			other.style.MinPlaces = in.Style.MinPlaces
+			other.limitPlaces(in.Style.MinPlaces)
 		}
 	default:
 		return nil, errMismatch

@@ -41,20 +41,58 @@ func shapeOf(code string) string {
 }
 
 func fitTemplate(codes []string) *template {
-	shapes := map[string]int{}
+	shape, codes := commonestBy(codes, shapeOf)
+	if _, most := commonestBy(codes, leadingLetters); 3*len(most) >= len(codes) && len(most) >= 20 && leadingLetters(most[0]) != "" {
+		codes = most
+	}
+	observed := observedAlphabets(codes)
+	used := strings.Join(observed, "")
+	hex := !strings.ContainsAny(strings.ToLower(used), lowerLetters[6:])
+	if shape == uuidShape && hex {
+		return &template{Alphabets: uuidAlphabets(strings.ContainsAny(used, upperLetters))}
+	}
+	wide := widen(observed, hex, len(codes) == 1)
+	alphabets := observed
+	if len(codes) < 200 {
+		alphabets = wide
+	}
+	return &template{Alphabets: avoidObserved(slices.Clone(alphabets), observed, wide, len(codes))}
+}
+
+// commonestBy returns the commonest key of the codes, and those that have it.
+func commonestBy(codes []string, keyOf func(string) string) (string, []string) {
+	counts := map[string]int{}
 	for _, code := range codes {
-		shapes[shapeOf(code)]++
+		counts[keyOf(code)]++
 	}
-	shape := commonest(shapes)
-	codes = slices.DeleteFunc(slices.Clone(codes), func(code string) bool { return shapeOf(code) != shape })
-	alphabets := observedAlphabets(codes[:min(len(codes), 10000)])
-	switch {
-	case shape == uuidShape && strings.Trim(strings.ToLower(strings.Join(alphabets, "")), "-0123456789abcdef") == "":
-		alphabets = uuidAlphabets(strings.ContainsAny(strings.Join(alphabets, ""), "ABCDEF"))
-	case len(codes) < 200:
-		widen(alphabets, len(codes) == 1)
+	key := commonest(counts)
+	return key, slices.DeleteFunc(slices.Clone(codes), func(code string) bool { return keyOf(code) != key })
+}
+
+func leadingLetters(code string) string {
+	return strings.TrimSuffix(code, strings.TrimLeftFunc(code, unicode.IsLetter))
+}
+
+// avoidObserved keeps one position to characters never seen there, if the shape
+// is so crowded that a fresh code might be a real one.
+func avoidObserved(alphabets, observed, wide []string, codes int) []string {
+	capacity, best, spare := 1.0, 0, ""
+	for i := range alphabets {
+		capacity *= float64(len(alphabets[i]))
+		unseen := strings.Map(func(r rune) rune {
+			if strings.ContainsRune(observed[i], r) {
+				return -1
+			}
+			return r
+		}, wide[i])
+		if len(unseen) > len(spare) {
+			best, spare = i, unseen
+		}
 	}
-	return &template{Alphabets: alphabets}
+	if spare != "" && capacity < 1e6*float64(codes) {
+		alphabets[best] = spare
+	}
+	return alphabets
 }
 
 func observedAlphabets(codes []string) []string {
@@ -87,10 +125,9 @@ func uuidAlphabets(upper bool) []string {
 	return alphabets
 }
 
-// widen adds the digits and letters that too few codes have not shown at the
-// positions that vary. A lone code shows none that do, so all are widened.
-func widen(alphabets []string, all bool) {
-	hex := !strings.ContainsAny(strings.ToLower(strings.Join(alphabets, "")), lowerLetters[6:])
+// widen adds the other digits and letters at the positions that vary, or at all.
+func widen(alphabets []string, hex, all bool) []string {
+	alphabets = slices.Clone(alphabets)
 	classes := []string{decimalDigits, lowerLetters, upperLetters}
 	if hex {
 		classes = []string{decimalDigits, lowerLetters[:6], upperLetters[:6]}
@@ -107,6 +144,7 @@ func widen(alphabets []string, all bool) {
 			alphabets[i] = strings.TrimPrefix(alphabets[i], "0")
 		}
 	}
+	return alphabets
 }
 
 func (t *template) prepare() error {

@@ -33,6 +33,7 @@ func (c *Codec) Sources() []Source {
 // Values encodes a table with one value for each source column, in the
 // schema's order, and marks its gaps in a mask laid out alike. Gaps, absent or
 // unmodelled columns and unreadable cells are NaN. An unseen level is Column.Levels.
+// In a constant column, the constant is 0 and anything else is 1.
 func (c *Codec) Values(t *table.Table) (values method.Cells, gaps []bool, err error) {
 	b, err := c.Bind(t)
 	if err != nil {
@@ -55,6 +56,8 @@ func (c *Codec) plainValue(column *boundColumn, cell string) (value float64, gap
 	var count Count
 	value, gap = column.read(cell, &count, 1)
 	switch {
+	case !gap && c.data.Schema.Columns[column.source].Kind == schema.Constant:
+		return float64(count.Unseen), false
 	case column.cell < 0:
 		return math.NaN(), gap
 	case count.Unseen > 0 && c.columns[column.cell].Levels > 0:

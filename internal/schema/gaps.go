@@ -2,6 +2,7 @@ package schema
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -109,20 +110,23 @@ func (in *inference) hintSentinels(values []float64) {
 	if len(values) < 6 {
 		return
 	}
-	counts := map[float64]int{}
+	low, high := slices.Min(values), slices.Max(values)
+	nextLow, nextHigh, lows, highs := high, low, 0, 0
 	for i, x := range values {
-		counts[x] += in.present.counts[i]
+		switch x {
+		case low:
+			lows += in.present.counts[i]
+		case high:
+			highs += in.present.counts[i]
+		default:
+			nextLow, nextHigh = min(nextLow, x), max(nextHigh, x)
+		}
 	}
-	sorted := slices.Compact(slices.Sorted(slices.Values(values)))
-	if len(sorted) < 6 {
-		return
-	}
-	low, nextLow, nextHigh, high := sorted[0], sorted[1], sorted[len(sorted)-2], sorted[len(sorted)-1]
-	lowApart := nextLow-low > nextHigh-nextLow || nextLow >= 0 && len(sorted) > 30
-	if low < 0 && lowApart && (low == -1 || isNines(-low) || math.Mod(low, 100) == 0) && counts[low] > 1 {
+	lowApart := nextLow-low > nextHigh-nextLow || nextLow >= 0 && len(values) > 30
+	if low < 0 && lowApart && (low == -1 || isNines(-low) || math.Mod(low, 100) == 0) && lows > 1 {
 		in.hintSentinel(low)
 	}
-	if isNines(high) && high > 1.5*nextHigh && counts[high] > 1 {
+	if isNines(high) && high > 1.5*nextHigh && highs > 1 {
 		in.hintSentinel(high)
 	}
 }
@@ -132,12 +136,10 @@ func (in *inference) hintSentinel(x float64) {
 	in.note(text+" repeats far from the other values; it is kept as a number", "if it marks a gap, pass --na="+text)
 }
 
+var nines = regexp.MustCompile(`^(9|9[9.]*[789]|7777*|8888*)$`)
+
 // isNines matches 9, 99.9, 998, 7777 and the like.
-func isNines(x float64) bool {
-	digits := strings.Replace(plainNumber(x), ".", "", 1)
-	last := len(digits) - 1
-	return digits[last] >= '7' && strings.Trim(digits[:last], "9") == "" || len(digits) > 2 && strings.Trim(digits, digits[:1]) == "" && digits[0] >= '7'
-}
+func isNines(x float64) bool { return (x == 9 || x > 90) && nines.MatchString(plainNumber(x)) }
 
 // shellWord spells a name or token so that it can be pasted into a command.
 func shellWord(s string) string {

@@ -100,17 +100,24 @@ func (in *inference) guessTextIdentifier() bool {
 	if in.Distinct < 2 || !in.nearlyUnique() {
 		return false
 	}
-	tokens, _ := in.present.split(func(cell string) bool { return len(cell) <= 128 && !strings.ContainsAny(cell, " @\n") })
-	numbered, _ := tokens.split(func(cell string) bool { return strings.ContainsAny(cell, "0123456789") })
+	_, tokens := in.present.split(isWordy)
+	_, numbered := tokens.split(func(cell string) bool { return !hasDigit(cell) })
 	switch {
 	case in.namesKey() && tokens.total == in.present.total:
 		in.is(Identifier, "named like a key, and unique")
+	case in.Gaps > 0 && in.allDigits(): // postal codes in a short table
+		return false
 	case in.Distinct >= minUnique && 10*numbered.total >= 9*in.present.total && !in.looksMeasured():
 		in.is(Identifier, "unique codes")
 	default:
 		return false
 	}
 	return true
+}
+
+// isWordy matches phrases, email addresses and links, whose shape no code could imitate.
+func isWordy(cell string) bool {
+	return len(cell) > 128 || strings.ContainsAny(cell, " @\n") || strings.Contains(cell, "://")
 }
 
 // looksMeasured reports whether the cells are numbers or dates in a mix of

@@ -65,11 +65,7 @@ func (in *inference) readMoments() (strays tally, ambiguous bool) {
 		reading, ambiguous = in.table.likeliest(readings), len(readings) > 1
 	}
 	in.Layout, in.Order = &reading.layout, reading.order
-	_, strays = in.present.split(func(cell string) bool {
-		_, ok := in.Layout.Parse(cell)
-		return ok
-	})
-	return strays, ambiguous
+	return unread(in.present, in.Layout.Parse), ambiguous
 }
 
 func (in *inference) guessMoment() (bool, error) {

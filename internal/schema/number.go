@@ -44,7 +44,7 @@ func (p *profile) decimalMark(e *evidence) (mark string, guessed bool) {
 }
 
 // readNumbers learns the column's style, and returns the cells that it cannot read.
-func (in *inference) readNumbers() (strays tally) {
+func (in *inference) readNumbers() tally {
 	mark, _ := in.decimalMark(in.table)
 	mark = cmp.Or(in.declared.Decimal, mark)
 	for before := -1; before != in.Distinct; { // again, if a gap such as -200,0 took part
@@ -53,9 +53,14 @@ func (in *inference) readNumbers() (strays tally) {
 		in.Style = &style
 		in.dropGaps()
 	}
-	_, strays = in.present.split(func(cell string) bool {
-		_, ok := in.Style.Parse(cell)
-		return ok
+	return unread(in.present, in.Style.Parse)
+}
+
+// unread returns the cells that parse rejects.
+func unread[T any](cells tally, parse func(string) (T, bool)) tally {
+	strays, _ := cells.split(func(cell string) bool {
+		_, ok := parse(cell)
+		return !ok
 	})
 	return strays
 }
@@ -67,39 +72,44 @@ func (in *inference) forgetStyle() {
 
 // keepStyle lets levels and identifiers that are bare numbers be known as such in other files.
 func (in *inference) keepStyle() {
-	if strays := in.readNumbers(); strays.total > 0 || in.Style.Width > 1 || in.Style.Unit() != "" || in.Distinct == 0 {
+	if strays := in.readNumbers(); strays.total > 0 || slices.ContainsFunc(in.present.values, hasLeadingZero) || in.Style.Unit() != "" || in.Distinct == 0 {
 		in.forgetStyle()
 	}
 }
 
+func hasLeadingZero(cell string) bool { return len(cell) > 1 && cell[0] == '0' && isDigits(cell) }
+
 func (in *inference) guessNumber() (bool, error) {
+	if !in.measured && !slices.ContainsFunc(in.present.values, hasDigit) {
+		return false, nil
+	}
 	strays := in.readNumbers()
-	worded := strings.ContainsFunc(in.Style.Unit(), unicode.IsLetter) && in.Style.Prefix == ""
-	padded := in.Style.Width > 1 && in.Style.MinPlaces == 0 && in.Style.Places == 0
+	values := in.values()
 	switch {
 	case in.Distinct == 0:
 		in.forgetStyle()
 		in.is(Empty, "no values")
-		return true, nil
-	case padded, worded && in.Distinct <= 10, strays.total > 0 && !in.areSlips(strays):
-		in.forgetStyle()
-		return false, nil
-	case strays.total > 0 && in.namesCodes():
+	case len(values) == 0, in.spellsLabels(), strays.total > 0 && (in.namesCodes() || !in.areSlips(strays)):
 		in.forgetStyle()
 		return false, nil
 	case strays.total > 0:
 		return false, in.strayCell(strays, "a number")
-	}
-	values := in.values()
-	if len(values) == 0 {
-		in.forgetStyle()
-		return false, nil
-	}
-	if in.Style.Places > 0 || in.Style.Unit() != "" || !in.guessNumericLabel(values) {
+	case in.Style.Places > 0 || in.Style.Unit() != "" || !in.guessNumericLabel(values):
 		in.is(numberKind(in.Style), describeStyle(in.Style))
 		in.noteNumbers(values)
 	}
 	return true, nil
+}
+
+func hasDigit(cell string) bool { return strings.ContainsAny(cell, "0123456789") }
+
+// spellsLabels reports whether the numbers are padded codes such as 00417, or
+// a few levels such as "36 months".
+func (in *inference) spellsLabels() bool {
+	s := in.Style
+	padded, _ := in.present.split(hasLeadingZero)
+	isCode := s.Places == 0 && s.Negative == "" && padded.total > 0 && (s.Width > 1 || 50*len(padded.values) >= in.Distinct)
+	return isCode || s.Prefix == "" && strings.ContainsFunc(s.Unit(), unicode.IsLetter) && in.Distinct <= 10
 }
 
 func numberKind(style *numeral.Style) Kind {
@@ -135,7 +145,7 @@ func (in *inference) hasFraction(cell string) bool {
 func (in *inference) values() []float64 {
 	values := make([]float64, 0, in.Distinct)
 	for _, cell := range in.present.values {
-		if x, _ := in.Style.Parse(cell); Learnable(x) {
+		if x, ok := in.Style.Parse(cell); ok && Learnable(x) {
 			values = append(values, x)
 		}
 	}

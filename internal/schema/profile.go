@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/impugen/impugen/internal/schema/calendar"
@@ -21,6 +22,9 @@ func (t *tally) add(value string, count int) {
 
 // split parts the values for which a test holds from the others.
 func (t tally) split(holds func(string) bool) (yes, no tally) {
+	if !slices.ContainsFunc(t.values, holds) {
+		return tally{}, t // shared, since a column may have a value for every row
+	}
 	for i, value := range t.values {
 		if holds(value) {
 			yes.add(value, t.counts[i])

@@ -31,7 +31,7 @@ var (
 
 // candidates lists the patterns that might spell cell, padded ones first.
 func candidates(cell string, order Order) []string {
-	if len(cell) > 64 {
+	if len(cell) > 64 || !couldBeMoment(cell) {
 		return nil
 	}
 	patterns := datePatterns(cell, order)
@@ -56,6 +56,16 @@ func candidates(cell string, order Order) []string {
 		_, err := time.Parse(pattern, cell)
 		return err != nil
 	})
+}
+
+// couldBeMoment cheaply rules out words and ordinary numbers.
+func couldBeMoment(cell string) bool {
+	if !strings.ContainsAny(cell, "0123456789") {
+		return false
+	}
+	rest := strings.TrimLeft(strings.TrimPrefix(cell, "-"), "0123456789.")
+	points := strings.Count(cell, ".")
+	return rest != "" || points > 1 || points == 0 && len(cell) >= len("20060102")
 }
 
 func clockPatterns(match []string) []string {

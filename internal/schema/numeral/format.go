@@ -8,7 +8,7 @@ import (
 )
 
 // Format rounds a finite x to the style's precision and spells it. Rounding is
-// monotone and fixes every observed value, so it never leaves the observed range.
+// monotone, and moves no observed value by more than its binary noise.
 func (s *Style) Format(x float64) string {
 	var buffer [40]byte
 	size := math.Abs(x)
@@ -23,6 +23,12 @@ func (s *Style) Format(x float64) string {
 		return s.scientific(x < 0, size, places)
 	}
 	return s.spell(x < 0, appendRounded(buffer[:0], size, 'f', max(places, 0)), s.MinPlaces, nil)
+}
+
+// FormatExact spells x without rounding it.
+func (s *Style) FormatExact(x float64) string {
+	exact := Style{s.Spelling, Precision{Places: maxPlaces, Digits: maxPlaces}}
+	return exact.Format(x)
 }
 
 // FormatWhole spells a whole number given by its digits.
@@ -72,6 +78,9 @@ func (s *Spelling) spell(negative bool, plain []byte, minPlaces int, exponent []
 	whole, fraction, _ := bytes.Cut(plain, []byte("."))
 	whole, fraction = bytes.TrimLeft(whole, "0"), bytes.TrimRight(fraction, "0")
 	zero := len(whole)+len(fraction) == 0
+	if zero && s.BareZero {
+		minPlaces, exponent = 0, nil
+	}
 	var buffer [48]byte
 	before, between, after, closing := s.signs(negative && !zero, zero)
 	out := append(append(append(buffer[:0], before...), s.Prefix...), between...)

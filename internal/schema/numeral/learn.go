@@ -3,6 +3,7 @@ package numeral
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -48,7 +49,7 @@ func Weigh(cells []string) Evidence {
 // Learn finds the style of distinct trimmed cells that have the given decimal
 // mark. It passes over those that are not numbers in the commonest unit.
 func Learn(cells []string, mark string) Style {
-	l := learner{smallest: math.Inf(1), single: true, plus: true}
+	l := learner{smallest: math.Inf(1), shortest: maxPlaces, single: true, plus: true}
 	l.Style = Style{Spelling{Mark: mark, Width: 1, MinPlaces: maxPlaces}, Precision{Digits: 1}}
 	l.Prefix, l.Suffix = commonestUnit(cells)
 	unit := l.Unit()
@@ -71,7 +72,9 @@ func commonestUnit(cells []string) (prefix, suffix string) {
 	var best [2]string
 	var most, bare int
 	for _, cell := range cells {
-		if p, ok := scan(cell); ok && p.unit() == "" {
+		if isBare(cell) {
+			bare++
+		} else if p, ok := scan(cell); ok && p.unit() == "" {
 			bare++
 		} else if ok {
 			unit := [2]string{p.prefix, p.suffix}
@@ -93,8 +96,10 @@ type learner struct {
 	under, over       float64 // the least and greatest sizes written with one
 	single, plus      bool
 	positives         int
-	places            map[int]int // cells by decimals written
-	padded            int         // cells that end in a zero decimal
+	places            [maxPlaces + 1]int // cells by decimals written
+	padded            int                // cells that end in a zero decimal
+	shortest          int                // the fewest digits before the mark
+	dressedZero       bool               // a zero has decimals
 }
 
 func (l *learner) see(p parts, d digits) {
@@ -114,9 +119,24 @@ func (l *learner) see(p parts, d digits) {
 		l.seePositional(d, size)
 	}
 	if size != 0 {
-		l.Places = min(max(l.Places, len(strings.TrimRight(d.fraction, "0"))-power), maxPlaces)
-		l.Digits = min(max(l.Digits, magnitude(size)+1+len(d.fraction)-power), maxPlaces)
+		l.seePrecision(size, len(d.fraction)-power, len(strings.TrimRight(d.fraction, "0"))-power)
 	}
+}
+
+// seePrecision takes the decimals as written, and without trailing zeros. It
+// discounts the noise of binary arithmetic, as in 0.30000000000000004.
+func (l *learner) seePrecision(size float64, written, needed int) {
+	before := magnitude(size) + 1
+	if l.Digits < 15 && before+needed >= 15 && before < 10 {
+		rounded := strconv.FormatFloat(size, 'e', 10, 64)
+		if short, _ := parseFloat(rounded); math.Abs(short-size) <= 1e-15*size {
+			digits := len(strings.TrimRight(rounded[:12], "0")) - len(".")
+			needed = max(digits-before, 1)
+			written = needed
+		}
+	}
+	l.Places = min(max(l.Places, needed), maxPlaces)
+	l.Digits = min(max(l.Digits, before+written), maxPlaces)
 }
 
 func (l *learner) seeSign(p parts, size float64) {
@@ -136,18 +156,18 @@ func (l *learner) seePositional(d digits, size float64) {
 	} else if d.whole[0] == '0' && len(d.whole) > 1 {
 		l.Width = min(len(d.whole), maxPlaces)
 	}
-	if size == 0 && d.fraction == "" {
-		return // a bare 0 is common in columns of any precision
+	l.shortest = min(l.shortest, len(d.whole))
+	if size == 0 { // a bare 0 is common in columns of any precision
+		l.BareZero, l.dressedZero = l.BareZero || d.fraction == "", l.dressedZero || d.fraction != ""
 	}
-	if l.places == nil {
-		l.places = map[int]int{}
-	}
-	l.places[min(len(d.fraction), maxPlaces)]++
-	if strings.HasSuffix(d.fraction, "0") {
-		l.padded++
+	if size != 0 || d.fraction != "" {
+		l.places[min(len(d.fraction), maxPlaces)]++
 	}
 	if size != 0 {
 		l.smallest, l.largest = min(l.smallest, size), max(l.largest, size)
+		if strings.HasSuffix(d.fraction, "0") {
+			l.padded++
+		}
 	}
 }
 
@@ -167,6 +187,10 @@ func (l *learner) finish() Style {
 	l.Plus = l.plus && l.positives > 0
 	l.Single = l.single && l.Digits >= 15 && l.Places > 0
 	l.MinPlaces = l.keptPlaces()
+	l.BareZero = l.BareZero && !l.dressedZero && (l.MinPlaces > 0 || l.Exponent != nil)
+	if l.Width > max(l.shortest, 1) {
+		l.Width = 1
+	}
 	if e := l.Exponent; e != nil && l.largest > 0 {
 		e.Above = math.MaxFloat64
 		if below := math.Pow10(magnitude(l.smallest)); l.under < below {
@@ -179,20 +203,20 @@ func (l *learner) finish() Style {
 	return l.Style
 }
 
-// keptPlaces is the fewest decimals written, unless nine cells in ten agree on
-// more and some of them are padded with zeros.
+// keptPlaces is the number of decimals that nine cells in ten have, if zeros pad
+// them to it. Otherwise it is the fewest written, as in 3.0 and 3.25, or none.
 func (l *learner) keptPlaces() int {
-	fewest, total := maxPlaces, 0
-	for places, count := range l.places {
-		fewest, total = min(fewest, places), total+count
+	total := 0
+	for _, count := range l.places {
+		total += count
 	}
 	for places, count := range l.places {
-		if 10*count >= 9*total && l.padded > 0 {
+		if count == total || 10*count >= 9*total && 30*l.padded >= total {
 			return places
 		}
 	}
-	if total == 0 || fewest > 1 && l.padded == 0 && len(l.places) > 1 {
+	if l.padded == 0 && !l.dressedZero {
 		return 0
 	}
-	return fewest
+	return slices.IndexFunc(l.places[:], func(count int) bool { return count > 0 })
 }

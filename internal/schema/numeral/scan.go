@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/width"
 )
 
 // parts is a cell taken apart, before its separators are given a meaning.
@@ -22,6 +24,9 @@ func (p parts) negative() bool { return p.sign != "" && p.sign != "+" }
 func (p parts) unit() string { return unitOf(p.prefix, p.suffix) }
 
 func unitOf(prefix, suffix string) string {
+	if prefix == "" && suffix == "" {
+		return ""
+	}
 	return strings.TrimSpace(prefix) + strings.TrimSpace(suffix)
 }
 
@@ -31,6 +36,12 @@ func isDigitRune(r rune) bool { return '0' <= r && r <= '9' }
 
 // scan splits a trimmed cell around its digits.
 func scan(cell string) (p parts, ok bool) {
+	if n := len(cell); n > 0 && isDigit(cell[0]) && isDigit(cell[n-1]) && isBare(cell) {
+		return parts{body: cell}, true
+	}
+	if strings.ContainsFunc(cell, func(r rune) bool { return '０' <= r && r <= '９' }) {
+		cell = width.Fold.String(cell)
+	}
 	start := strings.IndexFunc(cell, isDigitRune)
 	if start < 0 {
 		return p, false
@@ -118,10 +129,10 @@ func (p parts) digits(mark string) (d digits, ok bool) {
 	if !allDigits(d.fraction) || d.whole == "" && d.fraction == "" {
 		return d, false
 	}
-	first := strings.IndexFunc(d.whole, func(r rune) bool { return !isDigitRune(r) })
-	if first < 0 {
+	if allDigits(d.whole) {
 		return d, true
 	}
+	first := strings.IndexFunc(d.whole, func(r rune) bool { return !isDigitRune(r) })
 	separator, size := utf8.DecodeRuneInString(d.whole[first:])
 	if first == 0 || first > 3 || d.whole[0] == '0' || !strings.ContainsRune(groupSeparators, separator) {
 		return d, false

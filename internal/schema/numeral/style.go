@@ -29,8 +29,10 @@ type Spelling struct {
 	// Width is the least number of digits before the mark: 0 writes .5, and 3 writes 007.
 	Width int `json:"width"`
 	// MinPlaces is the number of decimals up to which zeros are kept.
-	MinPlaces int       `json:"min_places,omitempty"`
-	Exponent  *Exponent `json:"exponent,omitempty"`
+	MinPlaces int `json:"min_places,omitempty"`
+	// BareZero writes 0, not 0.00.
+	BareZero bool      `json:"bare_zero,omitempty"`
+	Exponent *Exponent `json:"exponent,omitempty"`
 }
 
 // The places of a sign.
