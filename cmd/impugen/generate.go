@@ -17,6 +17,7 @@ type generateCommand struct {
 	tables    tableFlags
 	modelName string
 	options   impugen.GenerateOptions
+	report    generateReport
 }
 
 func (a *app) generateCommand() *cobra.Command {
@@ -34,6 +35,7 @@ func (a *app) generateCommand() *cobra.Command {
 		flags.IntVarP(&c.options.Rows, "rows", "n", 0, "make `N` rows (default: as many as the source has)")
 		flags.StringVar(&c.options.Sampler, "sampler", "", "the sampler's `name`: "+choices(func(m impugen.Method) []string { return append([]string{"auto"}, m.Samplers...) }))
 		flags.BoolVar(&c.options.Complete, "complete", false, "leave no gaps (default: gaps fall as in the source)")
+		c.report.add(flags)
 	})
 	c.fitting.add(command)
 	c.tables.addReading(command)
@@ -49,6 +51,8 @@ func (c *generateCommand) checkArguments(command *cobra.Command, args []string) 
 		return oneArgument("DATA or --model")(command, args)
 	case len(args) > 0:
 		return fault.Usagef("generate takes DATA or --model, not both")
+	case c.report.wanted():
+		return errReportNeedsData
 	}
 	return nil
 }
@@ -61,6 +65,10 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if err := c.report.start(c.app, append(args, c.tables.output, c.fitting.columns.SchemaName)...); err != nil {
+		return err
+	}
+	defer c.report.abort()
 	sink, err := c.createTable(ctx, c.tables)
 	if err != nil {
 		return err
@@ -68,12 +76,12 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 	defer sink.Abort()
 	model := origin.model
 	if model == nil {
-		if model, err = c.fitOn(ctx, args[0], c.tables, origin.fitOptions); err != nil {
+		if model, err = c.fitSource(ctx, args[0], origin.fitOptions); err != nil {
 			return err
 		}
 	}
 	c.options.Seed, c.options.Threads = c.seed, c.threads
-	counter := &rowCounter{Writer: sink, meter: c.newOutputMeter("generating", c.tables), total: cmp.Or(c.options.Rows, model.Describe().Rows)}
+	counter := &rowCounter{Writer: c.report.watchOutput(model, sink), meter: c.newOutputMeter("generating", c.tables), total: cmp.Or(c.options.Rows, model.Describe().Rows)}
 	summary, err := model.Generate(ctx, counter, c.options)
 	counter.meter.clear()
 	if err != nil {
@@ -83,7 +91,7 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	c.tellGenerated(summary)
-	return nil
+	return reportFailed(c.writeReport(ctx))
 }
 
 // A rowCounter shows how many rows have been written.

@@ -17,6 +17,7 @@ type imputeCommand struct {
 	modelName string
 	estimate  string
 	mark      bool
+	report    imputeReport
 }
 
 func (a *app) imputeCommand() *cobra.Command {
@@ -33,6 +34,7 @@ func (a *app) imputeCommand() *cobra.Command {
 		flags.StringVar(&c.modelName, "model", "", "use this model `file` (default: fit on DATA first)")
 		flags.StringVar(&c.estimate, "estimate", "", "the `kind` of fill: "+choices(func(m impugen.Method) []string { return m.Estimates }))
 		flags.BoolVar(&c.mark, "mark", false, "add a was-filled column for each column with gaps")
+		c.report.add(flags)
 	})
 	c.fitting.add(command)
 	c.tables.addReading(command)
@@ -50,6 +52,10 @@ func (c *imputeCommand) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if err := c.report.start(c.app, args[0], c.tables.output, c.modelName, c.fitting.columns.SchemaName); err != nil {
+		return err
+	}
+	defer c.report.abort()
 	c.tables.Twice, c.tables.Highlight = origin.model == nil || c.mark, c.mark
 	sink, err := c.createTable(ctx, c.tables)
 	if err != nil {
@@ -70,7 +76,7 @@ func (c *imputeCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	c.tellImputed(summary)
-	return nil
+	return reportFailed(c.writeReport(ctx, origin, summary))
 }
 
 func (c *imputeCommand) impute(ctx context.Context, sink table.Writer, in *input, origin modelOrigin) (_ *impugen.Summary, err error) {
@@ -93,5 +99,5 @@ func (c *imputeCommand) impute(ctx context.Context, sink table.Writer, in *input
 		}
 	}
 	in.meter = c.newOutputMeter("filling", c.tables)
-	return model.Impute(ctx, sink, in, options)
+	return model.Impute(ctx, c.report.watchOutput(model, sink), c.report.watchInput(in), options)
 }

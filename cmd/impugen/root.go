@@ -53,6 +53,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.generateCommand(),
 		a.fitCommand(),
 		a.inspectCommand(),
+		a.maskCommand(),
+		a.evaluateCommand(),
 	)
 	return root
 }

@@ -56,6 +56,9 @@ func (s Suite) MLEfficiency(ctx context.Context, real, other, test method.Cells,
 	if t.classes == 0 {
 		t.mean, t.deviation = Standard(real.Known(target))
 	}
+	if t.classes > 0 { // a last level that no row has would cost trees
+		t.classes = max(2, 1+int(slices.Max(slices.Concat(real.Known(target), other.Known(target), test.Known(target)))))
+	}
 	real, other, test = t.labelled(real), t.labelled(other), s.Sample(t.labelled(test), refitRows)
 	n := min(real.Len(), other.Len(), s.rowLimit(refitRows))
 	tables := []method.Cells{s.Sample(real, n), s.Sample(other, n)}
@@ -97,6 +100,12 @@ func (t task) search(ctx context.Context, cells method.Cells) choice {
 	})
 	best := floats.MaxIdx(merits)
 	return choice{settings[best/len(gridRounds)], gridRounds[best%len(gridRounds)]}
+}
+
+// SetAside splits the rows whose target is known 8:1 at random, class by class.
+func (s Suite) SetAside(cells method.Cells, target int) (train, test method.Cells) {
+	t := task{Suite: s, target: target, classes: s.Columns[target].Levels}
+	return t.stratifiedSplit(s.Sample(t.labelled(cells), cells.Len()))
 }
 
 // stratifiedSplit sets aside every ninth row of each class.

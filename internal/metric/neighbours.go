@@ -17,10 +17,11 @@ const (
 	gapPosition = -2 * farthest * unit
 
 	poolRows   = 50_000 // searched for neighbours
-	queryRows  = 3_000  // whose neighbours are found
-	poolBlock  = 512    // rows that stay in the cache while a batch of queries scans them
 	queryBatch = 64
 )
+
+// QueryRows is the most rows of a table whose neighbours are found.
+const QueryRows = 2_000
 
 // norm says how the columns' differences add up to a distance.
 type norm struct {
@@ -38,34 +39,16 @@ var (
 type space struct {
 	Suite
 	low, span []float64
-	// order lists first the columns in which rows differ most, to end comparisons early.
-	order []int
-}
-
-// points holds positions by column, in the space's order, then by row.
-type points [][]int64
-
-type neighbour struct {
-	row      int
-	distance int64
 }
 
 func (s Suite) newSpace(real method.Cells) space {
-	d := len(s.Columns)
-	sp := space{Suite: s, low: make([]float64, d), span: slices.Repeat([]float64{1}, d)}
-	spread := make([]int64, d)
+	sp := space{s, make([]float64, len(s.Columns)), slices.Repeat([]float64{1}, len(s.Columns))}
 	for j, column := range s.Columns {
-		known := real.Known(j)
-		if column.Levels == 0 && len(known) > 0 {
+		if known := real.Known(j); column.Levels == 0 && len(known) > 0 {
 			sp.low[j] = slices.Min(known)
 			sp.span[j] = cmp.Or(slices.Max(known)-sp.low[j], 1)
 		}
-		for i := range len(known) / 2 {
-			spread[j] += difference(sp.position(j, known[i]), sp.position(j, known[len(known)-1-i]))
-		}
-		sp.order = append(sp.order, j)
 	}
-	slices.SortStableFunc(sp.order, func(a, b int) int { return cmp.Compare(spread[b], spread[a]) })
 	return sp
 }
 
@@ -84,47 +67,43 @@ func (sp space) position(j int, x float64) int64 {
 	return int64(math.Round(sp.scaled(j, x) * unit))
 }
 
-func difference(a, b int64) int64 { return min(max(a-b, b-a), unit) }
+// point is a row's number and its positions.
+type point struct {
+	row       int
+	positions []int64
+}
 
-func (sp space) place(cells method.Cells) points {
-	p := make(points, len(sp.order))
-	for c, j := range sp.order {
-		p[c] = make([]int64, cells.Len())
-		for i := range p[c] {
-			p[c][i] = sp.position(j, cells.Row(i)[j])
-		}
+func (sp space) place(cells method.Cells) []point {
+	positions, points := make([]int64, len(cells.Values)), make([]point, cells.Len())
+	for k, x := range cells.Values {
+		positions[k] = sp.position(k%cells.Width, x)
 	}
-	return p
+	for i := range points {
+		points[i] = point{i, positions[i*cells.Width:][:cells.Width]}
+	}
+	return points
 }
 
 // nearest finds each query's k nearest rows of pool, nearest first. Of equally
 // near rows, the earlier wins. Where pool runs out, it gives row 0 at the greatest distance.
 func (sp space) nearest(ctx context.Context, queries, pool method.Cells, k int, n norm) [][]neighbour {
-	found := make([][]neighbour, queries.Len())
-	for i := range found {
-		found[i] = slices.Repeat([]neighbour{{distance: math.MaxInt64}}, k)
+	m := measure{squared: n.squared, weights: slices.Repeat([]int64{1}, len(sp.Columns))}
+	for j, column := range sp.Columns {
+		if column.Levels > 0 {
+			m.weights[j] = n.levelWeight
+		}
 	}
-	q, p := sp.place(queries), sp.place(pool)
-	sp.each(ctx, (len(found)+queryBatch-1)/queryBatch, func(batch int) {
-		var c candidates
-		for start := 0; start < pool.Len(); start += poolBlock {
-			for i := batch * queryBatch; i < min((batch+1)*queryBatch, len(found)); i++ {
-				c.reset(min(poolBlock, pool.Len()-start))
-				for column := 0; column < len(p) && c.count > 0; column++ {
-					c.narrow(p[column][start:], q[column][i], sp.weight(column, n), n.squared, found[i][k-1].distance)
-				}
-				c.insertInto(found[i], start)
-			}
+	root, points := m.buildTree(sp.place(pool)), sp.place(queries)
+	found := slices.Repeat([][]neighbour{slices.Repeat([]neighbour{{distance: math.MaxInt64}}, k)}, len(points))
+	batches := slices.Collect(slices.Chunk(points, queryBatch))
+	sp.each(ctx, len(batches), func(b int) {
+		for _, query := range batches[b] {
+			s := search{m, query.positions, make([]int64, len(sp.Columns)), slices.Clone(found[query.row])}
+			s.visit(root, 0)
+			found[query.row] = s.best
 		}
 	})
 	return found
-}
-
-func (sp space) weight(column int, n norm) int64 {
-	if sp.Columns[sp.order[column]].Levels > 0 {
-		return n.levelWeight
-	}
-	return 1
 }
 
 // closest is each query's Gower distance to the nearest row of pool.
@@ -134,45 +113,4 @@ func (sp space) closest(ctx context.Context, queries, pool method.Cells) []float
 		distances = append(distances, float64(found[0].distance)/unit/float64(len(sp.Columns)))
 	}
 	return distances
-}
-
-// candidates are the rows of a block that may still be near enough.
-type candidates struct {
-	count int
-	rows  [poolBlock]neighbour
-}
-
-func (c *candidates) reset(count int) {
-	c.count = count
-	for i := range count {
-		c.rows[i] = neighbour{row: i}
-	}
-}
-
-// narrow adds one column's differences, and drops the rows that reach the bound.
-func (c *candidates) narrow(column []int64, query, weight int64, squared bool, bound int64) {
-	kept := 0
-	for _, candidate := range c.rows[:c.count] {
-		d := difference(column[candidate.row], query)
-		if squared {
-			d *= d
-		}
-		candidate.distance += weight * d
-		c.rows[kept] = candidate
-		kept += int(uint64(candidate.distance-bound) >> 63) // a branch here could not be predicted
-	}
-	c.count = kept
-}
-
-func (c *candidates) insertInto(best []neighbour, offset int) {
-	for _, candidate := range c.rows[:c.count] {
-		at := len(best)
-		for at > 0 && best[at-1].distance > candidate.distance {
-			at--
-		}
-		if at < len(best) {
-			copy(best[at+1:], best[at:])
-			best[at] = neighbour{offset + candidate.row, candidate.distance}
-		}
-	}
 }

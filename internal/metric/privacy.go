@@ -30,7 +30,7 @@ func shareFound(cells method.Cells, counts map[uint64]int, times int) float64 {
 // Gower distance, is a training row rather than a holdout row. It cuts those two
 // to the same size, and counts a tie as half.
 func (s Suite) DCRShare(ctx context.Context, train, other, holdout method.Cells) float64 {
-	sp, queries := s.newSpace(train), s.Sample(other, queryRows)
+	sp, queries := s.newSpace(train), s.Sample(other, QueryRows)
 	n := min(train.Len(), holdout.Len(), s.rowLimit(poolRows))
 	toTrain, toHoldout := sp.closest(ctx, queries, s.Sample(train, n)), sp.closest(ctx, queries, s.Sample(holdout, n))
 	halves := 0
@@ -43,7 +43,7 @@ func (s Suite) DCRShare(ctx context.Context, train, other, holdout method.Cells)
 // ClosestRecords gives, for a sample of the other table, the Gower distance to
 // the closest training row.
 func (s Suite) ClosestRecords(ctx context.Context, train, other method.Cells) []float64 {
-	return s.newSpace(train).closest(ctx, s.Sample(other, queryRows), s.Sample(train, s.rowLimit(poolRows)))
+	return s.newSpace(train).closest(ctx, s.Sample(other, QueryRows), s.Sample(train, s.rowLimit(poolRows)))
 }
 
 // NearCopies is the share of distances below the holdout's fifth percentile.
@@ -64,7 +64,7 @@ func (s Suite) DPIMIA(ctx context.Context, members, synthetic, reference, outsid
 	ks := min(dpiNeighbours, pool.Len())
 	index := func(queries method.Cells) [][]float64 {
 		byK := make([][]float64, ks)
-		for _, found := range sp.nearest(ctx, s.Sample(queries, queryRows), pool, ks, manhattan) {
+		for _, found := range sp.nearest(ctx, s.Sample(queries, QueryRows), pool, ks, manhattan) {
 			var count float64
 			for k, n := range found {
 				if order[n.row] >= reference.Len() {

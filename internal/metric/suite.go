@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/random"
 )
@@ -27,12 +28,15 @@ func (s Suite) each(ctx context.Context, n int, task func(i int)) {
 	var group errgroup.Group
 	group.SetLimit(s.Threads)
 	for i := 0; i < n && ctx.Err() == nil; i++ {
-		group.Go(func() error {
+		group.Go(func() (err error) {
+			defer fault.Recover(&err)
 			task(i)
 			return nil
 		})
 	}
-	_ = group.Wait() // no task fails
+	if err := group.Wait(); err != nil {
+		panic(err) // here, where the caller can recover
+	}
 }
 
 // shuffled returns the indexes below n in a random order.

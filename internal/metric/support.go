@@ -29,7 +29,7 @@ func (s Suite) BetaRecall(ctx context.Context, real, other method.Cells) float64
 	sp := s.newSpace(real)
 	n := min(real.Len(), other.Len(), s.rowLimit(poolRows))
 	real, other = s.Sample(real, n), s.Sample(other, n)
-	queries := real.Slice(0, min(n, queryRows))
+	queries := real.Slice(0, min(n, QueryRows))
 	matches := sp.nearest(ctx, queries, other, 1, euclidean)
 	peers := sp.nearest(ctx, queries, real, 2, euclidean) // the first is the row itself
 	radius := sp.fromCentreOf(other)

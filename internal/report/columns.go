@@ -53,8 +53,9 @@ func (c Column) levelFigure() *figure {
 		all[side] = shares(metric.LevelCounts(values, len(c.Levels)), len(values))
 		floats.Add(weights, all[side])
 	}
-	count := len(c.Levels)
-	if count > maxLevels {
+	used := floats.Count(func(weight float64) bool { return weight > 0 }, weights)
+	count := used
+	if used > maxLevels {
 		count = maxLevels - 1
 	}
 	levels := greatest(weights, count)
@@ -66,7 +67,7 @@ func (c Column) levelFigure() *figure {
 			shown[side], all[side][k] = append(shown[side], all[side][k]), 0
 		}
 	}
-	if rest := len(c.Levels) - count; rest > 0 {
+	if rest := used - count; rest > 0 {
 		names = append(names, fmt.Sprintf("(%d others)", rest))
 		for side := range shown {
 			shown[side] = append(shown[side], floats.Sum(all[side]))

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/impugen/impugen"
+	"github.com/impugen/impugen/evaluate"
+	"github.com/impugen/impugen/table"
+)
+
+// trialRate is the share of observed cells that a report hides, to measure the error.
+const trialRate = 0.1
+
+type imputeReport struct {
+	outputReport
+	input firstRows
+}
+
+func (r *imputeReport) watchInput(in table.Reader) table.Reader {
+	if !r.wanted() {
+		return in
+	}
+	return keepingReader{in, &r.input}
+}
+
+func (c *imputeCommand) writeReport(ctx context.Context, origin modelOrigin, summary *impugen.Summary) error {
+	if !c.report.wanted() {
+		return nil
+	}
+	input := &c.report.input.Table
+	columns, err := c.report.columnsOf(input)
+	if err != nil {
+		return err
+	}
+	options := evaluate.ImputedOptions{Options: c.evaluateOptions(columns)}
+	var notes []string
+	if unfilled := unfilledColumns(summary, input); len(unfilled) < len(input.Columns) {
+		if options.Trial, err = c.trial(ctx, origin, evaluate.MaskOptions{Options: options.Options, Rate: trialRate, Keep: unfilled}); err != nil {
+			return err
+		}
+		notes = append(notes, trialNote(origin))
+	}
+	result, err := evaluate.Imputed(ctx, &c.report.output.Table, input, options)
+	if err != nil {
+		return err
+	}
+	return c.report.finish(c.app, result, result.Verdict, c.tables.output, notes...)
+}
+
+// unfilledColumns names, by position, the columns in which no gap was filled.
+func unfilledColumns(summary *impugen.Summary, input *table.Table) (names []string) {
+	for j := range input.Columns {
+		if summary.Columns[j].Filled == 0 {
+			names = append(names, fmt.Sprintf("#%d", j+1))
+		}
+	}
+	return names
+}
+
+// trial hides observed cells and fills them. Unless the model was given, a second
+// one is fitted without them, as the first has seen them.
+func (c *imputeCommand) trial(ctx context.Context, origin modelOrigin, hide evaluate.MaskOptions) (*evaluate.ImputedResult, error) {
+	input := &c.report.input.Table
+	masked, err := evaluate.Mask(input, hide)
+	if err != nil {
+		return nil, err
+	}
+	model := origin.model
+	if model == nil {
+		c.notef("fitting again without %s, to measure the error for the report", count(masked.Hidden, "observed cell"))
+		origin.fitOptions.Columns = hide.Columns
+		if model, err = c.fit(ctx, masked.Table.Reader(), origin.fitOptions); err != nil {
+			return nil, err
+		}
+	}
+	filled := new(table.Table)
+	options := impugen.ImputeOptions{Estimate: c.estimate, Seed: c.seed, Threads: c.threads}
+	if _, err := model.Impute(ctx, filled, masked.Table.Reader(), options); err != nil {
+		return nil, err
+	}
+	return evaluate.Imputed(ctx, filled, masked.Table, evaluate.ImputedOptions{Options: hide.Options, Truth: input})
+}
+
+func trialNote(origin modelOrigin) string {
+	how := "filled by a second model that never saw them."
+	if origin.model != nil {
+		how = "filled by the given model. If it was fitted on these rows, it has seen those cells, and the errors are too low."
+	}
+	return fmt.Sprintf("To measure the error, %.0f%% of the observed cells in the columns with gaps were hidden at random, and %s"+
+		" Gaps that do not fall at random may be harder to fill.", 100*trialRate, how)
+}

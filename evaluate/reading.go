@@ -1,0 +1,166 @@
+package evaluate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"github.com/impugen/impugen"
+	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/metric"
+	"github.com/impugen/impugen/internal/report"
+	"github.com/impugen/impugen/internal/schema"
+	"github.com/impugen/impugen/table"
+)
+
+// reading turns tables into numbers, as the real table suggests. An index j is
+// among the real table's columns, and c among those that are compared.
+type reading struct {
+	// suite has the compared columns. A category's last level is for values that the real table lacks.
+	suite    metric.Suite
+	codec    *codec.Codec
+	sources  []codec.Source
+	compared []int
+	// literal gives the levels of columns that are compared as text, by j.
+	literal map[int]map[string]int
+	notes   []string
+}
+
+// newReading learns from the real table, and reads it.
+func newReading(real input, options Options) (*reading, *frame, error) {
+	r := &reading{suite: metric.Suite{Seed: options.Seed, Threads: options.Threads}, literal: map[int]map[string]int{}}
+	if r.suite.Threads < 1 {
+		r.suite.Threads = runtime.GOMAXPROCS(0)
+	}
+	if err := real.check(); err != nil {
+		return nil, nil, err
+	}
+	if err := r.learn(real.Table, options.Columns); err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", real.name, err)
+	}
+	f, err := r.read(real)
+	return r, f, err
+}
+
+func (r *reading) learn(real *table.Table, options impugen.ColumnOptions) (err error) {
+	overrides := schema.Overrides{Categorical: options.Categorical, Numeric: options.Numeric, Ignore: options.Ignore, Missing: options.NA}
+	if options.Schema != nil {
+		if overrides.File, err = schema.Parse(cmp.Or(options.SchemaName, "the schema"), options.Schema); err != nil {
+			return err
+		}
+	}
+	inferred, err := schema.Infer(real, overrides)
+	if err != nil {
+		return err
+	}
+	if r.codec, _, err = codec.Fit(inferred, real, codec.Options{}); err != nil {
+		return err
+	}
+	r.sources = r.codec.Sources()
+	return r.chooseColumns(real)
+}
+
+// chooseColumns leaves out identifiers and free text, unless there is nothing else.
+func (r *reading) chooseColumns(real *table.Table) error {
+	onlyText := !slices.ContainsFunc(r.sources, func(s codec.Source) bool { return s.Modelled })
+	var skipped []string
+	for j, source := range r.sources {
+		column := source.Column
+		// A fit pools the rare levels of a large category, but a score must tell them apart.
+		pooled := column.Levels > 0 && source.Kind != schema.Boolean && r.codec.Schema().Columns[j].Distinct > column.Levels
+		switch {
+		case source.Modelled && !pooled:
+		case pooled, source.Kind == schema.Constant, onlyText && (source.Kind == schema.Text || source.Kind == schema.Identifier):
+			r.literal[j] = literalLevels(real, j)
+			column = method.Column{Levels: len(r.literal[j])}
+		default:
+			skipped = append(skipped, fmt.Sprintf("%s (%s)", source.Name, source.Kind))
+			continue
+		}
+		if column.Levels > 0 {
+			column.Levels++
+		}
+		r.compared, r.suite.Columns = append(r.compared, j), append(r.suite.Columns, column)
+	}
+	if r.compared == nil {
+		return fault.WithHint(errors.New("every column is empty or ignored"), "impugen inspect shows how each column is read")
+	}
+	if skipped != nil {
+		r.notef("Not compared: %s.", report.List(skipped))
+	}
+	return nil
+}
+
+func literalLevels(real *table.Table, j int) map[string]int {
+	levels := map[string]int{}
+	for _, row := range real.Rows {
+		cell := canonical(row[j])
+		if _, ok := levels[cell]; !ok {
+			levels[cell] = len(levels)
+		}
+	}
+	return levels
+}
+
+func (r *reading) notef(format string, args ...any) {
+	r.notes = append(r.notes, fmt.Sprintf(format, args...))
+}
+
+func (r *reading) name(c int) string { return r.sources[r.compared[c]].Name }
+
+func (r *reading) names() (names []string) {
+	for _, source := range r.sources {
+		names = append(names, source.Name)
+	}
+	return names
+}
+
+func (r *reading) comparedIndex(j int) (c int, ok bool) { return slices.BinarySearch(r.compared, j) }
+
+func (r *reading) findCompared(name string) (int, error) {
+	j, err := schema.Find(r.names(), name)
+	if err != nil {
+		return 0, err
+	}
+	c, ok := r.comparedIndex(j)
+	if !ok {
+		return 0, fault.WithHint(fault.Usagef("column %q is of the kind %s, which is not compared", name, r.sources[j].Kind),
+			"choose another, or name it in --categorical or --numeric")
+	}
+	return c, nil
+}
+
+// reportColumns gives the report each compared column's values on two sides.
+func (r *reading) reportColumns(first, second method.Cells) (columns []report.Column) {
+	for c, j := range r.compared {
+		column := report.Column{Name: r.name(c), Values: [2][]float64{first.Known(c), second.Known(c)}}
+		column.Shape = 1 - metric.Discrepancy(r.suite.Columns[c], column.Values[0], column.Values[1])
+		if levels := r.suite.Columns[c].Levels; levels > 0 {
+			column.Levels = append(r.levelNames(j, levels-1), "(not in the real table)")
+		} else {
+			column.Format = func(x float64) string { return r.codec.Label(j, x) }
+		}
+		columns = append(columns, column)
+	}
+	return columns
+}
+
+// levelNames keeps identifiers and free text out of the report.
+func (r *reading) levelNames(j, count int) []string {
+	names := make([]string, count)
+	for k := range names {
+		if names[k] = fmt.Sprintf("(value %d)", k+1); r.literal[j] == nil {
+			names[k] = r.codec.Label(j, float64(k))
+		}
+	}
+	if r.sources[j].Kind.HasLevels() {
+		for name, k := range r.literal[j] {
+			names[k] = name
+		}
+	}
+	return names
+}

@@ -1,0 +1,108 @@
+package evaluate
+
+import (
+	"math"
+
+	"github.com/impugen/impugen/internal/metric"
+	"github.com/impugen/impugen/internal/report"
+)
+
+// scoreInfo describes one of the Scores.
+type scoreInfo struct {
+	key, group, meaning string
+	of                  func(Scores) *float64
+	// grade is nil for a score that has no natural scale.
+	grade func(r *syntheticRun, score, reference float64) report.Grade
+}
+
+const (
+	fidelityGroup = "Fidelity"
+	privacyGroup  = "Privacy"
+)
+
+var scoreInfos = []scoreInfo{
+	{"detector_auc", fidelityGroup, "How well boosted trees tell synthetic rows from real. 0.5 is not at all; 1 is always.",
+		func(s Scores) *float64 { return s.DetectorAUC }, (*syntheticRun).gradeDetector},
+	{"shape", fidelityGroup, "Each column’s distribution. 1 is a perfect match.",
+		func(s Scores) *float64 { return s.Shape }, shortfall(0.02, 0.08)},
+	{"trend", fidelityGroup, "How each pair of columns goes together. 1 is a perfect match.",
+		func(s Scores) *float64 { return s.Trend }, shortfall(0.02, 0.08)},
+	{"alpha_precision", fidelityGroup, "Typical and unusual rows in their real proportions. 1 is best.",
+		func(s Scores) *float64 { return s.AlphaPrecision }, shortfall(0.05, 0.2)},
+	{"beta_recall", fidelityGroup, "Real rows that have a synthetic neighbour. About 0.5 is ideal; 1 is a copy.",
+		func(s Scores) *float64 { return s.BetaRecall }, shortfall(0.1, 0.3)},
+	{"c2st", fidelityGroup, "A linear test, blind to most faults. 1 means that it found none.",
+		func(s Scores) *float64 { return s.C2ST }, shortfall(0.1, 0.3)},
+	{"energy_distance", fidelityGroup, "Distance between the two clouds of rows. About 0 is ideal.",
+		func(s Scores) *float64 { return s.EnergyDistance }, nil},
+	{"ml_efficiency", fidelityGroup, "A predictor trained on synthetic rows, relative to one trained on real rows.",
+		func(s Scores) *float64 { return s.MLEfficiency }, shortfall(0.05, 0.2)},
+	{"valid_rows", fidelityGroup, "Rows whose cells are all readable, in range, whole where due, and known levels.",
+		func(s Scores) *float64 { return s.ValidRows }, shortfall(0.01, 0.2)},
+	{"exact_copies", privacyGroup, "Share of rows equal to a real row.",
+		func(s Scores) *float64 { return s.ExactCopies }, (*syntheticRun).gradeCopies},
+	{"near_copies", privacyGroup, "Share of rows nearer to a real row than 95% of holdout rows are.",
+		func(s Scores) *float64 { return s.NearCopies }, (*syntheticRun).gradeNearCopies},
+	{"dcr_share", privacyGroup, "Share of rows closer to the real table than to the holdout. 0.5 is ideal.",
+		func(s Scores) *float64 { return s.DCRShare }, aboveChance(0.25)},
+	{"dpi_mia", privacyGroup, "How well an attacker tells who was in the real table. 0.5 is not at all.",
+		func(s Scores) *float64 { return s.DPIMIA }, aboveChance(1.0 / 6)},
+}
+
+// gradeOf is "" unless the score, its reference and a rule all exist.
+func (r *syntheticRun) gradeOf(info scoreInfo) report.Grade {
+	score, reference := info.of(r.Scores), info.of(r.Reference)
+	if score == nil || reference == nil || info.grade == nil {
+		return ""
+	}
+	return info.grade(r, *score, *reference)
+}
+
+// noise is three standard errors of a mean with that variance, over the rows of
+// the synthetic table and of one more.
+func (r *syntheticRun) noise(variance float64, other *frame) float64 {
+	n, m := min(r.synthetic.rows(), metric.QueryRows), min(other.rows(), metric.QueryRows)
+	return 3 * math.Sqrt(variance*(1/float64(n)+1/float64(m)))
+}
+
+// shortfall grades a score by how far it falls below the reference. Few rows
+// score lower by chance, so below 2,000 the margins widen in step.
+func shortfall(caution, poor float64) func(*syntheticRun, float64, float64) report.Grade {
+	return func(r *syntheticRun, score, reference float64) report.Grade {
+		widen := math.Sqrt(max(2000/float64(min(r.synthetic.rows(), r.real.rows())), 1))
+		slack := caution * (widen - 1)
+		return gradeExcess(reference-score, caution+slack, poor+slack)
+	}
+}
+
+// aucVariance is the variance of an AUC of 0.5, for one row on each side.
+const aucVariance = 1.0 / 12
+
+func (r *syntheticRun) gradeDetector(score, _ float64) report.Grade {
+	noise := r.noise(aucVariance, r.real)
+	return gradeExcess(score-0.5, max(0.1, noise), max(0.3, noise))
+}
+
+// detectorInverted reports an AUC well below 0.5, which near copies cause: the
+// detector learns a row, and is then tested on its twin from the other table.
+func (r *syntheticRun) detectorInverted() bool {
+	return 0.5-*r.DetectorAUC > max(0.05, 1.5*r.noise(aucVariance, r.real))
+}
+
+func (r *syntheticRun) gradeCopies(score, reference float64) report.Grade {
+	natural := max(reference, metric.Duplicates(r.real.cells))
+	noise := r.noise(natural*(1-natural), r.real)
+	return gradeExcess(score-natural, noise, max(0.01, noise))
+}
+
+func (r *syntheticRun) gradeNearCopies(score, _ float64) report.Grade {
+	noise := r.noise(0.05*0.95, r.holdout)
+	return gradeExcess(score-0.05, max(0.025, noise), max(0.1, noise))
+}
+
+func aboveChance(variance float64) func(*syntheticRun, float64, float64) report.Grade {
+	return func(r *syntheticRun, score, _ float64) report.Grade {
+		noise := r.noise(variance, r.holdout)
+		return gradeExcess(score-0.5, noise, max(0.1, noise))
+	}
+}
