@@ -7,11 +7,15 @@ import (
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/method/cellwise"
+	"github.com/impugen/impugen/internal/method/impugen"
+	"github.com/impugen/impugen/internal/method/tabgenddpm"
 )
 
 // methods lists every method, the default first.
 var methods = []method.Method{
 	cellwise.Method,
+	impugen.Method,
+	tabgenddpm.Method,
 }
 
 // Method names a way to model a table, and its samplers.

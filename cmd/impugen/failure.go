@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"io/fs"
 	"runtime"
+	"strings"
 	"syscall"
 
 	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/store"
 )
 
 // The exit statuses.
@@ -20,18 +22,31 @@ const (
 var errInterrupted = errors.New("interrupted")
 
 // fail shows err, if there is one, and returns the exit status.
-func (c *console) fail(err error) int {
+func (c *console) fail(err error, args []string) int {
 	if err == nil || isClosedPipe(err) {
 		return exitDone
 	}
-	fmt.Fprintln(c.stderr, "impugen:", printable(err.Error()))
+	fmt.Fprintln(c.stderr, "impugen:", printable(withoutPasswords(err.Error(), args)))
 	if hint := fault.Hint(err); hint != "" {
-		fmt.Fprintln(c.stderr, "hint:", printable(hint))
+		fmt.Fprintln(c.stderr, "hint:", printable(withoutPasswords(hint, args)))
 	}
 	if fault.IsUsage(err) {
 		return exitUsage
 	}
 	return exitFailed
+}
+
+// withoutPasswords covers a database URL that was given in the wrong place, and so was echoed as it came.
+func withoutPasswords(message string, args []string) string {
+	for _, arg := range args {
+		if _, value, found := strings.Cut(arg, "="); found && strings.HasPrefix(arg, "-") {
+			arg = value
+		}
+		if arg != "-" {
+			message = strings.ReplaceAll(message, arg, store.Display(arg))
+		}
+	}
+	return message
 }
 
 // isClosedPipe reports whether whoever read our output has had enough, as head does.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -43,7 +44,7 @@ func (c *fitCommand) run(command *cobra.Command, args []string) error {
 		return fault.Usagef("fit needs a file to save the model in, as -o model.impugen")
 	}
 	options, err := c.fitOptions(command, &c.fitting)
-	if err != nil {
+	if err = cmp.Or(err, c.tables.check(args...)); err != nil {
 		return err
 	}
 	file, err := c.createFile(c.output, args[0], options.Columns.SchemaName)
@@ -102,7 +103,7 @@ type modelOrigin struct {
 
 // chooseModel is for a command that takes --model, and writes a table.
 func (a *app) chooseModel(command *cobra.Command, name string, fitting *fitFlags, tables tableFlags) (origin modelOrigin, err error) {
-	if err := refuseToReplace(tables.output, name, fitting.columns.SchemaName); err != nil {
+	if err := cmp.Or(tables.check(command.Flags().Args()...), refuseToReplace(tables.output, name, fitting.columns.SchemaName)); err != nil {
 		return origin, err
 	}
 	if !command.Flags().Changed("model") {

@@ -69,6 +69,7 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	defer c.report.abort()
+	c.tables.Rows = c.options.Rows
 	sink, err := c.createTable(ctx, c.tables)
 	if err != nil {
 		return err

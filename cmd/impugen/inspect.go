@@ -74,7 +74,7 @@ func (c *inspectCommand) describe(command *cobra.Command, name string) (*impugen
 		return model.Describe(), nil
 	}
 	columns, err := c.columns.options()
-	if err != nil {
+	if err = cmp.Or(c.tables.check(name), err); err != nil {
 		return nil, err
 	}
 	in, err := c.openTable(command.Context(), name, c.tables.Options)

@@ -39,7 +39,7 @@ func run(args []string) int {
 	if err != nil && ctx.Err() != nil {
 		err = errInterrupted
 	}
-	return a.fail(err)
+	return a.fail(err, args)
 }
 
 func (a *app) execute(ctx context.Context, args []string) (err error) {

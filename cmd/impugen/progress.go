@@ -37,7 +37,10 @@ func (c *console) newOutputMeter(label string, tables tableFlags) *meter {
 
 // update records progress. A total of 0 means that it is not known.
 func (m *meter) update(done, total int, detail string) {
-	now := time.Now()
+	m.updateAt(time.Now(), done, total, detail)
+}
+
+func (m *meter) updateAt(now time.Time, done, total int, detail string) {
 	if m.start.IsZero() {
 		m.start, m.startDone, m.due = now, done, now.Add(lineDelay)
 	}

@@ -32,4 +32,7 @@ func (f *tableFlags) addWriting(command *cobra.Command) {
 	})
 }
 
+// check refuses a flag that none of the command's tables would take.
+func (f *tableFlags) check(inputs ...string) error { return store.Check(f.Options, inputs, f.output) }
+
 func (f *tableFlags) toStdout() bool { return f.output == "" || f.output == "-" }
