@@ -1,0 +1,100 @@
+// Package paper holds what the two published methods share: their encoding of
+// cells, their training masks, and estimates made from repeated draws.
+package paper
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/marginal"
+	"github.com/impugen/impugen/internal/method"
+)
+
+// Column is a number, which a network sees as its Gaussian quantile, or a set of levels.
+type Column struct {
+	method.Column
+	Scale *marginal.Scale // nil for levels
+	// Start and End bound its coordinates in an encoded row: one for a number, or one a level.
+	Start, End int
+}
+
+// Columns is the encoding of a table.
+type Columns []Column
+
+// mostCoordinates bounds an encoded row, which both networks hold densely.
+const mostCoordinates = 16_384
+
+// Scales fits the quantiles of each number. They are all that a model must save of its Columns.
+func Scales(specs []method.Column, cells method.Cells) []*marginal.Scale {
+	quantiles := min(1000, 100_000/len(specs)) // keeps a wide model's file small
+	scales := make([]*marginal.Scale, len(specs))
+	for j, spec := range specs {
+		if spec.Levels == 0 {
+			scales[j] = marginal.Fit(marginal.Runs(cells.Known(j)), quantiles, 0)
+		}
+	}
+	return scales
+}
+
+// NewColumns lays the columns out. The scales may come from a file, so it checks them.
+func NewColumns(specs []method.Column, scales []*marginal.Scale) (Columns, error) {
+	if len(scales) != len(specs) || len(specs) == 0 {
+		return nil, fmt.Errorf("the network has %d columns, and the schema %d", len(scales), len(specs))
+	}
+	columns, size := make(Columns, len(specs)), 0
+	for j, spec := range specs {
+		if (scales[j] == nil) != (spec.Levels > 0) {
+			return nil, errors.New("a column's kind does not match the schema")
+		}
+		if scales[j] != nil {
+			if err := scales[j].Check(); err != nil {
+				return nil, err
+			}
+		}
+		if spec.Levels > mostCoordinates-size || size == mostCoordinates {
+			return nil, TooWide(mostCoordinates, "numbers and category levels in all")
+		}
+		columns[j] = Column{spec, scales[j], size, size + max(spec.Levels, 1)}
+		size = columns[j].End
+	}
+	return columns, nil
+}
+
+// TooWide is the error for a table past one of a method's limits.
+func TooWide(limit int, what string) error {
+	return fault.WithHint(fmt.Errorf("this method takes at most %d %s", limit, what),
+		"use --method cellwise, or leave columns out with --ignore")
+}
+
+// Size is the number of coordinates in an encoded row.
+func (c Columns) Size() int { return c[len(c)-1].End }
+
+// Of returns the column's coordinates in an encoded row.
+func (c *Column) Of(row []float32) []float32 { return row[c.Start:c.End] }
+
+// code returns a number's normal score or a level's index. A gap stays NaN.
+func (c *Column) code(x float64) float32 {
+	if c.Scale == nil || math.IsNaN(x) {
+		return float32(math.Round(x))
+	}
+	const farthest = 6 // past any score of a real table
+	return float32(min(max(c.Scale.Score(x), -farthest), farthest))
+}
+
+// value inverts code.
+func (c *Column) value(code float32) float64 {
+	if c.Scale == nil {
+		return float64(code)
+	}
+	return c.valid(c.Scale.Value(float64(code)))
+}
+
+// valid rounds an ordered value to the column's precision, within its range.
+func (c *Column) valid(x float64) float64 {
+	if c.Scale == nil {
+		return math.Round(x)
+	}
+	return min(max(c.Round(x), c.Scale.Values[0]), c.Scale.Values[len(c.Scale.Values)-1])
+}

@@ -1,0 +1,34 @@
+package paper
+
+import (
+	"encoding/json"
+	"errors"
+
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/nn"
+)
+
+// Save returns a model as plain data.
+func Save(config any, params *nn.Params) method.State {
+	text, err := json.Marshal(config)
+	if err != nil {
+		panic(err) // every number in a config is finite
+	}
+	return method.State{Config: text, Tensors: params.Tensors()}
+}
+
+// Restore reads the config, and has build check it and make the network from the saved weights.
+func Restore(state method.State, config any, build func(*nn.Params) error) error {
+	if err := json.Unmarshal(state.Config, config); err != nil {
+		return err
+	}
+	params := nn.Saved(state.Tensors)
+	if err := build(params); err != nil {
+		return errors.New(err.Error()) // a fault of the file, not of usage
+	}
+	if err := params.Err(); err != nil {
+		return err
+	}
+	params.Freeze()
+	return nil
+}
