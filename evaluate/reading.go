@@ -57,6 +57,9 @@ func (r *reading) learn(real *table.Table, options impugen.ColumnOptions) (err e
 	if err != nil {
 		return err
 	}
+	for _, note := range inferred.Notes {
+		r.notef("In %s.", note)
+	}
 	if r.codec, _, err = codec.Fit(inferred, real, codec.Options{}); err != nil {
 		return err
 	}
@@ -71,10 +74,12 @@ func (r *reading) chooseColumns(real *table.Table) error {
 	for j, source := range r.sources {
 		column := source.Column
 		// A fit pools the rare levels of a large category, but a score must tell them apart.
-		pooled := column.Levels > 0 && source.Kind != schema.Boolean && r.codec.Schema().Columns[j].Distinct > column.Levels
+		pooled := (source.Kind == schema.Category || source.Kind == schema.Code) && r.codec.Schema().Columns[j].Distinct > column.Levels
 		switch {
 		case source.Modelled && !pooled:
-		case pooled, source.Kind == schema.Constant, onlyText && (source.Kind == schema.Text || source.Kind == schema.Identifier):
+		case source.Kind == schema.Constant:
+			column.Levels = 1
+		case pooled, onlyText && (source.Kind == schema.Text || source.Kind == schema.Identifier):
 			r.literal[j] = literalLevels(real, j)
 			column = method.Column{Levels: len(r.literal[j])}
 		default:
@@ -153,13 +158,11 @@ func (r *reading) reportColumns(first, second method.Cells) (columns []report.Co
 func (r *reading) levelNames(j, count int) []string {
 	names := make([]string, count)
 	for k := range names {
-		if names[k] = fmt.Sprintf("(value %d)", k+1); r.literal[j] == nil {
-			names[k] = r.codec.Label(j, float64(k))
-		}
+		names[k] = r.codec.Label(j, float64(k))
 	}
-	if r.sources[j].Kind.HasLevels() {
-		for name, k := range r.literal[j] {
-			names[k] = name
+	for name, k := range r.literal[j] {
+		if names[k] = name; !r.sources[j].Kind.HasLevels() {
+			names[k] = fmt.Sprintf("(value %d)", k+1)
 		}
 	}
 	return names

@@ -1,6 +1,7 @@
 package evaluate
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/impugen/impugen/internal/metric"
@@ -52,6 +53,9 @@ var scoreInfos = []scoreInfo{
 // gradeOf is "" unless the score, its reference and a rule all exist.
 func (r *syntheticRun) gradeOf(info scoreInfo) report.Grade {
 	score, reference := info.of(r.Scores), info.of(r.Reference)
+	if r.Halves != nil {
+		reference = cmp.Or(info.of(*r.Halves), reference)
+	}
 	if score == nil || reference == nil || info.grade == nil {
 		return ""
 	}
@@ -97,12 +101,20 @@ func (r *syntheticRun) gradeCopies(score, reference float64) report.Grade {
 
 func (r *syntheticRun) gradeNearCopies(score, _ float64) report.Grade {
 	noise := r.noise(0.05*0.95, r.holdout)
-	return gradeExcess(score-0.05, max(0.025, noise), max(0.1, noise))
+	return r.gradeByHoldout(score-0.05, max(0.025, noise))
 }
 
 func aboveChance(variance float64) func(*syntheticRun, float64, float64) report.Grade {
 	return func(r *syntheticRun, score, _ float64) report.Grade {
-		noise := r.noise(variance, r.holdout)
-		return gradeExcess(score-0.5, noise, max(0.1, noise))
+		return r.gradeByHoldout(score-0.5, r.noise(variance, r.holdout))
 	}
+}
+
+// gradeByHoldout gives no pass on the word of a holdout too small to show a fault.
+func (r *syntheticRun) gradeByHoldout(excess, margin float64) report.Grade {
+	grade := gradeExcess(excess, margin, max(0.1, margin))
+	if grade == report.Good && r.holdout.rows() < fewRows {
+		return ""
+	}
+	return grade
 }

@@ -67,6 +67,21 @@ func TestANudgedCopyFailsPrivacyBesideASmallHoldout(t *testing.T) {
 	}
 }
 
+func TestASmallHoldoutDoesNotLowerTheBar(t *testing.T) {
+	younger := rewrite(customers(3, rows), 1, func(i int, cell string) string { return []string{"20", cell}[min(i%2, 1)] })
+	r := must(evaluate.Synthetic(t.Context(), younger, real, evaluate.SyntheticOptions{Holdout: customers(2, 12)}))
+	between(t, "shape", r.Shape, *r.Reference.Shape, *r.Halves.Shape)
+	if findings := strings.Join(r.Findings, " "); !strings.Contains(findings, "below real rows on shape") {
+		t.Errorf("the findings are: %s", findings)
+	}
+}
+
+func TestAConstantMatchesInAnySpelling(t *testing.T) {
+	r := must(evaluate.Synthetic(t.Context(), parse("a,b;2020-12-31,5.0;2020-12-31,6"), parse("a,b;31.12.2020,5;31.12.2020,5"), evaluate.SyntheticOptions{}))
+	equals(t, "the date's shape", r.Columns[0].Shape, 1)
+	equals(t, "the number's shape", r.Columns[1].Shape, 0.5)
+}
+
 func TestShuffledColumnsFailTheDetector(t *testing.T) {
 	options := evaluate.SyntheticOptions{Holdout: holdout, Target: "plan"}
 	r := must(evaluate.Synthetic(t.Context(), shuffleColumns(customers(3, rows)), real, options))

@@ -123,7 +123,7 @@ func (e *evaluation[R]) checkNames(judged string) error {
 	case first >= 0 && slices.Contains(names[first+1:], "-"):
 		return fault.Usagef("only one table can come from standard input")
 	}
-	return nil
+	return e.tables.check(slices.DeleteFunc(names, func(name string) bool { return name == "" })...)
 }
 
 func (e *evaluation[R]) evaluate(ctx context.Context, judged string) (result R, err error) {

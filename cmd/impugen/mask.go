@@ -44,7 +44,7 @@ func (a *app) maskCommand() *cobra.Command {
 
 func (c *maskCommand) run(command *cobra.Command, args []string) error {
 	c.options.Mechanism = evaluate.Mechanism(strings.ToLower(c.mechanism))
-	if err := cmp.Or(c.options.Check(), refuseToReplace(c.tables.output, c.columns.SchemaName)); err != nil {
+	if err := cmp.Or(c.options.Check(), c.tables.check(args[0]), refuseToReplace(c.tables.output, c.columns.SchemaName)); err != nil {
 		return err
 	}
 	sink, err := c.createTable(command.Context(), c.tables)

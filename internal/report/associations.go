@@ -43,7 +43,7 @@ func (p *Page) heatMap(title string, shown []int, value func(metric.Pair) float6
 	place := map[int]float64{}
 	for k, j := range shown {
 		place[j] = float64(k) * size
-		name, middle := shorten(p.Columns[j].Name, 16), place[j]+size/2+3
+		name, middle := shorten(p.Columns[j].Name, 14), place[j]+size/2+3
 		f.write("end small", name, margin-4, middle)
 		f.Labels = append(f.Labels, label{"end small", name, -side - 4, math.Round(margin + middle), true})
 	}

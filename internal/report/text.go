@@ -55,6 +55,8 @@ func Percent(share float64) string {
 	switch {
 	case share == 0:
 		return "0%"
+	case share > 1-1e-9:
+		return "100%"
 	case share < 0.001:
 		return "<0.1%"
 	}

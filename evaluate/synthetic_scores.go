@@ -1,0 +1,121 @@
+package evaluate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/metric"
+)
+
+// minReferenceRows is the fewest real rows that are worth splitting for a reference.
+const minReferenceRows = 4
+
+// explain records why scores are nil.
+func (r *syntheticRun) explain(reason string, keys ...string) {
+	for _, key := range keys {
+		r.Reasons[key] = reason
+	}
+}
+
+func fidelity(ctx context.Context, s metric.Suite, real, other method.Cells, scores *Scores) []metric.Pair {
+	shape, _ := s.Shape(real, other)
+	trend, pairs := s.Trend(ctx, real, other)
+	scores.Shape, scores.Trend = &shape, &trend
+	scores.AlphaPrecision = new(s.AlphaPrecision(real, other))
+	scores.BetaRecall = new(s.BetaRecall(ctx, real, other))
+	scores.C2ST = new(s.C2ST(ctx, real, other))
+	scores.DetectorAUC = new(s.DetectorAUC(ctx, real, other))
+	scores.EnergyDistance = new(s.EnergyDistance(real, other))
+	return pairs
+}
+
+func (r *syntheticRun) scoreReference(ctx context.Context) {
+	switch {
+	case r.holdout != nil:
+		r.ReferenceMethod = "the holdout, scored as if it were the synthetic table"
+		fidelity(ctx, r.suite, r.real.cells, r.holdout.cells, &r.Reference)
+		if 4*r.holdout.rows() < r.real.rows() {
+			r.Halves = new(Scores)
+			r.scoreHalves(ctx, r.Halves)
+		}
+	case r.real.rows() >= minReferenceRows:
+		r.ReferenceMethod = "one random half of the real table, scored against the other"
+		r.scoreHalves(ctx, &r.Reference)
+	default:
+		r.ReferenceMethod = "none, as the real table has too few rows to split"
+	}
+}
+
+func (r *syntheticRun) scoreHalves(ctx context.Context, scores *Scores) {
+	a, b := r.suite.Halves(r.real.cells)
+	fidelity(ctx, r.suite, a, b, scores)
+}
+
+func (r *syntheticRun) scorePrivacy(ctx context.Context) {
+	real, synthetic := r.real.cells, r.synthetic.cells
+	r.ExactCopies = new(metric.ExactCopies(real, synthetic))
+	if r.holdout == nil {
+		r.Reference.ExactCopies = new(metric.Duplicates(real))
+		r.explain("needs --holdout: real rows that the generator never saw", "dcr_share", "dpi_mia", "near_copies")
+		return
+	}
+	holdout := r.holdout.cells
+	r.Reference.ExactCopies = new(metric.ExactCopies(real, holdout))
+	r.distances = [2][]float64{r.suite.ClosestRecords(ctx, real, synthetic), r.suite.ClosestRecords(ctx, real, holdout)}
+	r.NearCopies = new(metric.NearCopies(r.distances[0], r.distances[1]))
+	r.Reference.NearCopies = new(metric.NearCopies(r.distances[1], r.distances[1]))
+	r.scoreMembership(ctx, synthetic, holdout, &r.Scores)
+	if r.DPIMIA == nil {
+		r.explain("needs a holdout of at least 2 rows", "dpi_mia")
+	}
+	if holdout.Len() >= minReferenceRows {
+		standIn, rest := r.suite.Halves(holdout)
+		r.scoreMembership(ctx, standIn, rest, &r.Reference)
+	}
+}
+
+func (r *syntheticRun) scoreMembership(ctx context.Context, synthetic, holdout method.Cells, scores *Scores) {
+	scores.DCRShare = new(r.suite.DCRShare(ctx, r.real.cells, synthetic, holdout))
+	if holdout.Len() >= 2 {
+		reference, outsiders := r.suite.Halves(holdout)
+		scores.DPIMIA = new(r.suite.DPIMIA(ctx, r.real.cells, synthetic, reference, outsiders))
+	}
+}
+
+func (r *syntheticRun) scoreUtility(ctx context.Context) {
+	real, test, err := r.utilityRows()
+	if err != nil {
+		r.explain(err.Error(), "ml_efficiency")
+		return
+	}
+	e := r.suite.MLEfficiency(ctx, real, r.synthetic.cells, test, r.target)
+	r.MLEfficiency, r.Reference.MLEfficiency = &e.Ratio, new(1.0)
+	r.Utility = &Utility{Target: r.name(r.target), Metric: "rmse", Real: e.Real, Synthetic: e.Other}
+	if r.suite.Columns[r.target].Levels > 0 {
+		r.Utility.Metric = "auc"
+	}
+	if r.holdout == nil {
+		r.notef("ml_efficiency was tested on a ninth of the real rows. The generator has seen them, so it may be too high; pass --holdout.")
+	}
+}
+
+// utilityRows gives the real rows to train and to test on, or why there are none.
+func (r *syntheticRun) utilityRows() (train, test method.Cells, err error) {
+	if r.target < 0 {
+		return train, test, errors.New("needs --target: the column to predict")
+	}
+	if r.holdout != nil {
+		train, test = r.real.cells, r.holdout.cells
+	} else {
+		train, test = r.suite.SetAside(r.real.cells, r.target)
+	}
+	switch {
+	case r.suite.Columns[r.target].Levels > metric.MaxClasses:
+		err = fmt.Errorf("the target has over %d levels", metric.MaxClasses)
+	case len(train.Known(r.target)) == 0 || len(test.Known(r.target)) == 0 || len(r.synthetic.cells.Known(r.target)) == 0:
+		err = errors.New("too few rows have a value for the target")
+	}
+	return train, test, err
+}
