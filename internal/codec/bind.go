@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,16 +27,6 @@ type boundColumn struct {
 	padding
 }
 
-// input is how a table spells one of the model's columns.
-type input struct {
-	schema.Spelling
-	Type, sourceType table.Type
-	// otherMark says that the table's decimal mark is not one that the model's source used.
-	otherMark bool
-}
-
-var errMismatch = errors.New("the type does not suit the column")
-
 // probeRows is how many rows show a table's spelling.
 const probeRows = 2000
 
@@ -50,21 +39,48 @@ func (c *Codec) Bind(first *table.Table) (*Binding, error) {
 		return nil, err
 	}
 	probe := &table.Table{Columns: first.Columns, Rows: first.Rows[:min(len(first.Rows), probeRows)], Dialect: first.Dialect}
-	spellings, mark := schema.Spellings(probe)
-	otherMark := mark != "" && !slices.ContainsFunc(c.data.Schema.Columns, func(column schema.Column) bool {
-		return column.Style != nil && column.Style.Mark == mark
-	})
 	for j, column := range first.Columns {
-		bound := boundColumn{Column: column, source: sources[j], cell: -1}
-		if bound.source >= 0 {
-			in := input{Spelling: spellings[j], Type: column.Type, otherMark: otherMark}
-			if err := b.bindColumn(&bound, in, probe, j); err != nil {
-				return nil, err
-			}
+		b.columns = append(b.columns, c.boundAsFitted(column, sources[j]))
+	}
+	if !b.readsAsFitted(probe) {
+		if err := b.respell(probe); err != nil {
+			return nil, err
 		}
-		b.columns = append(b.columns, bound)
+	}
+	for j := range b.columns {
+		if bound := &b.columns[j]; bound.source >= 0 {
+			bound.finish(&c.data.Fields[bound.source], probe, j)
+		}
 	}
 	return b, nil
+}
+
+func (c *Codec) boundAsFitted(column table.Column, source int) boundColumn {
+	bound := boundColumn{Column: column, source: source, cell: -1}
+	if source >= 0 {
+		f, described := &c.data.Fields[source], c.data.Schema.Columns[source]
+		bound.cell, bound.coder, bound.fill = f.cell, f.coder, f.coder != nil && !described.NoFill
+		bound.gaps = schema.NewGaps(described.Missing, described.Style)
+	}
+	return bound
+}
+
+// finish takes the column's padding and type, once its coder is settled.
+func (c *boundColumn) finish(f *field, probe *table.Table, j int) {
+	if c.Type == table.Text && f.Levels == nil {
+		c.padding = commonPadding(c.present(probe, j))
+	}
+	c.Column = typedColumn(c.Column, f, c.coder, c.isGap)
+}
+
+// present returns the untrimmed cells of column j that are not gaps.
+func (c *boundColumn) present(t *table.Table, j int) (cells []string) {
+	for _, row := range t.Rows {
+		if !c.isGap(trim(row[j])) {
+			cells = append(cells, row[j])
+		}
+	}
+	return cells
 }
 
 // match returns the source of each column, or -1, and which sources are taken.
@@ -106,38 +122,6 @@ func (b *Binding) noteLeftovers(columns []table.Column, sources []int, taken []b
 		}
 	}
 	return nil
-}
-
-func (b *Binding) bindColumn(bound *boundColumn, in input, probe *table.Table, j int) (err error) {
-	f, described := &b.codec.data.Fields[bound.source], b.codec.data.Schema.Columns[bound.source]
-	bound.cell, bound.gaps = f.cell, schema.NewGaps(described.Missing, described.Style)
-	if f.coder != nil {
-		in.sourceType = described.Type
-		in.Cells = slices.DeleteFunc(in.Cells, bound.gaps.Has)
-		if bound.coder, err = f.coder.respell(in); err != nil {
-			return fault.WithHint(fmt.Errorf("column %q holds %s values here, but is of kind %s in the model", bound.Name, describeType(in), described.Kind),
-				"convert the column, or fit a model on this table")
-		}
-		bound.fill = !described.NoFill
-	}
-	if n, ok := bound.coder.(*number); ok {
-		bound.gaps = schema.NewGaps(described.Missing, &n.style)
-		if own := described.Style.Unit(); own != n.style.Unit() && in.Type == table.Text {
-			b.notes = schema.AddNote(b.notes, bound.Name, fmt.Sprintf("its unit is %q here and %q in the model; the numbers are taken as they stand", n.style.Unit(), own), "")
-		}
-	}
-	if in.Type == table.Text && f.Levels == nil {
-		bound.padding = commonPadding(observe(described, probe, j).cells)
-	}
-	bound.Column = typedColumn(bound.Column, f, bound.coder, bound.isGap)
-	return nil
-}
-
-func describeType(in input) string {
-	if in.Type == table.Text {
-		return "other"
-	}
-	return string(in.Type)
 }
 
 // isGap takes a trimmed cell. A usual token is a gap even if the model's source

@@ -81,16 +81,20 @@ func (s *Spelling) spell(negative bool, plain []byte, minPlaces int, exponent []
 	if zero && s.BareZero {
 		minPlaces, exponent = 0, nil
 	}
+	prefix, suffix := s.Prefix, s.Suffix
+	if s.RareUnit {
+		prefix, suffix = "", ""
+	}
 	var buffer [48]byte
 	before, between, after, closing := s.signs(negative && !zero, zero)
-	out := append(append(append(buffer[:0], before...), s.Prefix...), between...)
+	out := append(append(append(buffer[:0], before...), prefix...), between...)
 	if len(fraction) == 0 && minPlaces == 0 {
 		out = s.appendWhole(out, whole, max(s.Width, 1))
 	} else {
 		out = append(append(s.appendWhole(out, whole, s.Width), s.Mark...), fraction...)
 		out = appendPadded(out, nil, minPlaces-len(fraction))
 	}
-	return string(append(append(append(append(out, exponent...), after...), s.Suffix...), closing...))
+	return string(append(append(append(append(out, exponent...), after...), suffix...), closing...))
 }
 
 // signs returns what goes before and after the prefix, and before and after the suffix.

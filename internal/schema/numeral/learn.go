@@ -51,7 +51,7 @@ func Weigh(cells []string) Evidence {
 func Learn(cells []string, mark string) Style {
 	l := learner{smallest: math.Inf(1), shortest: maxPlaces, single: true, plus: true}
 	l.Style = Style{Spelling{Mark: mark, Width: 1, MinPlaces: maxPlaces}, Precision{Digits: 1}}
-	l.Prefix, l.Suffix = commonestUnit(cells)
+	l.Prefix, l.Suffix, l.RareUnit = commonestUnit(cells)
 	unit := l.Unit()
 	for _, cell := range cells {
 		p, ok := scan(cell)
@@ -67,7 +67,7 @@ func Learn(cells []string, mark string) Style {
 
 // commonestUnit prefers a currency or percent sign to none, since zeros and
 // hand-typed cells often go without.
-func commonestUnit(cells []string) (prefix, suffix string) {
+func commonestUnit(cells []string) (prefix, suffix string, rare bool) {
 	counts := map[[2]string]int{}
 	var best [2]string
 	var most, bare int
@@ -84,9 +84,9 @@ func commonestUnit(cells []string) (prefix, suffix string) {
 		}
 	}
 	if most < bare && !isCurrency(unitOf(best[0], best[1])) {
-		return "", ""
+		return "", "", false
 	}
-	return best[0], best[1]
+	return best[0], best[1], 0 < most && most < bare
 }
 
 // learner accumulates a style, one number at a time.
@@ -95,6 +95,7 @@ type learner struct {
 	smallest, largest float64 // of the sizes written without an exponent
 	under, over       float64 // the least and greatest sizes written with one
 	single, plus      bool
+	grouping          int // cells with thousands separators, less those that go without
 	positives         int
 	places            [maxPlaces + 1]int // cells by decimals written
 	padded            int                // cells that end in a zero decimal
@@ -156,6 +157,11 @@ func (l *learner) seePositional(d digits, size float64) {
 	} else if d.whole[0] == '0' && len(d.whole) > 1 {
 		l.Width = min(len(d.whole), maxPlaces)
 	}
+	if d.group != "" {
+		l.grouping++
+	} else if len(d.whole) > 3 {
+		l.grouping--
+	}
 	l.shortest = min(l.shortest, len(d.whole))
 	if size == 0 { // a bare 0 is common in columns of any precision
 		l.BareZero, l.dressedZero = l.BareZero || d.fraction == "", l.dressedZero || d.fraction != ""
@@ -187,8 +193,11 @@ func (l *learner) finish() Style {
 	l.Plus = l.plus && l.positives > 0
 	l.Single = l.single && l.Digits >= 15 && l.Places > 0
 	l.MinPlaces = l.keptPlaces()
+	if l.grouping < 0 {
+		l.Group, l.Indian = "", false
+	}
 	l.BareZero = l.BareZero && !l.dressedZero && (l.MinPlaces > 0 || l.Exponent != nil)
-	if l.Width > max(l.shortest, 1) {
+	if l.Width > max(l.shortest, 1) || l.Width == 0 && endsInLetter(l.Prefix) { // Fr.5 is five
 		l.Width = 1
 	}
 	if e := l.Exponent; e != nil && l.largest > 0 {

@@ -28,6 +28,7 @@ var styles = []struct {
 	{"3.10-|1000000.01", ".", -3.1, "1234567.89", "0.50-"},
 	{"−3.1|1000000.1", ".", -3.1, "1234567.9", "−0.5"},
 	{"+3.1|+1000000.1|-2.5", ".", 3.1, "+1234567.9", "-0.5"},
+	{"2000.5|$1,000,000.1|3000.5", ".", 2000.5, "1234567.9", "-0.5"},
 	{"7.5%|1000000.1%", ".", 7.5, "1234567.9%", "-0.5%"},
 	{"70.5 kg|1000000.1 kg", ".", 70.5, "1234567.9 kg", "-0.5 kg"},
 	{".25|1000000.75", ".", 0.25, "1234567.89", "-.50"},
@@ -103,6 +104,7 @@ func FuzzLearnedStyleReadsWhatItWrites(f *testing.F) {
 	for _, test := range styles {
 		f.Add(test.cells, test.mark == ",")
 	}
+	f.Add(".0|CHF0", false)
 	f.Fuzz(func(t *testing.T, text string, comma bool) {
 		cells := strings.Split(text, "|")
 		for i := range cells {

@@ -22,6 +22,8 @@ type Spelling struct {
 	Indian bool   `json:"indian,omitempty"`
 	Prefix string `json:"prefix,omitempty"`
 	Suffix string `json:"suffix,omitempty"`
+	// RareUnit says that most cells go without the prefix or suffix, so new ones do.
+	RareUnit bool `json:"rare_unit,omitempty"`
 	// Negative is where the sign goes, and Minus its character if not a hyphen.
 	Negative string `json:"negative,omitempty"`
 	Minus    string `json:"minus,omitempty"`
