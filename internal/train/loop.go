@@ -59,9 +59,9 @@ func (t *trainer) run(rows, held []int, steps int) (int, error) {
 			continue
 		}
 		loss := t.validate(held, step)
-		if loss < bestLoss {
+		if loss < bestLoss*(1+t.plan.Slack) {
 			best.take(t.device)
-			bestStep, bestLoss = step, loss
+			bestStep, bestLoss = step, min(loss, bestLoss)
 		}
 		if patience := max(bestStep/2, 100); step-bestStep >= patience || step == steps && step > cooledAfter(bestStep) {
 			best.restore(t.device)

@@ -29,6 +29,9 @@ type Plan struct {
 	Rate  float32 `json:"rate"`
 	Decay float32 `json:"decay"`
 	Muon  bool    `json:"muon"`
+	// Slack is the share by which a positive validation loss may exceed its lowest
+	// and still count as best. It suits a loss that is flat and noisy.
+	Slack float64 `json:"-"`
 }
 
 // Check reports a setting that is out of range.
