@@ -152,8 +152,5 @@ func (b *Binding) Columns() []table.Column {
 // Source is the index in the schema of one of the table's columns, or -1.
 func (b *Binding) Source(column int) int { return b.columns[column].source }
 
-// Cell is the index in a row of cells of one of the table's columns, or -1.
-func (b *Binding) Cell(column int) int { return b.columns[column].cell }
-
 // IsGap reports whether a cell of one of the table's columns is a gap.
 func (b *Binding) IsGap(column int, cell string) bool { return b.columns[column].isGap(trim(cell)) }

@@ -24,6 +24,7 @@ type stored struct {
 	Schema *schema.Schema `json:"schema"`
 	Fields []field        `json:"fields"` // one for each column of the schema
 	Groups []gapGroup     `json:"gap_groups,omitempty"`
+	Spans  []span         `json:"spans,omitempty"`
 }
 
 // Options steer Fit.
@@ -36,20 +37,9 @@ type Options struct {
 // Fit learns each column's range, levels and gaps from the sample that s
 // describes, and returns the sample's cells.
 func Fit(s *schema.Schema, sample *table.Table, options Options) (*Codec, method.Cells, error) {
-	described := *s
-	described.Notes = cloneNotes(s.Notes)
-	c := &Codec{data: stored{Schema: &described}}
-	gaps := make([]rowSet, len(s.Columns))
-	for j, column := range s.Columns {
-		seen := observe(column, sample, j)
-		f, err := fitField(seen)
-		if err != nil {
-			return nil, method.Cells{}, fmt.Errorf("column %q: %w", column.Name, err)
-		}
-		for _, text := range seen.notes {
-			described.Notes = schema.AddNote(described.Notes, column.Name, text, "")
-		}
-		c.data.Fields, gaps[j] = append(c.data.Fields, f), seen.gaps
+	c, gaps, err := fitFields(*s, sample)
+	if err != nil {
+		return nil, method.Cells{}, err
 	}
 	groupGaps := c.groupGaps(gaps, len(sample.Rows))
 	if err := c.prepare(); err != nil {
@@ -59,7 +49,34 @@ func Fit(s *schema.Schema, sample *table.Table, options Options) (*Codec, method
 	if options.GapPatterns {
 		cells = c.flagGaps(cells, groupGaps, len(sample.Rows))
 	}
-	return c, cells, c.prepare()
+	c.findSpans(cells)
+	if err := c.prepare(); err != nil {
+		return nil, method.Cells{}, err
+	}
+	unused := make([]bool, cells.Width)
+	for i := range cells.Len() {
+		c.toDistances(cells.Row(i), unused)
+	}
+	return c, cells, nil
+}
+
+// fitFields starts a codec with its own copy of the schema, and returns each column's gaps.
+func fitFields(s schema.Schema, sample *table.Table) (*Codec, []rowSet, error) {
+	s.Notes = cloneNotes(s.Notes)
+	c := &Codec{data: stored{Schema: &s}}
+	gaps := make([]rowSet, len(s.Columns))
+	for j, column := range s.Columns {
+		seen := observe(column, sample, j)
+		f, err := fitField(seen)
+		if err != nil {
+			return nil, nil, fmt.Errorf("column %q: %w", column.Name, err)
+		}
+		for _, text := range seen.notes {
+			s.Notes = schema.AddNote(s.Notes, column.Name, text, "")
+		}
+		c.data.Fields, gaps[j] = append(c.data.Fields, f), seen.gaps
+	}
+	return c, gaps, nil
 }
 
 func cloneNotes(notes []schema.Note) []schema.Note {
@@ -122,6 +139,11 @@ func (c *Codec) prepare() error {
 	for g := range d.Groups {
 		if group := &d.Groups[g]; group.Flagged {
 			group.cell, c.columns = len(c.columns), append(c.columns, method.Column{Levels: 2, GapFlag: true})
+		}
+	}
+	for i := range d.Spans {
+		if err := d.Spans[i].prepare(d.Fields); err != nil {
+			return err
 		}
 	}
 	return nil

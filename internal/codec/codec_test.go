@@ -65,7 +65,7 @@ func TestADamagedCodecIsRefusedOrHarmless(t *testing.T) {
 }
 
 func FuzzLoad(f *testing.F) {
-	for _, sample := range []*table.Table{asText(), tickets(), mixed(30)} {
+	for _, sample := range []*table.Table{asText(), tickets(), trips(), mixed(30)} {
 		c, _ := fit(f, sample, "")
 		f.Add(must(json.Marshal(c)))
 	}

@@ -57,6 +57,7 @@ func (g *Generator) WantValues(cells method.Cells, keys []uint64, wanted []bool)
 				wanted[i*cells.Width+f.cell] = g.complete || !g.codec.isGap(f, row, key)
 			}
 		}
+		g.codec.wantAnchors(row, wanted[i*cells.Width:])
 	}
 }
 
@@ -64,9 +65,12 @@ func (g *Generator) WantValues(cells method.Cells, keys []uint64, wanted []bool)
 func (g *Generator) Decode(cells method.Cells, keys []uint64, first int) [][]string {
 	fields := g.codec.data.Fields
 	rows, text := make([][]string, len(keys)), make([]string, len(keys)*len(fields))
+	values := make([]float64, cells.Width)
 	for i, key := range keys {
 		rows[i], text = text[:len(fields):len(fields)], text[len(fields):]
-		values := cells.Row(i)
+		forget(values)
+		g.codec.fromDistances(cells.Row(i), values)
+		g.codec.wrapSpans(values)
 		for j := range fields {
 			switch f := &fields[j]; {
 			case f.coder == nil && f.Identifier == nil, !g.complete && g.codec.isGap(f, values, key):

@@ -43,9 +43,8 @@ func (c *Count) offer(example string, row int) {
 // Encode writes the batch's rows from start up to end into cells, and marks in
 // wanted, which is laid out alike, the gaps to fill. Gap flags stay unknown.
 func (b *Binding) Encode(batch *table.Table, start, end int, cells method.Cells, wanted []bool, tally Tally) {
-	for i := range (end - start) * cells.Width {
-		cells.Values[i], wanted[i] = math.NaN(), false
-	}
+	forget(cells.Slice(0, end-start).Values)
+	clear(wanted[:(end-start)*cells.Width])
 	for i, row := range batch.Rows[start:end] {
 		for j := range b.columns {
 			column := &b.columns[j]
@@ -54,6 +53,7 @@ func (b *Binding) Encode(batch *table.Table, start, end int, cells method.Cells,
 				cells.Values[i*cells.Width+column.cell], wanted[i*cells.Width+column.cell] = value, gap && column.fill
 			}
 		}
+		b.codec.toDistances(cells.Row(i), wanted[i*cells.Width:])
 	}
 }
 
@@ -81,7 +81,9 @@ func (c *boundColumn) read(cell string, count *Count, row int) (value float64, g
 // start up to end, once a sampler has filled their cells. Keys has one for each
 // of those rows when values are drawn, and is nil for a point estimate.
 func (b *Binding) Decode(batch *table.Table, start, end int, cells method.Cells, keys []uint64, fill func(row, column int, cell string)) {
+	plain := make([]float64, cells.Width)
 	for i, row := range batch.Rows[start:end] {
+		values := b.plainValues(row, cells.Row(i), plain)
 		for j := range b.columns {
 			column := &b.columns[j]
 			if !column.fill || !column.isGap(trim(row[j])) {
@@ -91,8 +93,29 @@ func (b *Binding) Decode(batch *table.Table, start, end int, cells method.Cells,
 			if keys != nil {
 				luck = chanceOf(keys[i], column.source)
 			}
-			fill(start+i, j, column.around(column.coder.decode(valueAt(cells.Row(i), column.cell), luck)))
+			fill(start+i, j, column.around(column.coder.decode(valueAt(values, column.cell), luck)))
 		}
+	}
+}
+
+// plainValues undoes the spans of a filled row, in the buffer if there are any.
+func (b *Binding) plainValues(row []string, filled, buffer []float64) []float64 {
+	if len(b.codec.data.Spans) == 0 {
+		return filled
+	}
+	forget(buffer)
+	for j := range b.columns {
+		if _, isMoment := b.columns[j].coder.(*moment); isMoment && b.columns[j].cell >= 0 {
+			buffer[b.columns[j].cell], _ = b.columns[j].read(row[j], new(Count), 1)
+		}
+	}
+	b.codec.fromDistances(filled, buffer)
+	return buffer
+}
+
+func forget(values []float64) {
+	for i := range values {
+		values[i] = math.NaN()
 	}
 }
 
@@ -106,13 +129,4 @@ func valueAt(row []float64, cell int) float64 {
 		return 0
 	}
 	return row[cell]
-}
-
-// Text spells a value of one of the table's columns, or gives "" if the column is not modelled.
-func (b *Binding) Text(column int, value float64) string {
-	c := &b.columns[column]
-	if c.coder == nil {
-		return ""
-	}
-	return c.around(c.coder.decode(value, chance{}))
 }

@@ -84,9 +84,11 @@ func (m *moment) encode(cell string) (float64, bool) {
 	return m.Tick.count(m.First.time(), t), true
 }
 
+func (m *moment) valueOf(i instant) float64 { return m.Tick.count(m.First.time(), i.time()) }
+
 func (m *moment) decode(value float64, _ chance) string {
 	first, last := m.First.time(), m.Last.time()
-	t := m.Tick.advance(first, clamp(math.Round(value), 0, m.Tick.count(first, last)))
+	t := m.Tick.advance(first, clamp(math.Round(value), 0, m.valueOf(m.Last)))
 	if t.After(last) { // nanoseconds over months are more than a float64 counts exactly
 		t = last
 	}
