@@ -1123,7 +1123,7 @@ done51:
 	RET
 
 // func transposeAVX2(o *operands)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·transposeAVX2(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
 	MOVQ 160(AX), CX
@@ -1140,13 +1140,28 @@ loop2:
 	LEAQ (CX)(DI*4), CX
 	MOVQ CX, R8
 	LEAQ (CX)(DI*4), CX
+	MOVQ CX, R9
+	MOVQ $+8, R10
+	CMPQ R10, $+1
+	JL   done3
+
+loop4:
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	LEAQ       (R9)(DI*1), R9
+	ADDQ       $-1, R10
+	CMPQ       R10, $+1
+	JGE        loop4
+
+done3:
 	MOVQ DX, R9
 	MOVQ 200(AX), R10
 	MOVQ 8(AX), R11
 	CMPQ R11, $+4
-	JL   done3
+	JL   done5
 
-loop4:
+loop6:
 	MOVQ           $+0, R12
 	VBROADCASTF128 (SI)(R12*1), Y0
 	VINSERTF128    $0x01, (R8)(R12*1), Y0, Y0
@@ -1179,9 +1194,9 @@ loop4:
 	ADDQ           $+16, R8
 	ADDQ           $-4, R11
 	CMPQ           R11, $+4
-	JGE            loop4
+	JGE            loop6
 
-done3:
+done5:
 	ADDQ $+32, DX
 	ADDQ $-8, BX
 	CMPQ BX, $+8

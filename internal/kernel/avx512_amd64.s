@@ -1331,7 +1331,7 @@ done51:
 	RET
 
 // func transposeAVX512(o *operands)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·transposeAVX512(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
 	MOVQ 160(AX), CX
@@ -1352,13 +1352,28 @@ loop2:
 	LEAQ (CX)(DI*4), CX
 	MOVQ CX, R10
 	LEAQ (CX)(DI*4), CX
+	MOVQ CX, R11
+	MOVQ $+16, R12
+	CMPQ R12, $+1
+	JL   done3
+
+loop4:
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	LEAQ       (R11)(DI*1), R11
+	ADDQ       $-1, R12
+	CMPQ       R12, $+1
+	JGE        loop4
+
+done3:
 	MOVQ DX, R11
 	MOVQ 200(AX), R12
 	MOVQ 8(AX), R13
 	CMPQ R13, $+4
-	JL   done3
+	JL   done5
 
-loop4:
+loop6:
 	MOVQ            $+0, R14
 	VBROADCASTF32X4 (SI)(R14*1), Z0
 	VINSERTF32X4    $0x01, (R8)(R14*1), Z0, Z0
@@ -1401,9 +1416,9 @@ loop4:
 	ADDQ            $+16, R10
 	ADDQ            $-4, R13
 	CMPQ            R13, $+4
-	JGE             loop4
+	JGE             loop6
 
-done3:
+done5:
 	ADDQ $+64, DX
 	ADDQ $-16, BX
 	CMPQ BX, $+16

@@ -75,3 +75,14 @@ func BenchmarkOperation(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkSmall has the products of attention and of a single row's head, where overheads rule.
+func BenchmarkSmall(b *testing.B) {
+	for _, s := range [][3]int{{15, 32, 15}, {30, 16, 30}, {48, 198, 1}, {48, 198, 171}} {
+		rows, depth, cols := s[0], s[1], s[2]
+		name := fmt.Sprintf("%dx%dx%d/", rows, depth, cols)
+		b.Run(name+"plain", func(b *testing.B) { measureProduct(b, dense(rows, depth), dense(depth, cols), Exact) })
+		b.Run(name+"transposeA", func(b *testing.B) { measureProduct(b, dense(depth, rows), dense(depth, cols), Exact|TransposeA) })
+		b.Run(name+"transposeB", func(b *testing.B) { measureProduct(b, dense(rows, depth), dense(cols, depth), Exact|TransposeB) })
+	}
+}

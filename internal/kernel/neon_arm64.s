@@ -1455,12 +1455,25 @@ loop2:
 	ADD R4<<2, R5
 	MOVD R1, R4
 	ADD R5<<2, R1
+	MOVD R1, R6
+	MOVD $4, R7
+	CMP $1, R7
+	BLT done3
+loop4:
+	PRFM 0(R6), PLDL1KEEP
+	PRFM 64(R6), PLDL1KEEP
+	PRFM 128(R6), PLDL1KEEP
+	ADD R5<<0, R6
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop4
+done3:
 	MOVD R2, R6
 	MOVD 200(R0), R7
 	MOVD 8(R0), R8
 	CMP $4, R8
-	BLT done3
-loop4:
+	BLT done5
+loop6:
 	MOVD $0, R9
 	ADD R9, R4, R10
 	FMOVQ 0(R10), F0
@@ -1492,8 +1505,8 @@ loop4:
 	ADD $16, R4
 	SUB $4, R8
 	CMP $4, R8
-	BGE loop4
-done3:
+	BGE loop6
+done5:
 	ADD $16, R2
 	SUB $4, R3
 	CMP $4, R3

@@ -85,30 +85,3 @@ func (d *Device) foldPairs(dst, low, high Matrix, highMask uint32) {
 	o.word[0] = highMask
 	o.run(d.set.fold)
 }
-
-// transpose sets dst = srcᵀ. The routine takes whole blocks, so the edges are moved one by one.
-func (d *Device) transpose(dst, src Matrix) {
-	rows, cols := src.Rows-src.Rows%d.set.lanes, src.Cols-src.Cols%4
-	d.transposePart(d.set.transpose, dst, src, 0, rows, 0, cols)
-	d.transposePart(transposeGo, dst, src, 0, rows, cols, src.Cols)
-	d.transposePart(transposeGo, dst, src, rows, src.Rows, 0, src.Cols)
-}
-
-func (d *Device) transposePart(r routine, dst, src Matrix, top, bottom, left, right int) {
-	if top < bottom && left < right {
-		d.call.over(0, src.Slice(top, bottom).Columns(left, right)).with(dst.Slice(left, right).Columns(top, bottom)).run(r)
-	}
-}
-
-// mirror copies the lower triangle of c onto the upper.
-func (d *Device) mirror(c Matrix) {
-	for start := 0; start < c.Rows; start += lineFloats {
-		end := min(start+lineFloats, c.Rows)
-		d.transpose(c.Slice(0, start).Columns(start, end), c.Slice(start, end).Columns(0, start))
-		for i := start; i < end; i++ {
-			for j := start; j < i; j++ {
-				c.Data[j*c.Stride+i] = c.Data[i*c.Stride+j]
-			}
-		}
-	}
-}

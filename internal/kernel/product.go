@@ -1,10 +1,9 @@
 package kernel
 
 const (
-	leastTaskProducts = 256 << 10
-	blockFloats       = 48 << 10 // of the right factor at a time: it stays in the second-level cache
-	tileRows          = 6
-	chunkRows         = 48 // of the left factor at a time: whole tiles, and whole vectors to transpose
+	smallFactor = 1024 // floats
+	tileRows    = 6
+	chunkRows   = 48 // of the left factor at a time: whole tiles, and whole vectors to transpose
 )
 
 // factor is one side of a product, with its summed index along the rows or along the columns.
@@ -80,27 +79,10 @@ func (d *Device) runProduct(c, a Matrix, depth, width int) {
 		}
 		return
 	}
-	d.Each(job.cut(depth, d.set.panelWidth, d.tasksFor(height*depth*width, leastTaskProducts)), job)
+	d.Each(job.cut(d, depth), job)
 	if job.mode&Symmetric != 0 {
 		d.mirror(c)
 	}
-}
-
-// cut chooses blocks that fit the cache and number about tasks or more, and returns their count.
-// It keeps them tall, because each one packs its own part of the right factor.
-func (job *productJob) cut(depth, panelWidth, tasks int) int {
-	rows, panels := job.c.Rows, ceilDiv(job.c.Cols, panelWidth)
-	down, across := 1, ceilDiv(panels, max(1, blockFloats/(depth*panelWidth)))
-	for down*across < tasks {
-		if across < panels && rows/down < 4*job.c.Cols/across {
-			across++
-		} else {
-			down++
-		}
-	}
-	job.blockRows = roundUp(ceilDiv(rows, down), tileRows)
-	job.blockCols = ceilDiv(panels, across) * panelWidth
-	return ceilDiv(rows, job.blockRows) * ceilDiv(job.c.Cols, job.blockCols)
 }
 
 func (job *productJob) Run(task int, serial *Device) {
@@ -139,8 +121,8 @@ func (job *productJob) rightPanels(serial *Device, left, right int) panels {
 		return b
 	}
 	b := job.b.across(left, right)
-	if b.deepRows && !job.rounded && job.c.Rows <= 2*tileRows {
-		return panels{b.Matrix, width} // read too few times to repay packing
+	if b.deepRows && !job.rounded && (job.c.Rows <= 2*tileRows || b.Rows*b.Cols <= smallFactor) {
+		return panels{b.Matrix, width} // too small, or read too few times, to repay packing
 	}
 	return serial.pack(b, job.rounded)
 }

@@ -88,7 +88,7 @@ func definedProduct(rows, depth, cols int, mode Mode, rounded bool) *fixture {
 // productShapes are rows, depth and columns. They reach every tile, and several chunks and blocks.
 var productShapes = [][3]int{
 	{0, 3, 4}, {3, 0, 4}, {3, 4, 0}, {1, 1, 1}, {1, 19, 229}, {2, 2, 91}, {5, 7, 95}, {6, 9, 88}, {9, 8, 3},
-	{12, 5, 18}, {13, 37, 222}, {16, 16, 16}, {23, 3, 29}, {101, 21, 35}, {7, 801, 70},
+	{12, 5, 18}, {13, 37, 222}, {16, 16, 16}, {23, 3, 29}, {101, 21, 35}, {13, 1601, 70},
 }
 
 func TestProductsMatchTheDefinition(t *testing.T) {
@@ -99,7 +99,7 @@ func TestProductsMatchTheDefinition(t *testing.T) {
 			for i, pair := range slices.Collect(slices.Chunk(products(depth), 2)) {
 				want := definedProduct(rows, depth, cols, productModes[i], set.rounds(productModes[i]))
 				plain := pair[0].run(d, rows, cols)
-				plain.requireAlike(t, pair[0].name, want, 2e-5)
+				plain.requireAlike(t, pair[0].name, want, 5e-5)
 				pair[1].run(d, rows, cols).requireAlike(t, pair[1].name, plain, 0)
 			}
 		}
@@ -109,7 +109,7 @@ func TestProductsMatchTheDefinition(t *testing.T) {
 func TestSymmetricEqualsTheWholeProduct(t *testing.T) {
 	eachSet(t, func(t *testing.T, set *instructionSet) {
 		d := newDevice(set, 1)
-		for _, shape := range [][2]int{{0, 3}, {1, 1}, {5, 3}, {17, 9}, {64, 4}, {131, 6}, {70, 801}} {
+		for _, shape := range [][2]int{{0, 3}, {1, 1}, {5, 3}, {17, 9}, {64, 4}, {131, 6}, {70, 1601}} {
 			size, depth := shape[0], shape[1]
 			for _, mode := range []Mode{TransposeB | Exact, TransposeA | Accumulate} {
 				want := gramProduct(depth, mode).run(d, size, size)

@@ -54,10 +54,10 @@ func panelSums(left, panel []float32, stride, width int) (sums [referencePanel]f
 
 // transposeGo takes src and dst. In assembly, src is whole vectors tall and a multiple of 4 wide.
 func transposeGo(o *operands) {
-	dst := o.matrix[1]
+	dst, stride := o.matrix[1].Data, o.matrix[1].Stride
 	for i := range o.rows {
 		for j, x := range o.row(0, i) {
-			dst.Data[j*dst.Stride+i] = x
+			dst[j*stride+i] = x
 		}
 	}
 }

@@ -22,6 +22,7 @@ const (
 	entrySize   = 8
 	entryWeight = 4
 	floatSize   = 4
+	cacheLine   = 64
 )
 
 // matrix is a position in operands.matrix.

@@ -69,7 +69,7 @@ func (p *program) multiplyTile(t tile) {
 	}
 	if main {
 		p.eachResultRow(t, func(_ int, row address) {
-			for offset := 0; offset < t.vectors*p.vectorSize(); offset += 64 {
+			for offset := 0; offset < t.vectors*p.vectorSize(); offset += cacheLine {
 				p.prefetch(address{base: row.base, offset: offset})
 			}
 		})

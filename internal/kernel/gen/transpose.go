@@ -14,6 +14,7 @@ func transpose(p *program) {
 			quarters[q] = p.copyWord(band)
 			p.addWord(band, stride, quarterLanes)
 		}
+		p.prefetchBand(band, stride)
 		out, outStride := p.copyWord(target), p.stride(dst)
 		p.countDown(p.field(colsField), quarterLanes, func() {
 			for _, column := range p.transposeQuarters(p.loadBlock(quarters, stride)) {
@@ -25,6 +26,19 @@ func transpose(p *program) {
 			}
 		})
 		p.addConstant(target, p.vectorSize())
+	})
+}
+
+// prefetchBand asks for the start of the next rows. Hardware prefetching follows a long row well
+// enough, but not short ones that lie far apart.
+func (p *program) prefetchBand(band, stride word) {
+	const lines = 3
+	row := p.copyWord(band)
+	p.countDown(p.newWord(p.lanes()), 1, func() {
+		for line := range lines {
+			p.prefetch(address{base: row, offset: line * cacheLine})
+		}
+		p.addWord(row, stride, 1)
 	})
 }
 
