@@ -7,7 +7,7 @@ set -euo pipefail
 
 root=$(realpath "${IMPUGEN_EMULATOR:?must name the directory that emulator/fetch.sh filled}")
 libraries=$root/usr/lib/x86_64-linux-gnu
-limit=210 # seconds
+limit=900 # seconds, to end a hang: an idle machine needs under two minutes
 work=$(mktemp -d)
 trap 'kill -KILL $(jobs -p) 2>/dev/null || true; rm -rf "$work"' EXIT
 
@@ -48,7 +48,7 @@ TERM=dumb LTDL_LIBRARY_PATH=$libraries/bochs/plugins "$libraries/ld-linux-x86-64
 	"$root/usr/bin/bochs-bin" -q -f bochsrc </dev/null >screen 2>&1 &
 
 # Linux panics when its first process ends, and prints that process's exit status.
-until grep -qs 'end Kernel panic' console; do
+until grep -qsE 'Kernel panic.*exitcode=0x[0-9a-f]{8}' console; do
 	if ((SECONDS > limit)) || [[ -z $(jobs -pr) ]]; then
 		tail -n 20 screen log console
 		exit 1
