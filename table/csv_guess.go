@@ -1,11 +1,13 @@
 package table
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/impugen/impugen/table/internal/grid"
+	"github.com/impugen/impugen/table/internal/limit"
 )
 
 const delimiterSampleRows = 100
@@ -15,8 +17,11 @@ const delimiterSampleRows = 100
 func guessDelimiter(s scanner) string {
 	best, bestRows := ",", 0
 	for _, s.delimiter = range []string{"\t", ";", "|", ","} {
-		if width, rows := commonestWidth(s.peek(delimiterSampleRows)); width > 1 && rows > bestRows {
+		start := s.peek(delimiterSampleRows)
+		if width, rows := commonestWidth(start); width > 1 && rows > bestRows {
 			best, bestRows = s.delimiter, rows
+		} else if bestRows == 0 && errors.Is(start.end, limit.ErrColumns) { // to be refused, not read as one column
+			best, bestRows = s.delimiter, 1
 		}
 	}
 	if s.delimiter = ";"; best == "," && oneColumnOfDecimalCommas(s.peek(delimiterSampleRows)) {
@@ -55,11 +60,14 @@ func oneColumnOfDecimalCommas(s sample) bool {
 	return found
 }
 
-// guessSpaced reports whether a space follows every delimiter that a value follows.
+// guessSpaced reports whether a space follows every delimiter that a bare value follows.
 func guessSpaced(s sample) (spaced bool) {
 	for i, r := range s.records {
 		for _, f := range s.fields[i][1:] {
-			if f.end > f.start && r.text[f.start] != ' ' {
+			if f.end == f.start || r.text[f.start] == '"' {
+				continue
+			}
+			if r.text[f.start] != ' ' {
 				return false
 			}
 			spaced = spaced || f.end > f.start+1

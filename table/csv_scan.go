@@ -76,6 +76,9 @@ func (s *scanner) checkText(text string, line int) error {
 	if s.encoding != "" {
 		valid = !strings.ContainsRune(text, utf8.RuneError)
 	}
+	if line == 1 && strings.HasPrefix(text, "\ufffe") { // UTF-16 in the other byte order
+		valid = false
+	}
 	if valid && strings.IndexByte(text, 0) < 0 {
 		return nil
 	}
@@ -83,11 +86,10 @@ func (s *scanner) checkText(text string, line int) error {
 		err := fmt.Errorf("line %d is not %s text", line, s.encoding)
 		return fault.WithHint(err, "name the file's true character set with --encoding")
 	}
-	guess := "windows-1252"
+	err, guess := fmt.Errorf("line %d is not UTF-8 text", line), "windows-1252"
 	if strings.IndexByte(text, 0) >= 0 {
-		guess = "utf-16"
+		err, guess = fmt.Errorf("line %d is not UTF-8 text: it has a zero byte", line), "utf-16"
 	}
-	err := fmt.Errorf("line %d is not UTF-8 text", line)
 	return fault.WithHint(err, "name the file's character set, as in --encoding %s, or save it as UTF-8", guess)
 }
 
@@ -106,6 +108,7 @@ func (s *scanner) locate(err error) error {
 type sample struct {
 	records []record
 	fields  [][]field
+	end     error // what cut it short
 }
 
 // peek scans up to n records of the text in hand, and consumes none. It stops at the first fault.
@@ -114,7 +117,7 @@ func (s scanner) peek(n int) (found sample) {
 	for range n {
 		s.fields = nil
 		r, err := s.next()
-		if err != nil {
+		if found.end = err; err != nil {
 			break
 		}
 		found.records, found.fields = append(found.records, r), append(found.fields, s.fields)

@@ -181,7 +181,7 @@ func (w *CSVWriter) flush(batch *Table) (err error) {
 	w.text = w.text[:0]
 	if w.charset != nil {
 		if text, err = w.charset.NewEncoder().Bytes(text); err != nil {
-			return fault.WithHint(w.unencodable(batch), "write the output in another character set, as with --encoding utf-8")
+			return fault.WithHint(w.unencodable(batch), "use UTF-8, which has every character, or write another format")
 		}
 	}
 	_, err = w.out.Write(text)

@@ -3,7 +3,6 @@ package arrow
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -103,20 +102,10 @@ func (e *Encoder) newSchema(batch *table.Table) *arrow.Schema {
 			e.notes = append(e.notes, fmt.Sprintf("column %q is stored as plain %v, not as a dictionary", field.Name, field.Type))
 		}
 	}
-	return arrow.NewSchema(fields, o.metadata())
-}
-
-// metadata leaves out the copy of the schema that Parquet keeps there, which a writer makes anew.
-func (o origin) metadata() *arrow.Metadata {
 	if o.record == nil {
-		return nil
+		return arrow.NewSchema(fields, nil)
 	}
-	old := o.record.Schema().Metadata()
-	keys, values := slices.Clone(old.Keys()), slices.Clone(old.Values())
-	if i := old.FindKey("ARROW:schema"); i >= 0 {
-		keys, values = slices.Delete(keys, i, i+1), slices.Delete(values, i, i+1)
-	}
-	return new(arrow.NewMetadata(keys, values))
+	return arrow.NewSchema(fields, new(without(o.record.Schema().Metadata(), schemaKey)))
 }
 
 func filledRows(batch *table.Table, j int) (rows []int) {

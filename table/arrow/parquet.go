@@ -7,7 +7,6 @@ import (
 	"io"
 
 	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/compress"
 	"github.com/apache/arrow-go/v18/parquet/file"
@@ -37,7 +36,7 @@ func NewParquetReader(source io.ReaderAt, size int64) (_ *Reader, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", notParquet, err)
 	}
-	schema, err := columns.Schema()
+	schema, err := readableSchema(columns)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", notParquet, err)
 	}
@@ -70,7 +69,7 @@ func (g *rowGroups) next() (arrow.RecordBatch, error) {
 	for {
 		if g.current != nil {
 			if record, err := g.current(); err == nil {
-				return array.NewRecordBatch(g.schema, record.Columns(), record.NumRows()), nil
+				return recast(record, g.schema), nil
 			} else if err != io.EOF {
 				return nil, err
 			}
@@ -91,20 +90,31 @@ func NewParquetWriter(out io.Writer) *Writer {
 	return &Writer{
 		encoder: Encoder{uniqueNames: true},
 		out:     bufio.NewWriterSize(out, writeBufferBytes),
-		start: func(out io.Writer, schema *arrow.Schema) (recordWriter, error) {
-			properties := parquet.NewWriterProperties(parquet.WithCompression(compress.Codecs.Snappy), parquet.WithAllocator(heap))
-			w, err := pqarrow.NewFileWriter(schema, out, properties, pqarrow.NewArrowWriterProperties(pqarrow.WithStoreSchema()))
-			if err != nil {
-				return nil, fmt.Errorf("a column's type does not fit Parquet: %w", err)
-			}
-			return &parquetWriter{FileWriter: w}, nil
-		},
+		start:   startParquet,
 	}
+}
+
+func startParquet(out io.Writer, schema *arrow.Schema) (recordWriter, error) {
+	storage, changed := storageSchema(schema)
+	var options []pqarrow.WriterOption
+	if !changed {
+		options = append(options, pqarrow.WithStoreSchema())
+	}
+	properties := parquet.NewWriterProperties(parquet.WithCompression(compress.Codecs.Snappy), parquet.WithAllocator(heap))
+	w, err := pqarrow.NewFileWriter(storage, out, properties, pqarrow.NewArrowWriterProperties(options...))
+	if err != nil {
+		return nil, fmt.Errorf("a column's type does not fit Parquet: %w", err)
+	}
+	if changed {
+		err = w.AppendKeyValueMetadata(schemaKey, encodeSchema(schema))
+	}
+	return &parquetWriter{FileWriter: w, storage: storage}, err
 }
 
 type parquetWriter struct {
 	*pqarrow.FileWriter
-	cells int64 // in the open row group
+	storage *arrow.Schema
+	cells   int64 // in the open row group
 }
 
 func (w *parquetWriter) Write(record arrow.RecordBatch) error {
@@ -115,5 +125,5 @@ func (w *parquetWriter) Write(record arrow.RecordBatch) error {
 		w.cells = 0
 	}
 	w.cells += record.NumRows() * record.NumCols()
-	return w.WriteBuffered(record)
+	return w.WriteBuffered(recast(record, w.storage))
 }

@@ -102,7 +102,7 @@ func (r *Reader) explain(err error) error {
 	case r.budget.spent.Load() > maxBatchBytes:
 		return errBatchSize
 	case err != io.EOF:
-		return fmt.Errorf("%s after row %d: %w", damaged, r.offset, err)
+		return fmt.Errorf("after row %d, the data is damaged or of an unsupported type: %w", r.offset, err)
 	case int64(r.offset) < r.totalRows:
 		return fmt.Errorf("%s: it ends after %d of its %d rows", damaged, r.offset, r.totalRows)
 	}

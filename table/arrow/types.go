@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/flight"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"github.com/impugen/impugen/table"
@@ -56,12 +57,11 @@ const nativePrefix = "arrow "
 
 // native spells a type for people, and then in Arrow's own encoding, which alone can be read back.
 func native(t arrow.DataType) string {
-	var encoded bytes.Buffer
-	schema := arrow.NewSchema([]arrow.Field{{Type: t, Nullable: true}}, nil)
-	if ipc.NewWriter(&encoded, ipc.WithSchema(schema)).Close() != nil {
-		return ""
-	}
-	return nativePrefix + t.String() + " " + base64.StdEncoding.EncodeToString(encoded.Bytes())
+	return nativePrefix + t.String() + " " + encodeSchema(arrow.NewSchema([]arrow.Field{{Type: t, Nullable: true}}, nil))
+}
+
+func encodeSchema(schema *arrow.Schema) string {
+	return base64.StdEncoding.EncodeToString(flight.SerializeSchema(schema, heap))
 }
 
 // nativeType returns nil unless text came from native.

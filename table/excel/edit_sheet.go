@@ -1,6 +1,9 @@
 package excel
 
-import "github.com/impugen/impugen/table"
+import (
+	"github.com/impugen/impugen/table"
+	"github.com/impugen/impugen/table/internal/typed"
+)
 
 // sheetColumn is where a table's column goes. Appended ones follow everything on the sheet.
 func (l *layout) sheetColumn(j int) int {
@@ -60,9 +63,14 @@ func (w *Writer) edit(batch *table.Table, i, j int) error {
 	return w.set(name, c.Value, c.StyleID)
 }
 
-func (w *Writer) set(name string, value any, style int) error {
+func (w *Writer) set(name string, value any, style int) (err error) {
 	w.edited = true
-	if err := w.book.SetCellValue(w.layout.sheet, name, value); err != nil || style == 0 {
+	if x, ok := value.(float64); ok { // SetCellValue would cut it to 15 digits
+		err = w.book.SetCellDefault(w.layout.sheet, name, typed.Float(x, 64))
+	} else {
+		err = w.book.SetCellValue(w.layout.sheet, name, value)
+	}
+	if err != nil || style == 0 {
 		return err
 	}
 	return w.book.SetCellStyle(w.layout.sheet, name, name, style)

@@ -3,6 +3,7 @@ package excel
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"unicode/utf8"
 
 	"github.com/xuri/excelize/v2"
@@ -61,7 +62,7 @@ func columnWidth(batch *table.Table, j int) float64 {
 	return float64(min(width, widest) + margin)
 }
 
-func (w *Writer) appendRows(batch *table.Table) (err error) {
+func (w *Writer) appendRows(batch *table.Table) error {
 	if err := CheckRows(w.written + len(batch.Rows)); err != nil {
 		return err
 	}
@@ -72,13 +73,30 @@ func (w *Writer) appendRows(batch *table.Table) (err error) {
 	row := make([]any, len(batch.Columns))
 	for i := range batch.Rows {
 		for j := range row {
-			if row[j], err = w.cell(batch, i, j, 0); err != nil {
+			c, err := w.cell(batch, i, j, 0)
+			if err != nil {
 				return err
 			}
+			if x, ok := c.Value.(float64); ok {
+				c.Value = w.round(x, batch.Columns[j])
+			}
+			row[j] = c
 		}
 		if err := w.stream.SetRow(cellName(top+i, 0), row); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// round keeps the digits that Excel shows, where the library's stream would cut them off.
+func (w *Writer) round(x float64, column table.Column) float64 {
+	rounded, err := strconv.ParseFloat(strconv.FormatFloat(x, 'g', excelDigits, 64), 64)
+	if err != nil {
+		return x
+	}
+	if rounded != x && column.Type != table.Time && column.Type != table.Timestamp {
+		w.rounded++
+	}
+	return rounded
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/table"
 	"github.com/impugen/impugen/table/internal/typed"
 )
@@ -23,14 +24,26 @@ func storedValue(column table.Column, cell string, c calendar) (any, error) {
 	}
 	kind := column.Type
 	if strings.HasPrefix(column.Native, nativeMixed) && kind == table.Text {
-		if x, ok := exactNumber(text); ok && typed.Float(x, 64) == text {
-			return x, nil
-		}
+		kind = kindAmongText(text, columnFormat(column))
 	}
 	if value, ok := typedValue(text, kind, c); ok && !asText {
 		return value, nil
 	}
 	return cell, checkText(cell)
+}
+
+// kindAmongText types a new cell in a column that mixes values with text, such as numbers with "n/a".
+func kindAmongText(text string, format numberFormat) table.Type {
+	if x, ok := exactNumber(text); ok && typed.Float(x, 64) == typed.Plain(text) {
+		return table.Float
+	}
+	if text == "true" || text == "false" {
+		return table.Boolean
+	}
+	if shows := format.shows(); shows != table.Float {
+		return shows
+	}
+	return table.Text
 }
 
 func typedValue(text string, kind table.Type, c calendar) (any, bool) {
@@ -48,9 +61,11 @@ func typedValue(text string, kind table.Type, c calendar) (any, bool) {
 	return nil, false
 }
 
+// The significant digits that Excel shows, and that tell any two floats apart.
+const excelDigits, floatDigits = 15, 17
+
 // exactNumber fails for an integer with more than the 15 digits that Excel keeps, or a decimal that no float holds.
 func exactNumber(text string) (float64, bool) {
-	const excelDigits, floatDigits = 15, 17
 	x, err := strconv.ParseFloat(text, 64)
 	mantissa, _, _ := strings.Cut(strings.ToLower(text), "e")
 	whole, fraction, _ := strings.Cut(typed.Plain(mantissa), ".")
@@ -59,6 +74,10 @@ func exactNumber(text string) (float64, bool) {
 }
 
 func checkText(text string) error {
+	if i := strings.IndexFunc(text, func(c rune) bool { return c < ' ' && c != '\t' && c != '\n' && c != '\r' }); i >= 0 {
+		err := fmt.Errorf("the cell holds the control character %q, which cannot be written to a sheet", text[i])
+		return fault.WithHint(err, "remove it, or write CSV or Parquet")
+	}
 	if len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars {
 		return fmt.Errorf("the cell has more than the %d characters that Excel allows", excelize.TotalCellChars)
 	}

@@ -34,8 +34,8 @@ type Writer struct {
 	stream *excelize.StreamWriter // for a new workbook
 	layout *layout                // for a copy of one that was read
 
-	edited           bool
-	formulas, asText int
+	edited                    bool
+	formulas, asText, rounded int
 }
 
 // NewWriter returns a writer to out. End with Close or Discard.
@@ -143,7 +143,10 @@ func (w *Writer) Notes() (notes []string) {
 		notes = append(notes, fmt.Sprintf("%s left unchanged, to keep the formula there", grid.Plural(w.formulas, "cell")))
 	}
 	if w.asText > 0 {
-		notes = append(notes, fmt.Sprintf("%s stored as text, since Excel has no time zones, early dates or numbers beyond 15 digits", grid.Plural(w.asText, "value")))
+		notes = append(notes, fmt.Sprintf("%s stored as text, since Excel has no time zones, early dates or integers beyond 15 digits", grid.Plural(w.asText, "value")))
+	}
+	if w.rounded > 0 {
+		notes = append(notes, fmt.Sprintf("%s rounded to the 15 digits that Excel shows", grid.Plural(w.rounded, "number")))
 	}
 	return notes
 }

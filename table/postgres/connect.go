@@ -39,8 +39,8 @@ func splitURL(url string) (prefix, user, password, rest string) {
 	prefix = scheme.FindString(url)
 	rest = url[len(prefix):]
 	if setting := passwordSetting.FindStringIndex(rest); setting != nil {
-		if colon := strings.IndexByte(rest[:setting[0]], ':'); colon >= 0 && !strings.Contains(rest[:setting[0]], "@") && strings.Contains(rest[setting[0]:], "@") {
-			return prefix, "", "", rest[:colon] // either part could be the password
+		if colon := strings.IndexByte(rest[:setting[0]], ':'); colon >= 0 && strings.Contains(rest[setting[0]:], "@") {
+			return prefix, rest[:colon], rest[colon+1:], "" // either part could be the password
 		}
 		rest = rest[:setting[0]]
 	}

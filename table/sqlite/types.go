@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/impugen/impugen/table"
 	"github.com/impugen/impugen/table/internal/typed"
@@ -49,12 +50,37 @@ func tableType(declared string, values [][]any, j int) table.Type {
 	switch {
 	case kind == table.Integer && flags:
 		return table.Boolean
+	case kind == table.Text:
+		return timeType(declared, values, j)
 	case seen && kind == table.Integer && !strings.Contains(declared, "INT") && (declared == "NUMERIC" || strings.Contains(declared, "(")):
 		return table.Float // a decimal column stores its whole values as integers
 	case seen:
 		return kind
 	}
 	return table.Text
+}
+
+var timeTypes = map[string]struct {
+	kind   table.Type
+	layout string
+}{
+	"DATE":      {table.Date, typed.DateLayout},
+	"TIME":      {table.Time, typed.TimeLayout},
+	"DATETIME":  {table.Timestamp, typed.TimestampLayout},
+	"TIMESTAMP": {table.Timestamp, typed.TimestampLayout},
+}
+
+// timeType takes a column of text at its word only where the text is spelled as the type demands.
+func timeType(declared string, values [][]any, j int) table.Type {
+	claimed := timeTypes[declared]
+	for _, row := range values {
+		if text := spell(row[j], table.Text); text != "" {
+			if _, err := time.Parse(claimed.layout, text); err != nil {
+				return table.Text
+			}
+		}
+	}
+	return claimed.kind
 }
 
 func spell(value any, kind table.Type) string {

@@ -121,7 +121,7 @@ func followsTitle(rows [][]string, title, i int, used []int) bool {
 	if 2*count(row, holdsValue) <= len(used) {
 		return false
 	}
-	if count(row, Numeric) == 0 && labelsNumbers(row, rows[i+1:]) > 0 {
+	if count(row, Numeric) == 0 && labelsNumbers(row, rows[i+1:], word) > 0 {
 		return true
 	}
 	if len(rows[title]) <= used[0] || Empty(rows[title][used[0]]) { // a header over unnamed row labels
@@ -131,10 +131,10 @@ func followsTitle(rows [][]string, title, i int, used []int) bool {
 	return Blank(rows[i-1]) || alone && count(row, word) > 0 && (count(row, Numeric) == 0 || len(rows[title]) == 1 && len(used) > 2)
 }
 
-// labelsNumbers counts the words in row that stand above a column of numbers.
-func labelsNumbers(row []string, below [][]string) (n int) {
+// labelsNumbers counts the labels in row that stand above a column of numbers.
+func labelsNumbers(row []string, below [][]string, label func(string) bool) (n int) {
 	for j, cell := range row {
-		if cells := column(below, j); word(cell) && count(cells, Numeric) > 0 && count(cells, word) == 0 && !slices.Contains(cells, cell) {
+		if cells := column(below, j); label(cell) && count(cells, Numeric) > 0 && count(cells, word) == 0 && !slices.Contains(cells, cell) {
 			n++
 		}
 	}
@@ -143,14 +143,15 @@ func labelsNumbers(row []string, below [][]string) (n int) {
 
 var bracketed = regexp.MustCompile(`^\s*(\(.*\)|\[.*\])\s*$`)
 
-// Units reports whether the first of the rows under a header gives units: it has no
-// digit-only cell, and words above two columns of numbers, or bracketed words above one.
+// Units reports whether the first of the rows under a header gives units. It has no number, and its
+// words stand above columns of numbers: all of them, or at least one if they are all in brackets.
 func Units(rows [][]string) bool {
-	if len(rows) < 4 || count(rows[0], Numeric) > 0 {
+	if len(rows) < 4 || len(rows[0]) < 2 || count(rows[0], Numeric) > 0 {
 		return false
 	}
-	labels, values := labelsNumbers(rows[0], rows[1:]), count(rows[0], holdsValue)
-	return labels >= 2 && labels == values || labels >= 1 && count(rows[0], bracketed.MatchString) == values
+	unit := func(cell string) bool { return word(cell) || strings.TrimSpace(cell) == "-" }
+	labels, words := labelsNumbers(rows[0], rows[1:], unit), count(rows[0], unit)
+	return labels > 0 && (labels == words || count(rows[0], bracketed.MatchString) == words)
 }
 
 // LikeData reports whether a header looks like data, for it holds a number that is not a plain integer.

@@ -1,0 +1,237 @@
+package excel
+
+import (
+	"archive/zip"
+	"bytes"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/impugen/impugen/table"
+	ft "github.com/impugen/impugen/table/internal/formattest"
+	"github.com/impugen/impugen/table/internal/typed"
+)
+
+func write(data *table.Table, options WriteOptions) (*bytes.Buffer, []string, error) {
+	out := new(bytes.Buffer)
+	w := NewWriter(out, options)
+	defer w.Discard()
+	err := w.Write(data)
+	if err == nil {
+		err = w.Close()
+	}
+	return out, w.Notes(), err
+}
+
+func read(file io.Reader, options ReadOptions) (*table.Table, error) {
+	r, err := NewReader(file, options)
+	if err != nil {
+		return nil, err
+	}
+	return table.ReadAll(r)
+}
+
+func through(data *table.Table) (*table.Table, error) {
+	file, _, err := write(data, WriteOptions{})
+	if err != nil {
+		return nil, err
+	}
+	return read(file, ReadOptions{})
+}
+
+func TestRoundTrips(t *testing.T) {
+	ft.RoundTrips(t, 50, through, func(got, want string) bool {
+		x, err := strconv.ParseFloat(want, 64)
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', excelDigits, 64), 64)
+		return got == want || err == nil && got == typed.Float(rounded, 64)
+	})
+}
+
+func TestOnlyANewWorkbookRoundsAndItSaysSo(t *testing.T) {
+	const long = "0.29999999999999993"
+	file, notes, err := write(&table.Table{Columns: []table.Column{{Name: "x", Type: table.Float}}, Rows: [][]string{{long}, {"1"}}}, WriteOptions{})
+	ft.OK(t, err)
+	data, err := read(file, ReadOptions{})
+	ft.OK(t, err)
+	data.Fill(1, 0, long)
+	for range 2 { // the second time it is an observed cell
+		data, err = through(data)
+		ft.OK(t, err)
+	}
+	if ft.Want(t, data, "x / 0.3 / "+long); len(notes) != 1 || !strings.HasPrefix(notes[0], "1 number rounded") {
+		t.Errorf("the notes are %q", notes)
+	}
+}
+
+func newBook(t *testing.T, rows ...[]any) *excelize.File {
+	book := excelize.NewFile()
+	for i, row := range rows {
+		ft.OK(t, book.SetSheetRow("Sheet1", cellName(i, 0), &row))
+	}
+	return book
+}
+
+func load(t *testing.T, book *excelize.File, options ReadOptions) (*table.Table, error) {
+	file, err := book.WriteToBuffer()
+	ft.OK(t, err)
+	return read(file, options)
+}
+
+func TestFindsTheTable(t *testing.T) {
+	book := newBook(t,
+		[]any{nil, "Sales"}, nil,
+		[]any{nil, "Shop", nil, nil, "Region", "Units"},
+		[]any{nil, 1, "Lyon", nil, "South", 3}, nil,
+		[]any{nil, 2, "Nice", nil, nil, nil},
+		[]any{nil, "Total", nil, nil, nil, 3})
+	for _, merge := range [][2]string{{"B1", "F1"}, {"B3", "C3"}, {"E4", "E6"}} {
+		ft.OK(t, book.MergeCell("Sheet1", merge[0], merge[1]))
+	}
+	ft.OK(t, book.RemoveRow("Sheet1", 5))
+	_, err := book.NewSheet("Notes")
+	ft.OK(t, err)
+	ft.OK(t, book.SetCellStr("Notes", "A1", "Read me"))
+	ft.OK(t, book.MoveSheet("Notes", "Sheet1"))
+
+	data, err := load(t, book, ReadOptions{})
+	ft.OK(t, err)
+	ft.Want(t, data, "Shop,Shop_2,Region,Units / 1,Lyon,South,3 / 2,Nice,South,_")
+	data.Fill(1, 3, "4")
+	data, err = through(data)
+	ft.OK(t, err)
+	ft.Want(t, data, "Shop,Shop_2,Region,Units / 1,Lyon,South,3 / 2,Nice,South,4")
+
+	data, err = load(t, book, ReadOptions{Sheet: "notes", NoHeader: true})
+	ft.OK(t, err)
+	ft.Want(t, data, "column1 / Read me")
+	_, err = load(t, book, ReadOptions{Sheet: "other"})
+	ft.WantError(t, err, `there is no sheet "other"`)
+}
+
+func TestTheRestOfTheWorkbookSurvives(t *testing.T) {
+	book := newBook(t, []any{"day", "price", "name", "mixed", "twice"},
+		[]any{time.Date(2024, 1, 5, 0, 0, 0, 0, time.UTC), 9.5, "007", 1.5}, []any{nil, nil, nil, "n/a"}, []any{nil, 2, "x", 2})
+	for cell, code := range map[string]string{"A2": "dd/mm/yyyy", "B2": `0.00" days"`} {
+		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &code})
+		ft.OK(t, err)
+		ft.OK(t, book.SetCellStyle("Sheet1", cell, cell, style))
+	}
+	ft.OK(t, book.SetCellFormula("Sheet1", "E3", "2*B3"))
+	_, err := book.NewSheet("Other")
+	ft.OK(t, err)
+	ft.OK(t, book.SetCellStr("Other", "A1", "kept"))
+	data, err := load(t, book, ReadOptions{})
+	ft.OK(t, err)
+	for j, fill := range []string{"2024-02-29", "3.25", "=1+1", "2.50", "6"} {
+		data.Fill(1, j, fill)
+	}
+
+	file, notes, err := write(data, WriteOptions{Highlight: true})
+	ft.OK(t, err)
+	book, err = excelize.OpenReader(file)
+	ft.OK(t, err)
+	rows, _ := book.GetRows("Sheet1")
+	if got := strings.Join(rows[2], "|"); got != "29/02/2024|3.25 days|=1+1|2.5|" {
+		t.Errorf("the filled row shows %s", got)
+	}
+	for cell, want := range map[string]string{"C3": "", "E3": "2*B3"} {
+		if got, _ := book.GetCellFormula("Sheet1", cell); got != want {
+			t.Errorf("%s has the formula %q", cell, got)
+		}
+	}
+	for cell, want := range map[string]bool{"B2": false, "B3": true} {
+		id, _ := book.GetCellStyle("Sheet1", cell)
+		if style, _ := book.GetStyle(id); (len(style.Fill.Color) > 0) != want {
+			t.Errorf("%s has the fill %v", cell, style.Fill)
+		}
+	}
+	if other, _ := book.GetCellValue("Other", "A1"); other != "kept" || len(notes) != 1 || !strings.Contains(notes[0], "formula") {
+		t.Errorf("the other sheet holds %q, and the notes are %q", other, notes)
+	}
+}
+
+func TestFormatsThatShowDates(t *testing.T) {
+	for code, want := range map[numberFormat]table.Type{
+		"=14": table.Date, "=22": table.Timestamp, "=20": table.Time, "=9": table.Float, "General": table.Float, "0.00E+00": table.Float,
+		`"D +"0.0;[Red]"R +"0.0`: table.Float, `0\ \h`: table.Float, "[$-409]mmm yy": table.Date, "[h]:mm": table.Time, "d/m/yy h:mm AM/PM": table.Timestamp,
+	} {
+		if got := code.shows(); got != want {
+			t.Errorf("%s shows %q, want %q", code, got, want)
+		}
+	}
+}
+
+func TestCalendars(t *testing.T) {
+	for _, c := range []struct {
+		calendar calendar
+		serial   float64
+		day      string
+	}{{calendar{}, 1, "1900-01-01"}, {calendar{}, 61, "1900-03-01"}, {calendar{}, 45296, "2024-01-05"}, {calendar{true}, 43834, "2024-01-05"}} {
+		serial, ok := c.calendar.serial(c.day, table.Date)
+		if day := c.calendar.instant(c.serial).Format(time.DateOnly); !ok || serial != c.serial || day != c.day {
+			t.Errorf("%+v gave %v and %s", c, serial, day)
+		}
+	}
+}
+
+func TestValuesThatExcelWouldChangeStayText(t *testing.T) {
+	data, err := through(&table.Table{
+		Columns: []table.Column{{Name: "n", Type: table.Integer}, {Name: "d", Type: table.Date}, {Name: "t", Type: table.Timestamp}},
+		Rows:    [][]string{{"9007199254740993", "1850-01-01", "2024-03-31T01:30:00+01:00"}},
+	})
+	ft.OK(t, err)
+	ft.Want(t, data, "n,d,t / 9007199254740993,1850-01-01,2024-03-31T01:30:00+01:00")
+}
+
+func TestLimits(t *testing.T) {
+	one := []table.Column{{Name: "x"}}
+	_, err := through(&table.Table{Columns: one, Rows: [][]string{{strings.Repeat("a", 40000)}}})
+	ft.WantError(t, err, `row 1, column "x": the cell has more than the 32767 characters`)
+	_, err = through(&table.Table{Columns: one, Rows: [][]string{{"a\x01"}}})
+	ft.WantError(t, err, "control character")
+
+	w := NewWriter(io.Discard, WriteOptions{})
+	defer w.Discard()
+	w.written = MaxRows
+	ft.WantError(t, w.Write(&table.Table{Columns: one, Rows: [][]string{{"a"}}}), "at most 1048575 rows")
+
+	_, err = read(strings.NewReader("a,b\n"), ReadOptions{})
+	ft.WantError(t, err, "not an .xlsx workbook")
+	_, err = read(archive(t, zip.FileHeader{Name: "xl/a.xml", UncompressedSize64: 1 << 31}), ReadOptions{})
+	ft.WantError(t, err, "unpacks to more than 256 MiB")
+
+	sparse := excelize.NewFile()
+	sparse.Pkg.Store("xl/worksheets/sheet2.xml", []byte(strings.Repeat(`<row r="1"><c r="XFD1"/></row>`, 1000)))
+	ft.WantError(t, checkSize(sparse), "more than 10000000 cells")
+}
+
+func archive(t *testing.T, header zip.FileHeader) io.Reader {
+	var file bytes.Buffer
+	w := zip.NewWriter(&file)
+	_, err := w.CreateRaw(&header)
+	ft.OK(t, err)
+	ft.OK(t, w.Close())
+	return &file
+}
+
+func TestALongSheetLeavesNoTemporaryFile(t *testing.T) {
+	folder := t.TempDir()
+	t.Setenv("TMPDIR", folder)
+	t.Setenv("TMP", folder)
+	data := &table.Table{Columns: []table.Column{{Name: "x"}}}
+	for range 600 {
+		data.Rows = append(data.Rows, []string{strings.Repeat("a", 30000)})
+	}
+	w := NewWriter(io.Discard, WriteOptions{})
+	ft.OK(t, w.Write(data))
+	during, _ := os.ReadDir(folder)
+	w.Discard()
+	if after, _ := os.ReadDir(folder); len(during) == 0 || len(after) > 0 {
+		t.Errorf("%d temporary files while writing, and %d after", len(during), len(after))
+	}
+}
