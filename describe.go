@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
@@ -130,7 +132,7 @@ func describe(s *schema.Schema, rows int) *Description {
 	}
 	switch {
 	case s.Rows < rows:
-		d.Notes = append(d.Notes, Note{Text: fmt.Sprintf("a fit learns from a random %d of the %d rows", s.Rows, rows)})
+		d.Notes = append(d.Notes, Note{Text: fmt.Sprintf("a fit learns from a random %s of the %s rows", humanize.Comma(int64(s.Rows)), humanize.Comma(int64(rows)))})
 	case rows < fewRows:
 		d.Notes = append(d.Notes, Note{Text: fmt.Sprintf("the table has under %d rows: fills will be rough, and generated rows may repeat real ones", fewRows)})
 	}

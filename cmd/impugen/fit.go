@@ -87,8 +87,8 @@ func (a *app) fit(ctx context.Context, data table.Reader, options impugen.FitOpt
 	if d.Training.Steps == 0 {
 		return model, nil
 	}
-	a.notef("fitted on %s of %s in %s (%s)", count(d.SampledRows, "row"), count(len(d.Columns), "column"),
-		time.Since(start).Round(100*time.Millisecond), count(d.Training.Steps, "step"))
+	a.notef("fitted on %s of %s in %.1f s (%s)", count(d.SampledRows, "row"), count(len(d.Columns), "column"),
+		time.Since(start).Seconds(), count(d.Training.Steps, "step"))
 	if options.Time > 0 {
 		a.notef("to repeat this fit, give --steps %d in place of --time", d.Training.Budget)
 	}

@@ -22,7 +22,7 @@ func (c *console) tellNotes(notes []impugen.Note) {
 	}
 	c.tell(formatNotes(shown))
 	if hidden := len(notes) - len(shown); hidden > 0 {
-		c.notef("note: and %d more", hidden)
+		c.notef("note: and %d more; impugen inspect lists every guess about a table", hidden)
 	}
 }
 
