@@ -60,8 +60,8 @@ func fitLevels(seen *observed) (*levels, table.Type) {
 			}
 		}
 	} else if len(l.Names) > maxLevels {
-		own := l.pool(counts)
-		seen.notes = append(seen.notes, fmt.Sprintf("of %d levels, all but the %d commonest are pooled, then drawn by frequency", len(counts), own))
+		pooled := len(counts) - l.pool(counts)
+		seen.notes = append(seen.notes, fmt.Sprintf("%d of its %d levels are rare: they are pooled, then drawn by frequency", pooled, len(counts)))
 	}
 	return l, levelsType(seen.Column, l.Names)
 }

@@ -84,6 +84,7 @@ func TestKinds(t *testing.T) {
 		{"person", func(i int) string { return fmt.Sprintf("Smith, Mr. %c%c", 'A'+i%26, 'a'+i/26) }, Text},
 		{"email", func(i int) string { return fmt.Sprintf("u%d@example.org", i) }, Text},
 		{"comment", func(i int) string { return map[int]string{1: "No blood was taken.", 2: "The nest was empty."}[i] }, Text},
+		{"part", func(i int) string { return fmt.Sprint("P", i%65) }, Category},
 		{"answer", cycle("I agree with it.", "I do not agree."), Category},
 	} {
 		sample := build(test.name+"|other", 100, func(i int) string { return test.cell(i) + "|" + fmt.Sprint(i%3) })

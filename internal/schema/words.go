@@ -73,7 +73,7 @@ func (in *inference) guessWords() (bool, error) {
 		in.is(Text, "sentences")
 	case digits:
 		in.is(Code, count(distinct, "code")+" with leading zeros")
-	case cells >= 20 && 10*distinct >= 9*cells, distinct >= 50 && 10*distinct > 6*cells:
+	case cells >= 20 && 10*distinct >= 9*cells, distinct >= 50 && 10*distinct > 6*cells && 10*in.present.singles() > 6*distinct:
 		in.is(Text, fmt.Sprintf("%d different values in %d cells", distinct, cells))
 	default:
 		in.is(Category, count(distinct, "level"))

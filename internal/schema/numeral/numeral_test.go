@@ -105,6 +105,7 @@ func FuzzLearnedStyleReadsWhatItWrites(f *testing.F) {
 		f.Add(test.cells, test.mark == ",")
 	}
 	f.Add(".0|CHF0", false)
+	f.Add("(00.)", false)
 	f.Fuzz(func(t *testing.T, text string, comma bool) {
 		cells := strings.Split(text, "|")
 		for i := range cells {

@@ -112,7 +112,7 @@ func isCurrency(s string) bool {
 
 // isUnit reports whether s may follow a number.
 func isUnit(s string) bool {
-	return len(s) <= 12 && !strings.ContainsFunc(s, func(r rune) bool {
+	return len(s) <= 12 && !strings.HasPrefix(s, ".") && !strings.ContainsFunc(s, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.Is(unicode.Sc, r) && !strings.ContainsRune("%‰°/²³.", r)
 	})
 }
