@@ -67,8 +67,9 @@ type Utility struct {
 type syntheticRun struct {
 	*reading
 	*SyntheticResult
-	real, synthetic, holdout *frame // holdout may be nil
-	target                   int    // among the compared columns, or -1
+	real, synthetic, holdout *frame   // holdout may be nil
+	target                   int      // among the compared columns, or -1
+	leaking                  []string // columns that repeat real identifiers or free text
 	pairs                    []metric.Pair
 	distances                [2][]float64 // to the closest real row, from synthetic and holdout rows
 }

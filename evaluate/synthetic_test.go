@@ -62,7 +62,7 @@ func TestANudgedCopyFailsPrivacyBesideASmallHoldout(t *testing.T) {
 	equals(t, "copies", r.ExactCopies, 0)
 	equals(t, "near copies", r.NearCopies, 1)
 	wantVerdict(t, r.Summary, "poor", "Do not share")
-	if r.Columns[0].Repeated != rows {
+	if r.Columns[0].Repeated != rows || !strings.Contains(r.Text(), "word for word in id") {
 		t.Errorf("%d identifiers were found repeated, want %d", r.Columns[0].Repeated, rows)
 	}
 }

@@ -55,8 +55,8 @@ func (r *syntheticRun) fidelityFindings() (f findings) {
 	if len(f) == 1 && r.Reference.Shape != nil {
 		f.add(report.Good, "Its columns, and pairs of columns, match about as well as real rows do.")
 	}
-	if names := r.columnsWhere(r.gapsDiffer); names != nil {
-		f.add(report.Caution, "Gaps are not as common as in the real table, in %s.", report.List(names))
+	if names := r.unlikeInGaps(); names != nil {
+		f.add(report.Caution, "The share of gaps differs from the real table’s in %s.", report.List(names))
 	}
 	if rows := min(r.real.rows(), r.synthetic.rows()); rows < fewRows {
 		f.add(report.Caution, "With %s, these checks can miss even large faults.", counted(rows, "row"))
@@ -64,14 +64,11 @@ func (r *syntheticRun) fidelityFindings() (f findings) {
 	return f
 }
 
-func (r *syntheticRun) gapsDiffer(c SyntheticColumn) bool {
-	rate := (c.RealGaps + c.SyntheticGaps) / 2
-	return c.Shape != nil && math.Abs(c.RealGaps-c.SyntheticGaps) > max(0.02, r.noise(rate*(1-rate), r.real))
-}
-
-func (r *syntheticRun) columnsWhere(holds func(SyntheticColumn) bool) (names []string) {
-	for _, c := range r.Columns {
-		if holds(c) {
+func (r *syntheticRun) unlikeInGaps() (names []string) {
+	for _, j := range r.compared {
+		c := r.Columns[j]
+		rate := (c.RealGaps + c.SyntheticGaps) / 2
+		if math.Abs(c.RealGaps-c.SyntheticGaps) > max(0.02, r.noise(rate*(1-rate), r.real)) {
 			names = append(names, c.Name)
 		}
 	}
@@ -102,8 +99,8 @@ func (r *syntheticRun) privacyFindings() (f findings) {
 	if r.detectorInverted() {
 		f.add(report.Caution, "The detector does worse than a guess, a sign of near copies or of reused rare values.")
 	}
-	if names := r.columnsWhere(func(c SyntheticColumn) bool { return c.Repeated > 0 }); names != nil {
-		f.add(report.Caution, "Real identifiers or free text appear word for word in %s.", report.List(names))
+	if r.leaking != nil {
+		f.add(report.Caution, "Real identifiers or free text appear word for word in %s.", report.List(r.leaking))
 	}
 	return f
 }

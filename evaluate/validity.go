@@ -44,7 +44,9 @@ func (r *syntheticRun) checkColumns() {
 			column.Shape = &shapes[c]
 		}
 		if source.Kind == schema.Identifier || source.Kind == schema.Text {
-			column.Repeated = r.repeated(j)
+			if column.Repeated = r.repeated(r.synthetic, j); r.leaks(j, column.Repeated) {
+				r.leaking = append(r.leaking, source.Name)
+			}
 		}
 	}
 }
@@ -77,20 +79,26 @@ func (r *syntheticRun) validate(f *frame) ([]SyntheticColumn, *float64) {
 	return columns, new(stat.Mean(valid, nil))
 }
 
-// repeated counts the synthetic cells that a real row has too. Row numbers,
-// which any two tables share, do not count.
-func (r *syntheticRun) repeated(j int) (count int) {
-	if !r.synthetic.has(j) {
-		return 0
+// leaks reports more repeats than the holdout explains, as with a common remark or a shared ticket.
+func (r *syntheticRun) leaks(j, repeats int) bool {
+	if r.holdout == nil {
+		return repeats > 0
 	}
+	natural := float64(r.repeated(r.holdout, j)) / float64(r.holdout.rows())
+	return float64(repeats)/float64(r.synthetic.rows()) > natural+r.noise(natural*(1-natural), r.holdout)
+}
+
+// repeated counts the cells that a real row has too. Row numbers,
+// which any two tables share, do not count.
+func (r *syntheticRun) repeated(f *frame, j int) (count int) {
 	real := map[string]bool{}
 	for i := range r.real.rows() {
 		real[strings.TrimSpace(r.real.text(i, j))] = true
 	}
-	for i := range r.synthetic.rows() {
-		cell := strings.TrimSpace(r.synthetic.text(i, j))
+	for i := range f.rows() {
+		cell := strings.TrimSpace(f.text(i, j))
 		isRowNumber := cell == strconv.Itoa(i) || cell == strconv.Itoa(i+1)
-		if real[cell] && !isRowNumber && !r.synthetic.isGap(i, j) {
+		if real[cell] && !isRowNumber && !f.isGap(i, j) {
 			count++
 		}
 	}
