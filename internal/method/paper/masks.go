@@ -15,6 +15,10 @@ const (
 	flagsVisibleShare = 0.4
 )
 
+// Slack is the methods' train.Plan.Slack. Most of a denoising loss is noise that
+// no network can predict, so only a clear rise means that one is overfitting.
+const Slack = 0.02
+
 // Table deals encoded rows for training.
 type Table struct {
 	columns  Columns

@@ -1,0 +1,104 @@
+package impugen
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/impugen/impugen/internal/dmr"
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/method/methodtest"
+)
+
+var subject = methodtest.Subject{
+	Method: Method,
+	Small:  map[string]string{"width": "32", "hidden": "32", "condition": "32", "blocks": "2", "batch": "256", "solver_steps": "6", "draws": "3"},
+	Large:  map[string]string{"width": "96", "hidden": "128"},
+	Wrong:  map[string]string{"loss": "other", "draws": "0", "solver_steps": "1"},
+}
+
+func TestContract(t *testing.T) { subject.CheckContract(t) }
+
+var knownModel = sync.OnceValue(func() *model {
+	options := subject.Options(800, map[string]string{"solver_steps": "30", "draws": "384"})
+	options.Sampler = "edm"
+	fitted, _, err := fit(context.Background(), methodtest.Columns, methodtest.Known(8000), options)
+	if err != nil {
+		panic(err)
+	}
+	return fitted.(*model)
+})
+
+func TestPointEstimatesFindTheirCentre(t *testing.T) {
+	for name, multiple := range map[string]float64{"zero-start": 1, "median": 1, "mean": math.Exp(0.8 * 0.8 / 2)} {
+		t.Run(name, func(t *testing.T) { methodtest.CheckCentre(t, knownModel().Sampler(name), multiple, 0.15*multiple) })
+	}
+}
+
+func TestGeneratorsRecoverModesAndDependence(t *testing.T) {
+	for _, name := range Method.Generators {
+		t.Run(name, func(t *testing.T) { methodtest.CheckGenerator(t, knownModel().Sampler(name), 2000, 0.07) })
+	}
+}
+
+func TestGapFlagsAreDrawnAloneAndMayBeUnknown(t *testing.T) {
+	fitted := subject.MustFit(t, methodtest.GappyColumns, methodtest.Gappy(6000), subject.Options(500, map[string]string{"solver_steps": "16"}))
+	methodtest.CheckGapFlags(t, fitted.Sampler("draw"), 0.06)
+}
+
+func TestTheLiteralLossDoesNotLearnToImpute(t *testing.T) {
+	errorUnder := func(loss string) (sum float64) {
+		options := subject.Options(300, map[string]string{"loss": loss, "solver_steps": "16"})
+		fitted := subject.MustFit(t, methodtest.GappyColumns[:2], firstColumns(methodtest.Gappy(6000), 2), options)
+		cells := method.Cells{Width: 2, Values: []float64{-1, math.NaN(), 1, math.NaN()}}
+		methodtest.Fill(fitted.Sampler("zero-start"), cells)
+		return (math.Abs(cells.Values[1]+1) + math.Abs(cells.Values[3]-1)) / 2
+	}
+	if hidden, literal := errorUnder("hidden"), errorUnder("literal"); hidden > 0.15 || literal < 0.3 {
+		t.Errorf("the error is %.3f when hidden cells are scored, and %.3f under the literal loss", hidden, literal)
+	}
+}
+
+func firstColumns(cells method.Cells, width int) method.Cells {
+	kept := method.NewCells(cells.Len(), width)
+	for i := range cells.Len() {
+		copy(kept.Row(i), cells.Row(i))
+	}
+	return kept
+}
+
+func TestPIsSearchedUnlessAnotherSamplerIsNamed(t *testing.T) {
+	for sampler, want := range map[string]bool{"": true, "dmr": true, "edm": false, "zero-start": false} {
+		options := subject.Options(5, nil)
+		options.Sampler = sampler
+		if got := subject.MustFit(t, methodtest.Columns, methodtest.Known(100), options).(*model).DMR.Searched; got != want {
+			t.Errorf("sampler %q: searched is %v", sampler, got)
+		}
+	}
+}
+
+func TestDMRFallsBackToTheSinglePass(t *testing.T) {
+	draw := func(name string, p float64) []float64 {
+		m, cells := *knownModel(), method.NewCells(5, len(methodtest.Columns))
+		m.DMR = dmr.Choice{Searched: true, P: p}
+		methodtest.Fill(m.Sampler(name), cells)
+		return cells.Values
+	}
+	if single := draw("edm", 0); !slices.Equal(draw("dmr", 0), single) || slices.Equal(draw("dmr", 0.5), single) {
+		t.Error("dmr must be the single pass when the search chose that, and only then")
+	}
+}
+
+func TestWideTablesFitOrAreRefusedByTheirLimit(t *testing.T) {
+	cells := method.Cells{Width: 1500, Values: slices.Repeat([]float64{0, 1, 1, 0, 1, 0, 0}, 1500)}
+	options := subject.Options(2, map[string]string{"batch": "8"})
+	subject.MustFit(t, make([]method.Column, cells.Width), cells, options)
+	_, _, err := fit(t.Context(), slices.Repeat([]method.Column{{Levels: 11}}, cells.Width), cells, options)
+	if err == nil || !strings.Contains(err.Error(), "at most 16384") || fault.Hint(err) == "" {
+		t.Errorf("16,500 levels gave %v", err)
+	}
+}

@@ -1,0 +1,88 @@
+package impugen
+
+import (
+	"github.com/impugen/impugen/internal/edm"
+	"github.com/impugen/impugen/internal/kernel"
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/method/paper"
+	"github.com/impugen/impugen/internal/nn"
+)
+
+// task is the network in training on a table. It implements train.Task.
+type task struct {
+	pass
+	table *paper.Table
+	// Encoded rows: the output that would denoise exactly, and 1 where that is scored.
+	targets, scored kernel.Matrix
+}
+
+func newTask(n *network, cells method.Cells) *task {
+	return &task{
+		pass:    pass{network: n, tapes: make([]nn.AdaptiveTape, n.Blocks)},
+		table:   paper.NewTable(n.columns, cells),
+		targets: kernel.NewMatrix(n.Batch, n.columns.Size()),
+		scored:  kernel.NewMatrix(n.Batch, n.columns.Size()),
+	}
+}
+
+func (t *task) Gradient(d *kernel.Device, rows []int, key uint64) float64 {
+	loss := t.Validation(d, rows, key)
+	t.backward(d)
+	return loss
+}
+
+func (t *task) Validation(d *kernel.Device, rows []int, key uint64) float64 {
+	batch := t.table.Deal(rows, key)
+	if !t.literal() {
+		t.table.Hide(batch, t.Whole)
+	}
+	t.observe(d, batch)
+	d.Zero(t.targets)
+	d.Zero(t.scored)
+	cells := 0
+	for i, row := range batch {
+		cells += t.perturb(i, row)
+	}
+	t.forward(d)
+	return t.scoreMatching(d, max(cells, 1))
+}
+
+// scores reports whether a cell counts in the loss.
+func (t *task) scores(state paper.State) bool {
+	return state == paper.Hidden || t.literal() && state == paper.Visible
+}
+
+// perturb gives the network x = x₀ + σε at a random σ, and returns the count of scored cells.
+func (t *task) perturb(i int, row paper.Row) (cells int) {
+	sigma := edm.TrainingSigma(row.Stream.NormFloat64())
+	factors := edm.Precondition(sigma)
+	nn.Sinusoids(t.levels.Row(i), factors.Noise)
+	noisy, targets := t.noisy.Row(i), t.targets.Row(i)
+	for j, state := range row.States {
+		c, scored := &t.columns[j], float32(0)
+		if t.scores(state) {
+			addClean(c, targets, row.Codes[j])
+			cells, scored = cells+1, 1
+		}
+		for k := c.Start; k < c.End && t.noised(state); k++ {
+			clean := targets[k]
+			x := clean + sigma*row.Stream.Normal()
+			noisy[k], targets[k], t.scored.Row(i)[k] = factors.In*x, factors.Target(x, clean), scored
+		}
+	}
+	return cells
+}
+
+// scoreMatching is the masked denoising loss of section 3.2, in EDM's form and for each scored cell:
+//
+//	λ(σ)·‖(D(x, σ | x_obs, m) − x₀) ⊙ scored‖²
+//
+// It replaces the outputs by their gradient.
+func (t *task) scoreMatching(d *kernel.Device, cells int) float64 {
+	residuals := t.outputs
+	d.Combine(residuals, 1, t.outputs, -1, t.targets)
+	d.Multiply(residuals, residuals, t.scored, 0)
+	loss := d.SumSquares(residuals) / float64(cells)
+	d.Combine(t.outputs, 2/float32(cells), residuals, 0, residuals)
+	return loss
+}

@@ -1,0 +1,94 @@
+// Package tabgenddpm is the method of "Diffusion Models for Tabular Data
+// Imputation and Synthetic Data Generation" (arXiv 2407.02549). A transformer's
+// encoder reads a row's visible cells, and its decoder denoises the hidden
+// ones: numbers by Gaussian diffusion, and categories by multinomial diffusion.
+package tabgenddpm
+
+import (
+	"context"
+
+	"github.com/impugen/impugen/internal/marginal"
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/method/paper"
+	"github.com/impugen/impugen/internal/nn"
+	"github.com/impugen/impugen/internal/random"
+	"github.com/impugen/impugen/internal/train"
+)
+
+// Method is the tabgenddpm method.
+var Method = method.Method{
+	Name:       "tabgenddpm",
+	Estimates:  []string{"median", "mean", "draw"},
+	Generators: []string{"ddpm"},
+	Fit:        fit,
+	Load:       load,
+}
+
+// mostColumns keeps sampling within reach, since attention's cost is quadratic in them.
+const mostColumns = 512
+
+// config is all of a model but its weights.
+type config struct {
+	Settings settings          `json:"settings"`
+	Scales   []*marginal.Scale `json:"scales"`
+}
+
+type model struct {
+	config
+	params  *nn.Params
+	network *network
+}
+
+func (m *model) build(specs []method.Column, params *nn.Params) error {
+	if err := m.Settings.check(); err != nil {
+		return err
+	}
+	if len(specs) > mostColumns {
+		return paper.TooWide(mostColumns, "columns, counting one more for each that has gaps to imitate")
+	}
+	columns, err := paper.NewColumns(specs, m.Scales)
+	if err == nil {
+		m.params, m.network = params, newNetwork(params, columns, m.Settings)
+	}
+	return err
+}
+
+func fit(ctx context.Context, specs []method.Column, cells method.Cells, options method.Options) (method.Model, method.Training, error) {
+	m := &model{config: config{Settings: automatic(cells, options.Effort), Scales: paper.Scales(specs, cells)}}
+	if err := method.Apply(options.Settings, &m.Settings); err != nil {
+		return nil, method.Training{}, err
+	}
+	if err := m.build(specs, nn.Fresh(random.Key(options.Seed))); err != nil {
+		return nil, method.Training{}, err
+	}
+	training, _, err := train.Fit(ctx, m.params, newTask(m.network, cells), cells.Len(), m.Settings.Plan, options)
+	return m, training, err
+}
+
+func load(specs []method.Column, state method.State) (method.Model, error) {
+	m := new(model)
+	if err := paper.Restore(state, &m.config, func(params *nn.Params) error { return m.build(specs, params) }); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func (m *model) State() method.State { return paper.Save(m.config, m.params) }
+
+func (m *model) Sampler(name string) method.Sampler {
+	draw := newSampler(m.network)
+	switch name {
+	case "median":
+		return m.network.columns.Median(draw, m.Settings.Draws)
+	case "mean":
+		return m.network.columns.Mean(draw, m.Settings.Draws)
+	}
+	return draw
+}
+
+func (m *model) Advice(string) string {
+	if !m.Settings.Masks {
+		return "this model was fitted with masks=false, so it draws whole rows and ignores any cells that it is given"
+	}
+	return ""
+}
