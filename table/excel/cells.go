@@ -49,14 +49,19 @@ func (r *cellReader) read(p place) (c cell, err error) {
 		return c, nil
 	}
 	name := r.shown(p).String()
-	if c.style, err = r.book.GetCellStyle(r.sheet.sheet, name); err != nil || !strings.ContainsAny(c.text[:1], "#-+.0123456789") {
+	if c.style, err = r.book.GetCellStyle(r.sheet.sheet, name); err != nil {
 		return c, err
+	}
+	if !strings.ContainsAny(c.text[:1], "#-+.0123456789") && !strings.Contains(c.text, "_x") {
+		return c, nil // text, however it is stored
 	}
 	stored, err := r.book.GetCellType(r.sheet.sheet, name)
 	switch stored {
 	case excelize.CellTypeError:
 		r.errors++
 		c.text = ""
+	case excelize.CellTypeFormula:
+		c.text = unescape(c.text)
 	case excelize.CellTypeBool:
 		c.text, c.kind = strconv.FormatBool(c.text != "0"), table.Boolean
 	case excelize.CellTypeDate:

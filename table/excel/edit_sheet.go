@@ -65,9 +65,12 @@ func (w *Writer) edit(batch *table.Table, i, j int) error {
 
 func (w *Writer) set(name string, value any, style int) (err error) {
 	w.edited = true
-	if x, ok := value.(float64); ok { // SetCellValue would cut it to 15 digits
-		err = w.book.SetCellDefault(w.layout.sheet, name, typed.Float(x, 64))
-	} else {
+	switch value := value.(type) {
+	case float64: // SetCellValue would cut it to 15 digits
+		err = w.book.SetCellDefault(w.layout.sheet, name, typed.Float(value, 64))
+	case string:
+		err = setText(w.book, w.layout.sheet, name, value)
+	default:
 		err = w.book.SetCellValue(w.layout.sheet, name, value)
 	}
 	if err != nil || style == 0 {

@@ -1,15 +1,12 @@
 package excel
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/table"
 	"github.com/impugen/impugen/table/internal/typed"
 )
@@ -71,17 +68,6 @@ func exactNumber(text string) (float64, bool) {
 	whole, fraction, _ := strings.Cut(typed.Plain(mantissa), ".")
 	digits := len(strings.Trim(whole+fraction, "+-0"))
 	return x, err == nil && !math.IsInf(x, 0) && !math.IsNaN(x) && (digits <= excelDigits || fraction != "" && digits <= floatDigits)
-}
-
-func checkText(text string) error {
-	if i := strings.IndexFunc(text, func(c rune) bool { return c < ' ' && c != '\t' && c != '\n' && c != '\r' }); i >= 0 {
-		err := fmt.Errorf("the cell holds the control character %q, which cannot be written to a sheet", text[i])
-		return fault.WithHint(err, "remove it, or write CSV or Parquet")
-	}
-	if len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars {
-		return fmt.Errorf("the cell has more than the %d characters that Excel allows", excelize.TotalCellChars)
-	}
-	return nil
 }
 
 const highlightColour = "FFF2CC"

@@ -72,6 +72,15 @@ func (w *Writer) write(batch *table.Table) (err error) {
 }
 
 func (w *Writer) start(batch *table.Table, from *layout) (err error) {
+	kept := 0
+	if from != nil {
+		kept = len(from.columns)
+	}
+	for j := kept; j < len(batch.Columns); j++ {
+		if err := checkText(batch.Columns[j].Name); err != nil {
+			return fmt.Errorf("the name of column %d: %w", j+1, err)
+		}
+	}
 	if w.layout = from; from == nil {
 		w.book = excelize.NewFile()
 	} else if w.book, err = openWorkbook(from.workbook); err != nil {
