@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/seeded"
 	"github.com/impugen/impugen/table"
 	ft "github.com/impugen/impugen/table/internal/formattest"
 )
@@ -266,7 +267,7 @@ func checkAnyText(t interface{ Fatal(...any) }, text string, noHeader bool) {
 
 func TestAnyTextComesBackOrIsRefused(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"a", "1", "1,5", ",", ",", ";", "\t", "\"", "\"\"", "\n", "\n", "\r\n", "\r", " ", "Total", "sep=;\n", "\ufeff"})
-	ft.Check(t, 2000, func(t *rapid.T) {
+	seeded.Check(t, 2000, func(t *rapid.T) {
 		checkAnyText(t, strings.Join(rapid.SliceOf(pieces).Draw(t, "text"), ""), rapid.Bool().Draw(t, "no header"))
 	})
 }

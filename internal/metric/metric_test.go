@@ -10,6 +10,7 @@ import (
 
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/random"
+	"github.com/impugen/impugen/internal/seeded"
 )
 
 func allScores(ctx context.Context, s Suite, real, other, holdout method.Cells) map[string]float64 {
@@ -41,7 +42,7 @@ func awkwardCells(t *rapid.T, columns []method.Column) method.Cells {
 }
 
 func TestScoresStayInRangeOnAwkwardTables(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, 100, func(t *rapid.T) {
 		kinds := rapid.SampledFrom([]method.Column{{}, {}, {Levels: 1}, {Levels: 3}})
 		s := Suite{Columns: rapid.SliceOfN(kinds, 1, 3).Draw(t, "columns"), Threads: 1}
 		real, other, holdout := awkwardCells(t, s.Columns), awkwardCells(t, s.Columns), awkwardCells(t, s.Columns)

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	ft "github.com/impugen/impugen/table/internal/formattest"
+	"github.com/impugen/impugen/internal/seeded"
 )
 
 func TestRedact(t *testing.T) {
@@ -29,7 +29,7 @@ func TestRedact(t *testing.T) {
 func TestNoPieceOfAPasswordIsShown(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"SECRET", "777", "@", "/", "?", "#", ":", "%", "%zz", " ", "=", "[", "\n", "password="})
 	forms := rapid.SampledFrom([]string{"postgres://me:%s@db.example/shop", "postgres://me:%s@db.example:bad/shop", "postgres://db.example/shop?password=%s"})
-	ft.Check(t, 3000, func(t *rapid.T) {
+	seeded.Check(t, 3000, func(t *rapid.T) {
 		url := fmt.Sprintf(forms.Draw(t, "form"), strings.Join(rapid.SliceOfN(pieces, 1, 5).Draw(t, "password"), ""))
 		config, err := parse(url)
 		shown := fmt.Sprint(Redact(url), err)

@@ -2,7 +2,6 @@
 package formattest
 
 import (
-	"flag"
 	"fmt"
 	"math"
 	"slices"
@@ -13,20 +12,10 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/impugen/impugen/internal/seeded"
 	"github.com/impugen/impugen/table"
 	"github.com/impugen/impugen/table/internal/typed"
 )
-
-// Check runs a property from a fixed seed.
-func Check(t *testing.T, checks int, property func(*rapid.T)) {
-	t.Helper()
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true", "rapid.shrinktime": "3s", "rapid.checks": strconv.Itoa(checks)} {
-		if err := flag.Set(name, value); err != nil {
-			t.Fatal(err)
-		}
-	}
-	rapid.Check(t, property)
-}
 
 var awkward = []string{
 	"a", "é", "表", "👩‍🔬", " ", ",", ";", `"`, "'", "\n", "\r\n", "\t", `\`, `\N`, `\.`, "=1+1", "@", "<b>", "&", "_x000D_",
@@ -84,7 +73,7 @@ func RoundTrips(t *testing.T, checks int, through func(*table.Table) (*table.Tab
 		}
 		return got
 	}
-	Check(t, checks, func(t *rapid.T) {
+	seeded.Check(t, checks, func(t *rapid.T) {
 		first := draw(t)
 		data := pass(t, first)
 		for i, row := range data.Rows {
