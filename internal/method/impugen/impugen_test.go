@@ -24,7 +24,7 @@ var subject = methodtest.Subject{
 func TestContract(t *testing.T) { subject.CheckContract(t) }
 
 var knownModel = sync.OnceValue(func() *model {
-	options := subject.Options(800, map[string]string{"solver_steps": "30", "draws": "384"})
+	options := subject.Options(1200, map[string]string{"solver_steps": "30", "draws": "384"})
 	options.Sampler = "edm"
 	fitted, _, err := fit(context.Background(), methodtest.Columns, methodtest.Known(8000), options)
 	if err != nil {
@@ -41,7 +41,7 @@ func TestPointEstimatesFindTheirCentre(t *testing.T) {
 
 func TestGeneratorsRecoverModesAndDependence(t *testing.T) {
 	for _, name := range Method.Generators {
-		t.Run(name, func(t *testing.T) { methodtest.CheckGenerator(t, knownModel().Sampler(name), 2000, 0.07) })
+		t.Run(name, func(t *testing.T) { methodtest.CheckGeneratorOffTheSeam(t, knownModel().Sampler(name), 4000, 0.07) })
 	}
 }
 

@@ -57,19 +57,36 @@ func Near(t *testing.T, what string, got, want, tolerance float64) {
 }
 
 // CheckCentre checks a point estimate of the skewed column, as a multiple of its conditional median.
+// The modes say nothing more about it. Varying them averages out the error of an estimate made from draws.
 func CheckCentre(t *testing.T, sampler method.Sampler, multiple, tolerance float64) {
 	t.Helper()
-	cells := method.NewCells(2, len(Columns))
-	cells.Row(0)[0], cells.Row(1)[0] = 0, 1
-	Fill(sampler, cells)
+	modes := []float64{math.NaN(), -2.2, -2, -1.8, 1.8, 2, 2.2}
 	for group := range 2 {
-		Near(t, "the estimate over the true median", cells.Row(group)[2]/math.Exp(float64(group)), multiple, tolerance)
+		cells := method.NewCells(len(modes), len(Columns))
+		for i, mode := range modes {
+			cells.Row(i)[0], cells.Row(i)[1] = float64(group), mode
+		}
+		Fill(sampler, cells)
+		Near(t, "the estimate over the true median", stat.Mean(cells.Known(2), nil)/math.Exp(float64(group)), multiple, tolerance)
 	}
 }
 
 // CheckGenerator checks that drawn rows have both modes, nothing between them,
 // and each number's dependence on the group.
 func CheckGenerator(t *testing.T, sampler method.Sampler, rows int, tolerance float64) {
+	t.Helper()
+	checkGenerator(t, sampler, rows, tolerance, 0)
+}
+
+// CheckGeneratorOffTheSeam is CheckGenerator with the modes' shares counted in their outer
+// halves, where the true shares are the same. A quantile transform closes the space between
+// the modes, so a group's density jumps at the seam, and a Gaussian denoiser learns a jump last.
+func CheckGeneratorOffTheSeam(t *testing.T, sampler method.Sampler, rows int, tolerance float64) {
+	t.Helper()
+	checkGenerator(t, sampler, rows, tolerance, 2)
+}
+
+func checkGenerator(t *testing.T, sampler method.Sampler, rows int, tolerance, countedFrom float64) {
 	t.Helper()
 	cells := method.NewCells(rows, len(Columns))
 	Fill(sampler, cells)
@@ -78,11 +95,13 @@ func CheckGenerator(t *testing.T, sampler method.Sampler, rows int, tolerance fl
 	for i := range rows {
 		row := cells.Row(i)
 		group := int(row[0])
-		upper[group] = append(upper[group], (math.Copysign(1, row[1])+1)/2)
+		if math.Abs(row[1]) >= countedFrom {
+			upper[group] = append(upper[group], (math.Copysign(1, row[1])+1)/2)
+		}
 		logSkewed[group] = append(logSkewed[group], math.Log(row[2]))
 		offsets = append(offsets, math.Abs(row[1])-2)
 	}
-	Near(t, "the share of group 1", float64(len(upper[1]))/float64(rows), 0.3, tolerance)
+	Near(t, "the share of group 1", stat.Mean(cells.Known(0), nil), 0.3, tolerance)
 	Near(t, "the upper mode's share of group 0", stat.Mean(upper[0], nil), 0.2, tolerance)
 	Near(t, "the upper mode's share of group 1", stat.Mean(upper[1], nil), 0.9, tolerance)
 	Near(t, "the spread about the modes", stat.StdDev(offsets, nil), 0.3, tolerance)

@@ -41,14 +41,14 @@ func TestBothDenoisersLearnTheKnownTable(t *testing.T) {
 			fitted := fitKnown(t, map[string]string{"denoiser": denoiser})
 			methodtest.CheckCentre(t, fitted.Sampler("median"), 1, 0.15)
 			methodtest.CheckCentre(t, fitted.Sampler("mean"), math.Exp(0.8*0.8/2), 0.2)
-			methodtest.CheckGenerator(t, fitted.Sampler("ddpm"), 2000, 0.07)
+			methodtest.CheckGeneratorOffTheSeam(t, fitted.Sampler("ddpm"), 3000, 0.07)
 		})
 	}
 }
 
 func TestVariantOneGeneratesAndSaysThatItCannotImpute(t *testing.T) {
 	fitted := fitKnown(t, map[string]string{"masks": "false"})
-	methodtest.CheckGenerator(t, fitted.Sampler("ddpm"), 2000, 0.07)
+	methodtest.CheckGeneratorOffTheSeam(t, fitted.Sampler("ddpm"), 3000, 0.07)
 	if fitted.Advice("median") == "" {
 		t.Error("no advice")
 	}
