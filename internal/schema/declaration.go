@@ -62,7 +62,7 @@ func (in *inference) applyDeclaration() error {
 		_, isNumber := in.NumberBound(bound)
 		if _, isMoment := in.MomentBound(bound); bound != "" && !isNumber && !isMoment {
 			return fault.WithHint(fault.Usagef("column %q: the bound %q does not suit the kind %s", in.Name, bound, in.Kind),
-				"bounds are for numbers, dates and times, written plainly or as the column writes them")
+				"bounds are for numbers, dates and times: write one as the column does, or as in -1234.5, 2024-03-31 or 18:30")
 		}
 	}
 	return nil
@@ -104,7 +104,8 @@ func (c Column) NumberBound(bound string) (float64, bool) {
 	return c.Style.Parse(bound)
 }
 
-// MomentBound reads a bound of a date or time column, in the column's layout or that of ISO 8601.
+// MomentBound reads a bound of a date or time column, in the column's layout,
+// that of ISO 8601, or any other that can be read in only one way.
 func (c Column) MomentBound(bound string) (time.Time, bool) {
 	if !c.Kind.IsMoment() {
 		return time.Time{}, false
@@ -114,5 +115,11 @@ func (c Column) MomentBound(bound string) (time.Time, bool) {
 		iso = []string{calendar.TimePattern, "15:04"}
 	}
 	layout := calendar.Layout{Patterns: slices.Concat(c.Layout.Patterns, iso)}
-	return layout.Parse(bound)
+	if t, ok := layout.Parse(bound); ok || bound == "" {
+		return t, ok
+	}
+	if readings := readDates([]string{bound}); len(readings) == 1 && readings[0].layout.HasDate() == c.Layout.HasDate() {
+		return readings[0].layout.Parse(bound)
+	}
+	return time.Time{}, false
 }

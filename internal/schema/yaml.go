@@ -67,7 +67,8 @@ func Parse(name string, data []byte) (*File, error) {
 	f := &File{name: name}
 	var document yaml.Node
 	if err := yaml.Unmarshal(data, &document); err != nil {
-		return nil, fault.Usagef("%s: %s", name, strings.TrimPrefix(err.Error(), "yaml: "))
+		return nil, fault.WithHint(fault.Usagef("%s: %s", name, strings.TrimPrefix(err.Error(), "yaml: ")),
+			"it must be YAML, as inspect --schema-out writes: indent with spaces and not tabs, and put a plain space after each colon")
 	}
 	if len(document.Content) == 0 {
 		return f, nil
@@ -182,7 +183,7 @@ func words(key string, value *yaml.Node) ([]string, error) {
 }
 
 func oneOf[T ~string](key string, value *yaml.Node, choices []T) (T, error) {
-	if choice := T(value.Value); slices.Contains(choices, choice) {
+	if choice := T(strings.ToLower(value.Value)); slices.Contains(choices, choice) || choice == "" && value.Kind == yaml.ScalarNode {
 		return choice, nil
 	}
 	return "", fmt.Errorf("unknown %s %q; it is one of %q", key, value.Value, choices)

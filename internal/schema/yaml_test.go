@@ -51,6 +51,19 @@ func TestAPartialFileOverridesEachGuess(t *testing.T) {
 	}
 }
 
+func TestValuesAreTakenAsPeopleTypeThem(t *testing.T) {
+	for bound, want := range map[string]string{"1 Feb 2024": "2024-02-01", "2024/02/01": "2024-02-01", "13.02.2024": "2024-02-13", "01/02/2024": "", "10:00": ""} {
+		s, err := inferWith("a\n2024-01-05\n2024-03-05", "columns:\n  a:\n    kind: Date\n    date_order:\n    min: "+bound)
+		if (err != nil) != (want == "") {
+			t.Errorf("%s: %v", bound, err)
+		} else if err == nil {
+			if got, _ := s.Columns[0].MomentBound(bound); got.Format("2006-01-02") != want {
+				t.Errorf("%s is read as %v", bound, got)
+			}
+		}
+	}
+}
+
 func TestEveryKindCanBeForced(t *testing.T) {
 	cells := map[Kind]string{Boolean: "1\n0", Date: "20240101\n20240102", Time: "10:00\n11:00", Timestamp: "2024-01-01 10:00", Constant: "7\n7", Empty: ""}
 	for _, kind := range Kinds {
