@@ -29,7 +29,8 @@ func gridStep(values []float64, precision numeral.Precision) float64 {
 
 // coarseGrid is the precision that nearly all values have, where a few have
 // more: ages in whole years but for some infants, or prices in hundreds but for
-// a cap of 500,001. New values are rounded to it.
+// a cap of 500,001. So is the precision of most values, where the others are a
+// program's unrounded output. New values are rounded to it.
 type coarseGrid struct {
 	// Places is its number of decimals, or -2 for hundreds.
 	Places int `json:"places"`
@@ -44,26 +45,35 @@ const (
 	maxCoarsePlaces = 6
 	minRecurrence   = 5
 	maxSpared       = 64
+	// unroundedPlaces is how many more decimals than the grid's mark unrounded output.
+	unroundedPlaces = 5
+	// fineSteps is how many steps between the quartiles make rounding harmless.
+	fineSteps = 50
 )
 
 // fitCoarseGrid returns the coarsest power of ten that suits the sorted values, or nil.
 func fitCoarseGrid(values []float64, places int) *coarseGrid {
 	size := max(-values[0], values[len(values)-1])
 	for p := -maxCoarsePlaces; p < min(places, maxCoarsePlaces+1) && size*math.Pow10(p) < 1e13; p++ {
-		if grid := tryCoarseGrid(values, p); grid != nil {
+		oneIn := 20
+		if spread := values[3*len(values)/4] - values[len(values)/4]; p > 0 && places-p >= unroundedPlaces && spread*math.Pow10(p) >= fineSteps {
+			oneIn = 2
+		}
+		if grid := tryCoarseGrid(values, p, oneIn); grid != nil {
 			return grid
 		}
 	}
 	return nil
 }
 
-func tryCoarseGrid(values []float64, places int) *coarseGrid {
+// tryCoarseGrid lets at most one value in so many be finer.
+func tryCoarseGrid(values []float64, places, oneIn int) *coarseGrid {
 	var sizes []float64
 	finer, misses := map[float64]int{}, 0
 	for _, x := range values {
 		if roundTo(x, places) != x {
 			finer[x]++
-			if misses++; 20*misses > len(values) {
+			if misses++; oneIn*misses > len(values) {
 				return nil
 			}
 		} else if x != 0 {
@@ -72,7 +82,7 @@ func tryCoarseGrid(values []float64, places int) *coarseGrid {
 	}
 	slices.Sort(sizes)
 	distinct := len(slices.Compact(slices.Clone(sizes)))
-	if misses == 0 || 19*misses > len(sizes) || distinct < max(minCoarseValues, 2*len(finer)) {
+	if misses == 0 || (oneIn-1)*misses > len(sizes) || distinct < minCoarseValues || oneIn > 2 && distinct < 2*len(finer) {
 		return nil
 	}
 	grid := &coarseGrid{Places: places, From: sizes[len(sizes)/100]}
