@@ -16,6 +16,8 @@ import (
 // ColumnOptions override what is inferred about columns. "#3" names the third column.
 type ColumnOptions struct {
 	Categorical, Numeric, Ignore []string
+	// Personal names columns that are never learned or stored. Generated rows get fakes in them.
+	Personal []string
 	// NA lists further spellings of a gap.
 	NA []string
 	// Schema is YAML as [Description.Schema] writes it. The fields above win over it.
@@ -105,7 +107,7 @@ func (d *Description) Schema() ([]byte, error) { return d.schema.Marshal() }
 
 // survey samples a table and infers its schema.
 func survey(ctx context.Context, data table.Reader, options ColumnOptions, seed uint64) (_ *sample, _ *schema.Schema, err error) {
-	overrides := schema.Overrides{Categorical: options.Categorical, Numeric: options.Numeric, Ignore: options.Ignore, Missing: options.NA}
+	overrides := schema.Overrides{Categorical: options.Categorical, Numeric: options.Numeric, Ignore: options.Ignore, Personal: options.Personal, Missing: options.NA}
 	if options.Schema != nil {
 		if overrides.File, err = schema.Parse(cmp.Or(options.SchemaName, "schema"), options.Schema); err != nil {
 			return nil, nil, err

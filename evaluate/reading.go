@@ -47,7 +47,7 @@ func newReading(real input, options Options) (*reading, *frame, error) {
 }
 
 func (r *reading) learn(real *table.Table, options impugen.ColumnOptions) (err error) {
-	overrides := schema.Overrides{Categorical: options.Categorical, Numeric: options.Numeric, Ignore: options.Ignore, Missing: options.NA}
+	overrides := schema.Overrides{Categorical: options.Categorical, Numeric: options.Numeric, Ignore: options.Ignore, Personal: options.Personal, Missing: options.NA}
 	if options.Schema != nil {
 		if overrides.File, err = schema.Parse(cmp.Or(options.SchemaName, "the schema"), options.Schema); err != nil {
 			return err
@@ -79,7 +79,7 @@ func (r *reading) chooseColumns(real *table.Table) error {
 		case source.Modelled && !pooled:
 		case source.Kind == schema.Constant:
 			column.Levels = 1
-		case pooled, onlyText && (source.Kind == schema.Text || source.Kind == schema.Identifier):
+		case pooled, onlyText && (source.Kind == schema.Text || source.Kind == schema.Identifier || source.Kind.IsPersonal()):
 			r.literal[j] = literalLevels(real, j)
 			column = method.Column{Levels: len(r.literal[j])}
 		default:

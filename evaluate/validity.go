@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/impugen/impugen/internal/metric"
+	"github.com/impugen/impugen/internal/personal"
 	"github.com/impugen/impugen/internal/schema"
 )
 
@@ -25,7 +26,7 @@ type SyntheticColumn struct {
 	NotWhole      int     `json:"not_whole"`
 	UnseenLevels  int     `json:"unseen_levels"`
 	Unreadable    int     `json:"unreadable"`
-	// Repeated counts identifiers and free text that the real column has too.
+	// Repeated counts identifiers, personal fields and free text that the real column has too.
 	Repeated int `json:"repeated"`
 }
 
@@ -43,7 +44,7 @@ func (r *syntheticRun) checkColumns() {
 		if c, ok := r.comparedIndex(j); ok {
 			column.Shape = &shapes[c]
 		}
-		if source.Kind == schema.Identifier || source.Kind == schema.Text {
+		if source.Kind == schema.Identifier || source.Kind == schema.Text || pointsAtOne(source.Kind) {
 			if column.Repeated = r.repeated(r.synthetic, j); r.leaks(j, column.Repeated) {
 				r.leaking = append(r.leaking, source.Name)
 			}
@@ -79,8 +80,17 @@ func (r *syntheticRun) validate(f *frame) ([]SyntheticColumn, *float64) {
 	return columns, new(stat.Mean(valid, nil))
 }
 
+// pointsAtOne leaves out first and last names, which any fake shares with someone.
+func pointsAtOne(kind schema.Kind) bool {
+	return kind.IsPersonal() && kind != schema.Kind(personal.FirstName) && kind != schema.Kind(personal.LastName)
+}
+
 // leaks reports more repeats than the holdout explains, as with a common remark or a shared ticket.
 func (r *syntheticRun) leaks(j, repeats int) bool {
+	const namesakes = 0.02 // a share that fake names may have by chance
+	if r.sources[j].Kind == schema.Kind(personal.Name) && float64(repeats) <= namesakes*float64(r.synthetic.rows()) {
+		return false
+	}
 	if r.holdout == nil {
 		return repeats > 0
 	}

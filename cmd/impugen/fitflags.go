@@ -25,6 +25,7 @@ func (f *columnFlags) add(command *cobra.Command) {
 		flags.StringSliceVar(&f.Categorical, "categorical", nil, "read these `columns` (a,b) as categories")
 		flags.StringSliceVar(&f.Numeric, "numeric", nil, "read these `columns` as numbers")
 		flags.StringSliceVar(&f.Ignore, "ignore", nil, "neither learn from nor fill these `columns`")
+		flags.StringSliceVar(&f.Personal, "personal", nil, "never learn or store these `columns`, and generate fakes")
 		flags.StringArrayVar(&f.NA, "na", nil, "a `token` that means a gap (repeatable)")
 		flags.StringVar(&f.SchemaName, "schema", "", "a YAML `file` as inspect --schema-out writes it")
 	})

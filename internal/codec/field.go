@@ -43,6 +43,7 @@ type field struct {
 	Moment     *moment     `json:"moment,omitempty"`
 	Levels     *levels     `json:"levels,omitempty"`
 	Identifier *identifier `json:"identifier,omitempty"`
+	Fakes      *fakes      `json:"fakes,omitempty"`
 	// Type is what the cells become in a typed format, if the source has no types.
 	Type table.Type `json:"type,omitempty"`
 	// Gap is the commonest spelling of a gap. Group counts from 1, with 0 for no gaps.
@@ -67,6 +68,8 @@ func fitField(seen *observed) (f field, err error) {
 		f.Levels, f.Type = fitLevels(seen)
 	case kind == schema.Identifier:
 		f.Identifier, f.Type = fitIdentifier(seen)
+	case kind.IsPersonal():
+		f.Fakes = fitFakes(seen)
 	}
 	f.Gap = commonest(seen.gapCells)
 	if f.Levels == nil { // a level keeps its own spaces
@@ -80,6 +83,8 @@ func (f *field) prepare(column schema.Column, groups int) error {
 		return err
 	}
 	switch kind := column.Kind; {
+	case f.Fakes != nil && !kind.IsPersonal():
+		return errors.New("it has fakes, but is not personal")
 	case f.Group < 0 || f.Group > groups:
 		return errors.New("its gaps belong to no group")
 	case kind.IsNumber() && f.Number != nil:
@@ -90,6 +95,8 @@ func (f *field) prepare(column schema.Column, groups int) error {
 		f.coder = f.Levels
 	case kind == schema.Identifier && f.Identifier != nil:
 		return f.Identifier.prepare(column)
+	case kind.IsPersonal() && f.Fakes != nil:
+		return f.Fakes.Check()
 	case column.WhyBlank() != "" && f.Identifier == nil:
 		return nil
 	default:

@@ -79,6 +79,7 @@ const (
 	coinStream = 1<<32 + iota
 	tailStream
 	identifierStream
+	personStream
 )
 
 // isGap reports whether a generated row leaves a field out.

@@ -31,6 +31,9 @@ func (g *Generator) Columns() []table.Column {
 		if f.Identifier != nil && column.Type == table.Integer {
 			column.Native = "" // fresh identifiers may outgrow a narrow integer
 		}
+		if described.Kind.IsPersonal() {
+			f.Fakes.retype(&column)
+		}
 		gaps := schema.NewGaps(described.Missing, described.Style)
 		columns = append(columns, typedColumn(column, f, f.coder, gaps.Has))
 	}
@@ -73,8 +76,10 @@ func (g *Generator) Decode(cells method.Cells, keys []uint64, first int) [][]str
 		g.codec.wrapSpans(values)
 		for j := range fields {
 			switch f := &fields[j]; {
-			case f.coder == nil && f.Identifier == nil, !g.complete && g.codec.isGap(f, values, key):
+			case f.coder == nil && f.Identifier == nil && f.Fakes == nil, !g.complete && g.codec.isGap(f, values, key):
 				rows[i][j] = f.Gap
+			case f.Fakes != nil:
+				rows[i][j] = f.around(f.Fakes.fresh(g.seed, first+i))
 			case f.coder == nil:
 				rows[i][j] = f.around(f.Identifier.fresh(random.Key(g.seed, identifierStream, uint64(j)), uint64(first+i)))
 			default:

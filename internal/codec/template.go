@@ -3,7 +3,6 @@ package codec
 import (
 	"errors"
 	"maps"
-	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -166,7 +165,7 @@ func (t *template) prepare() error {
 func (t *template) fresh(seed, row uint64) string {
 	var buffer [40]rune
 	code := buffer[:0]
-	n := shuffle(row%t.capacity, t.capacity, seed)
+	n := random.Shuffle(row%t.capacity, t.capacity, seed)
 	for i, alphabet := range t.runes {
 		size := uint64(len(alphabet))
 		if i < t.counted {
@@ -179,20 +178,4 @@ func (t *template) fresh(seed, row uint64) string {
 		return string(code) + strconv.FormatUint(lap, 10)
 	}
 	return string(code)
-}
-
-// shuffle is a keyed permutation of the numbers below size: a Feistel network
-// on the next even power of two, repeated until the result is in range.
-func shuffle(n, size, key uint64) uint64 {
-	half := (bits.Len64(size-1) + 1) / 2
-	mask := uint64(1)<<half - 1
-	for {
-		left, right := n>>half, n&mask
-		for round := range uint64(4) {
-			left, right = right, left^random.Key(key, round, right)&mask
-		}
-		if n = left<<half | right; n < size {
-			return n
-		}
-	}
 }

@@ -2,7 +2,10 @@
 // not depend on the thread or batch that handles it.
 package random
 
-import "math/rand/v2"
+import (
+	"math/bits"
+	"math/rand/v2"
+)
 
 // Key mixes its parts, such as a seed, a draw and a row number, into the key of a stream.
 func Key(parts ...uint64) uint64 {
@@ -15,6 +18,22 @@ func Key(parts ...uint64) uint64 {
 		key ^= key >> 31
 	}
 	return key
+}
+
+// Shuffle is a keyed permutation of the numbers below size: a Feistel network
+// on the next even power of two, repeated until the result is in range.
+func Shuffle(n, size, key uint64) uint64 {
+	half := (bits.Len64(size-1) + 1) / 2
+	mask := uint64(1)<<half - 1
+	for {
+		left, right := n>>half, n&mask
+		for round := range uint64(4) {
+			left, right = right, left^Key(key, round, right)&mask
+		}
+		if n = left<<half | right; n < size {
+			return n
+		}
+	}
 }
 
 // Stream is a generator that can be re-keyed without allocating.

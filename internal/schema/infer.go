@@ -102,16 +102,17 @@ func (in *inference) dropGaps() {
 
 // guess tries the kinds from the most particular to the most general.
 func (in *inference) guess() error {
-	for _, try := range []func() (bool, error){in.guessBoolean, in.guessMoment, in.guessNumber, in.guessWords} {
+	for _, try := range []func() (bool, error){in.guessBoolean, in.guessPersonal, in.guessMoment, in.guessNumber, in.guessWords} {
 		if ok, err := try(); err != nil {
 			return err
 		} else if ok {
 			break
 		}
 	}
-	if in.Distinct == 1 && in.Kind != Text && in.Kind != Identifier && in.declared.Levels == nil {
+	if in.Distinct == 1 && in.Kind != Text && in.Kind != Identifier && !in.Kind.IsPersonal() && in.declared.Levels == nil {
 		in.is(Constant, "always "+quote(in.present.values[0]))
 	}
+	in.noteStrayEmails()
 	return nil
 }
 
@@ -119,6 +120,9 @@ func (in *inference) guess() error {
 func (in *inference) force(kind Kind) error {
 	in.is(kind, "declared")
 	switch {
+	case kind == anyPersonal || kind.IsPersonal():
+		in.forcePersonal(kind)
+		return nil
 	case kind.IsNumber():
 		return in.forceNumber()
 	case kind.IsMoment():

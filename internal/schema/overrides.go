@@ -12,7 +12,7 @@ import (
 
 // Overrides is what the user says about columns. Flags win over the file.
 type Overrides struct {
-	Categorical, Numeric, Ignore []string
+	Categorical, Numeric, Ignore, Personal []string
 	// Missing are further spellings of a gap, in every column.
 	Missing []string
 	File    *File
@@ -45,7 +45,7 @@ func (o Overrides) resolve(columns []table.Column) ([]declaration, error) {
 		name    string
 		kind    Kind
 		columns []string
-	}{{"--categorical", Category, o.Categorical}, {"--numeric", Number, o.Numeric}, {"--ignore", Ignored, o.Ignore}} {
+	}{{"--categorical", Category, o.Categorical}, {"--numeric", Number, o.Numeric}, {"--ignore", Ignored, o.Ignore}, {"--personal", anyPersonal, o.Personal}} {
 		for _, name := range flag.columns {
 			j, err := Find(names, name)
 			if err != nil {

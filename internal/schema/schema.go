@@ -35,10 +35,10 @@ const (
 )
 
 // Kinds lists them all.
-var Kinds = []Kind{
+var Kinds = append([]Kind{
 	Number, Integer, Boolean, Category, Ordered, Code, Date, Time, Timestamp,
 	Identifier, Text, Constant, Empty, Ignored,
-}
+}, personalKinds()...)
 
 // IsNumber reports whether the kind's cells are quantities.
 func (k Kind) IsNumber() bool { return k == Number || k == Integer }
@@ -90,6 +90,8 @@ func (c Column) WhyUnfilled() string {
 	switch {
 	case c.Kind == Identifier:
 		return "an identifier"
+	case c.Kind.IsPersonal():
+		return "a personal field"
 	case c.NoFill && c.WhyBlank() == "":
 		return "the schema says to leave it"
 	}
