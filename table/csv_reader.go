@@ -82,6 +82,9 @@ func (r *CSVReader) Read() (*Table, error) {
 		return nil, r.err
 	}
 	b := &csvBatch{csvOrigin: csvOrigin{head: &r.head, spacing: map[int]string{}}}
+	if r.batch != nil { // batches are much of a size
+		b.rows, b.records = make([][]string, 0, len(r.batch.records)), make([]string, 0, len(r.batch.records))
+	}
 	r.batch = b
 	for r.err = r.lookAhead(); r.err == nil && (len(b.rows) == 0 || !limit.BatchFull(len(b.rows), len(r.columns), b.bytes)); {
 		if r.err = r.addRow(); r.err == nil {

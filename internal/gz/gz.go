@@ -3,10 +3,11 @@ package gz
 
 import (
 	"bufio"
-	"compress/gzip"
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/klauspost/compress/gzip" // faster than the standard library's
 )
 
 // NewReader returns the stream's content, unpacked if it starts as gzip does.

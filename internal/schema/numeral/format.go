@@ -12,6 +12,9 @@ import (
 func (s *Style) Format(x float64) string {
 	var buffer [40]byte
 	size := math.Abs(x)
+	if size == math.Trunc(size) && size < 1<<24 && s.Exponent == nil { // nothing to round, even in a float32
+		return s.spell(x < 0, strconv.AppendInt(buffer[:0], int64(size), 10), s.MinPlaces, nil)
+	}
 	if s.Single && size <= math.MaxFloat32 {
 		size = float64(float32(size))
 	}

@@ -91,6 +91,9 @@ func (s Spelling) Unit() string { return unitOf(s.Prefix, s.Suffix) }
 
 // Parse reads a trimmed cell. It may lack the unit or the separators, and may be infinite.
 func (s *Spelling) Parse(cell string) (float64, bool) {
+	if x, ok := parseCount(cell); ok {
+		return x, true
+	}
 	if s.Mark != "." || !isBare(cell) {
 		var buffer [32]byte
 		plain, ok := s.appendPlain(buffer[:0], cell)
@@ -100,6 +103,21 @@ func (s *Spelling) Parse(cell string) (float64, bool) {
 		return parseFloat(string(plain))
 	}
 	return parseFloat(cell)
+}
+
+// parseCount reads the commonest kind of number quickly: digits alone, few enough to be exact.
+func parseCount(cell string) (float64, bool) {
+	if cell == "" || len(cell) > 15 {
+		return 0, false
+	}
+	var n int64
+	for i := range len(cell) {
+		if !isDigit(cell[i]) {
+			return 0, false
+		}
+		n = 10*n + int64(cell[i]-'0')
+	}
+	return float64(n), true
 }
 
 func parseFloat(plain string) (float64, bool) {
