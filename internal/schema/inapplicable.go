@@ -1,0 +1,90 @@
+package schema
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/impugen/impugen/table"
+)
+
+// minExplained is the fewest gaps that make a pattern.
+const minExplained = 10
+
+// noteInapplicable points out the gaps that one value of another column explains,
+// as "no garage" explains a gap in the year it was built. To fill those may be wrong.
+func (s *Schema) noteInapplicable(sample *table.Table) {
+	for j, c := range s.Columns {
+		if c.Gaps < minExplained || c.WhyUnfilled() != "" {
+			continue
+		}
+		gaps := findGapRows(sample, j, c)
+		for k, other := range s.Columns {
+			if k == j || !other.Kind.HasLevels() && !other.Kind.IsNumber() {
+				continue
+			}
+			value, ok := gaps.usualValue(k)
+			if otherGaps := NewGaps(other.Missing, other.Style); ok && !otherGaps.Has(value) && gaps.explainedBy(k, value) {
+				s.Notes = AddNote(s.Notes, c.Name, fmt.Sprintf(`gaps fall where %s is %s, so they may mean "does not apply"`, quote(other.Name), quote(value)),
+					"if impute should leave them, set fill: false for the column in a --schema file")
+				break
+			}
+		}
+	}
+}
+
+// gapRows are the rows of a sample in which one column has a gap.
+type gapRows struct {
+	sample *table.Table
+	has    []bool
+	rows   []int
+}
+
+func findGapRows(sample *table.Table, j int, c Column) gapRows {
+	g, gaps := gapRows{sample: sample, has: make([]bool, len(sample.Rows))}, NewGaps(c.Missing, c.Style)
+	for i := range sample.Rows {
+		if g.has[i] = gaps.Has(g.cell(i, j)); g.has[i] {
+			g.rows = append(g.rows, i)
+		}
+	}
+	return g
+}
+
+func (g gapRows) cell(row, column int) string { return strings.TrimSpace(g.sample.Rows[row][column]) }
+
+// usualValue is what another column holds in most of a few of the rows. It spares most columns a full pass.
+func (g gapRows) usualValue(column int) (string, bool) {
+	const probes, most = 8, 6
+	probe := func(n int) string { return g.cell(g.rows[n*len(g.rows)/probes], column) }
+	for first := range probes - most + 1 {
+		value, agree := probe(first), 1
+		for n := first + 1; n < probes && agree+probes-n >= most; n++ {
+			if probe(n) == value {
+				agree++
+			}
+		}
+		if agree >= most {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+// explainedBy reports whether 98% of the rows with a value have the gap, they
+// hold 90% of all the gaps, and chance would do that less than once in a million.
+func (g gapRows) explainedBy(column int, value string) bool {
+	with, without := 0, 0
+	for i, gap := range g.has {
+		if g.cell(i, column) != value {
+			continue
+		}
+		if gap {
+			with++
+		} else if without++; 50*without > len(g.rows) {
+			return false
+		}
+	}
+	present := len(g.has) - len(g.rows)
+	rate := float64(len(g.rows)) / float64(len(g.has))
+	return 10*with >= 9*len(g.rows) && 10*without <= present && math.Pow(rate, float64(with)) < 1e-6
+}
