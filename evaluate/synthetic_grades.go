@@ -22,7 +22,7 @@ const (
 )
 
 var scoreInfos = []scoreInfo{
-	{"detector_auc", fidelityGroup, "How well boosted trees tell synthetic rows from real. 0.5 is not at all; 1 is always.",
+	{"detector_auc", fidelityGroup, "How well boosted trees spot synthetic rows. 0.5 is a guess.",
 		func(s Scores) *float64 { return s.DetectorAUC }, (*syntheticRun).gradeDetector},
 	{"shape", fidelityGroup, "Each column’s distribution. 1 is a perfect match.",
 		func(s Scores) *float64 { return s.Shape }, shortfall(0.02, 0.08)},
@@ -30,19 +30,19 @@ var scoreInfos = []scoreInfo{
 		func(s Scores) *float64 { return s.Trend }, shortfall(0.02, 0.08)},
 	{"alpha_precision", fidelityGroup, "Typical and unusual rows in their real proportions. 1 is best.",
 		func(s Scores) *float64 { return s.AlphaPrecision }, shortfall(0.05, 0.2)},
-	{"beta_recall", fidelityGroup, "Real rows that have a synthetic neighbour. About 0.5 is ideal; 1 is a copy.",
+	{"beta_recall", fidelityGroup, "Real rows with a synthetic neighbour. 0.5 is ideal; 1 is a copy.",
 		func(s Scores) *float64 { return s.BetaRecall }, shortfall(0.1, 0.3)},
 	{"c2st", fidelityGroup, "A linear test, blind to most faults. 1 means that it found none.",
 		func(s Scores) *float64 { return s.C2ST }, shortfall(0.1, 0.3)},
 	{"energy_distance", fidelityGroup, "Distance between the two clouds of rows. About 0 is ideal.",
 		func(s Scores) *float64 { return s.EnergyDistance }, nil},
-	{"ml_efficiency", fidelityGroup, "A predictor trained on synthetic rows, relative to one trained on real rows.",
+	{"ml_efficiency", fidelityGroup, "Prediction from synthetic rows, relative to real ones.",
 		func(s Scores) *float64 { return s.MLEfficiency }, shortfall(0.05, 0.2)},
-	{"valid_rows", fidelityGroup, "Rows whose cells are all readable, in range, whole where due, and known levels.",
+	{"valid_rows", fidelityGroup, "Rows with no unreadable, out-of-range or unseen value.",
 		func(s Scores) *float64 { return s.ValidRows }, shortfall(0.01, 0.2)},
 	{"exact_copies", privacyGroup, "Share of rows equal to a real row.",
 		func(s Scores) *float64 { return s.ExactCopies }, (*syntheticRun).gradeCopies},
-	{"near_copies", privacyGroup, "Share of rows nearer to a real row than 95% of holdout rows are.",
+	{"near_copies", privacyGroup, "Share of rows equal or very near to a real row. It should not exceed the holdout’s.",
 		func(s Scores) *float64 { return s.NearCopies }, (*syntheticRun).gradeNearCopies},
 	{"dcr_share", privacyGroup, "Share of rows closer to the real table than to the holdout. 0.5 is ideal.",
 		func(s Scores) *float64 { return s.DCRShare }, aboveChance(0.25)},
@@ -99,9 +99,9 @@ func (r *syntheticRun) gradeCopies(score, reference float64) report.Grade {
 	return gradeExcess(score-natural, noise, max(0.01, noise))
 }
 
-func (r *syntheticRun) gradeNearCopies(score, _ float64) report.Grade {
-	noise := r.noise(0.05*0.95, r.holdout)
-	return r.gradeByHoldout(score-0.05, max(0.025, noise))
+func (r *syntheticRun) gradeNearCopies(score, reference float64) report.Grade {
+	natural := max(reference, 0.05)
+	return r.gradeByHoldout(score-natural, max(0.025, r.noise(natural*(1-natural), r.holdout)))
 }
 
 func aboveChance(variance float64) func(*syntheticRun, float64, float64) report.Grade {

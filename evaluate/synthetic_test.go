@@ -67,6 +67,23 @@ func TestANudgedCopyFailsPrivacyBesideASmallHoldout(t *testing.T) {
 	}
 }
 
+func TestANudgedCopyFailsPrivacyAmongManyDuplicates(t *testing.T) {
+	repetitive := func(seed uint64, nudge float64) *table.Table {
+		t, r := parse("x,y"), random.New(seed)
+		for i := range rows {
+			share := float64(min(i%4, 1)) // a quarter of the rows are all zeros
+			t.Rows = append(t.Rows, []string{fmt.Sprintf("%.5f", share*(r.Float64()+nudge)), fmt.Sprintf("%.5f", share*r.Float64())})
+		}
+		return t
+	}
+	options := evaluate.SyntheticOptions{Holdout: repetitive(2, 0)}
+	nudged := must(evaluate.Synthetic(t.Context(), repetitive(1, 0.0001), repetitive(1, 0), options))
+	equals(t, "near copies", nudged.NearCopies, 1)
+	between(t, "the holdout's near copies", nudged.Reference.NearCopies, 0.28, 0.29)
+	fresh := must(evaluate.Synthetic(t.Context(), repetitive(3, 0), repetitive(1, 0), options))
+	wantVerdict(t, fresh.Summary, "good", "Close to the real data, with no sign of copying")
+}
+
 func TestASmallHoldoutDoesNotLowerTheBar(t *testing.T) {
 	younger := rewrite(customers(3, rows), 1, func(i int, cell string) string { return []string{"20", cell}[min(i%2, 1)] })
 	r := must(evaluate.Synthetic(t.Context(), younger, real, evaluate.SyntheticOptions{Holdout: customers(2, 12)}))

@@ -3,6 +3,8 @@ package metric
 import (
 	"cmp"
 	"context"
+	"math"
+	"slices"
 
 	"github.com/impugen/impugen/internal/method"
 )
@@ -46,9 +48,13 @@ func (s Suite) ClosestRecords(ctx context.Context, train, other method.Cells) []
 	return s.newSpace(train).closest(ctx, s.Sample(other, QueryRows), s.Sample(train, s.rowLimit(poolRows)))
 }
 
-// NearCopies is the share of distances below the holdout's fifth percentile.
+// NearCopies is the share of distances below the fifth percentile of the holdout's positive
+// ones. With its zeros, a table of many duplicates would have a limit that no row could pass.
 func NearCopies(distances, holdoutDistances []float64) float64 {
-	limit := Quantile(Sorted(holdoutDistances), 0.05)
+	limit := math.SmallestNonzeroFloat64
+	if apart := slices.DeleteFunc(Sorted(holdoutDistances), func(d float64) bool { return d == 0 }); len(apart) > 0 {
+		limit = Quantile(apart, 0.05)
+	}
 	return share(distances, func(d float64) bool { return d < limit })
 }
 
