@@ -42,7 +42,7 @@ func (r *ImputedResult) errorTable() report.Table {
 	table := report.Table{
 		Title:  "Error",
 		Note:   "MAE and RMSE are in standard deviations, so lower is better. Beside each score is that of filling with the column’s median, or its commonest level (the mode).",
-		Header: []string{"Column", "Cells", "MAE", "Median’s", "RMSE", "Median’s", "Accuracy", "Mode’s"},
+		Header: []string{"Column", "Cells", "MAE", "(median)", "RMSE", "(median)", "Accuracy", "(mode)"},
 		Rows:   []report.Row{row("(all columns)", r.ScoredCells, r.Errors, r.Reference)},
 	}
 	for _, c := range r.Columns {

@@ -104,7 +104,7 @@ func (r *syntheticRun) scoreUtility(ctx context.Context) {
 // utilityRows gives the real rows to train and to test on, or why there are none.
 func (r *syntheticRun) utilityRows() (train, test method.Cells, err error) {
 	if r.target < 0 {
-		return train, test, errors.New("needs --target: the column to predict")
+		return train, test, errors.New("needs --target in evaluate: the column to predict")
 	}
 	if r.holdout != nil {
 		train, test = r.real.cells, r.holdout.cells

@@ -14,6 +14,7 @@ import (
 const (
 	maxCharts     = 96
 	maxLevels     = 7
+	fewValues     = 30 // too few for their outline to mean much
 	histogramBins = 24
 	chartWidth    = 300
 	chartHeight   = 133
@@ -40,7 +41,11 @@ func (p *Page) charts() []chart {
 		if c.Levels != nil {
 			draw = c.levelFigure
 		}
-		charts = append(charts, chart{c.Name, fmt.Sprintf("%.3f", c.Shape), draw()})
+		score := fmt.Sprintf("%.3f", c.Shape)
+		if count := len(c.Values[1]); count < fewValues {
+			score = fmt.Sprintf("%s (only %d)", score, count)
+		}
+		charts = append(charts, chart{c.Name, score, draw()})
 	}
 	return charts
 }
@@ -89,13 +94,22 @@ func (c Column) numberFigure() *figure {
 	f := histograms(c.Name, c.Values, from, to, bins, chartWidth, chartHeight)
 	lowText, highText := c.Format(low), c.Format(high)
 	if clipped[0] {
-		lowText = "≤ " + lowText
+		lowText = "≤ " + c.Format(rounded(low, high-low))
 	}
 	if clipped[1] {
-		highText = "≥ " + highText
+		highText = "≥ " + c.Format(rounded(high, high-low))
 	}
-	f.writeAxis(lowText, c.Format(from/2+to/2), highText)
+	f.writeAxis(lowText, c.Format(rounded(from/2+to/2, high-low)), highText)
 	return f
+}
+
+// rounded drops the digits of x that are too fine to see on an axis of this length.
+func rounded(x, length float64) float64 {
+	step := math.Pow(10, math.Floor(math.Log10(length))-2)
+	if coarse := math.Round(x/step) * step; !math.IsNaN(coarse - coarse) {
+		return coarse
+	}
+	return x
 }
 
 // plottedRange covers both samples, less any long tail of under 1% of each.

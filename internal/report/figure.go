@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // sideClasses style the two sides of a comparison.
@@ -48,19 +49,29 @@ func shares(counts []float64, sum int) []float64 {
 
 // pairedBars draws two shares for each name.
 func pairedBars(title string, names []string, values [2][]float64, width float64) *figure {
-	const rowHeight, letterWidth, figureWidth = 19, 6, 40
-	f := &figure{Title: title, Width: width, Height: float64(rowHeight * len(names))}
-	left := 0.36 * width
+	const letterWidth, figureWidth = 6.5, 40
+	// Few names get thick bars, so that they fill a chart as a histogram does.
+	rowHeight := min(max(math.Floor(chartHeight/float64(len(names))), 19), 44)
+	f := &figure{Title: title, Width: width, Height: rowHeight * float64(len(names))}
+	letters := min(longest(names), int(0.36*width/letterWidth))
+	left, thickness := letterWidth*float64(letters)+10, math.Round(0.33*rowHeight)
 	scale := (width - left - 2*figureWidth) / cmp.Or(slices.Max(slices.Concat(values[:]...)), 1)
 	for k, name := range names {
-		y := float64(k * rowHeight)
-		f.write("end", shorten(name, int(left/letterWidth)-1), left-6, y+12)
+		middle := rowHeight * (float64(k) + 0.5)
+		f.write("end", shorten(name, letters), left-6, middle+3)
 		for side, class := range sideClasses {
-			f.draw("bar "+class, rectangle(left, y+2+7*float64(side), scale*values[side][k], 6))
-			f.write("end "+class, Percent(values[side][k]), width-figureWidth*float64(1-side), y+12)
+			f.draw("bar "+class, rectangle(left, middle+(thickness+1)*float64(side-1), scale*values[side][k], thickness))
+			f.write("end "+class, Percent(values[side][k]), width-figureWidth*float64(1-side), middle+3)
 		}
 	}
 	return f
+}
+
+func longest(names []string) (letters int) {
+	for _, name := range names {
+		letters = max(letters, utf8.RuneCountInString(name))
+	}
+	return letters
 }
 
 // histograms overlays two samples' shares in equal bins. The end bins take what lies beyond.
