@@ -55,6 +55,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.inspectCommand(),
 		a.maskCommand(),
 		a.evaluateCommand(),
+		a.poolCommand(),
 	)
 	return root
 }
