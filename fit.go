@@ -38,6 +38,9 @@ type FitOptions struct {
 	// OwnGapsOnly says that the model will only impute the very table that it
 	// is fitted on. If that has no gap to fill, nothing is trained.
 	OwnGapsOnly bool
+	// Draws, if 2 or more, also fits a replica of the network to a bootstrap resample
+	// for each of so many draws, up to 100. Draws then carry the model's own uncertainty.
+	Draws int
 
 	Seed uint64
 	// Threads defaults to all cores.
@@ -85,6 +88,9 @@ func Fit(ctx context.Context, data table.Reader, options FitOptions) (_ *Model, 
 		if m.network, m.training, err = chosen.Fit(ctx, m.columns, cells, plan); err != nil {
 			return nil, err
 		}
+		if err := m.fitReplicas(ctx, cells, options.Draws, plan); err != nil {
+			return nil, err
+		}
 	}
 	return m, nil
 }
@@ -123,5 +129,5 @@ func (o FitOptions) resolve() (method.Method, method.Options, error) {
 	case o.Sampler != "":
 		plan.Sampler, err = findSampler(chosen, o.Sampler)
 	}
-	return chosen, plan, err
+	return chosen, plan, cmp.Or(err, checkDraws(o.Draws))
 }

@@ -1,7 +1,9 @@
 package impugen
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/fault"
@@ -17,6 +19,17 @@ type ImputeOptions struct {
 	// Mark lists columns by position, from 0. Each gets a NAME_was_filled column
 	// after the table's own. [Model.GapColumns] finds those that have gaps.
 	Mark []int
+	// Draws, if 2 or more, writes the table with its gaps and then so many drawn copies,
+	// as in mice's long form: the first columns are .imp, from 0, and .id. A Reader with a
+	// method Rewind() error is read once for each, and any other is held in memory.
+	Draws int
+	// Interval, such as 0.9, appends NAME_lower and NAME_upper for a column of numbers or
+	// times, and NAME_probability for one of categories. They are blank where nothing was filled.
+	Interval float64
+	// IntervalColumns, unless nil, limits Interval to these positions.
+	IntervalColumns []int
+	// Shift adds a number to the fills of each named column, which may then leave its range.
+	Shift map[string]float64
 	// Seed, Draw and a row's number decide what the row draws. Rows are numbered
 	// from Offset, so that the parts of a table can be filled apart.
 	Seed         uint64
@@ -25,35 +38,53 @@ type ImputeOptions struct {
 	Threads int
 }
 
+// Check reports the options that are wrong whatever the model and the table.
+func (o ImputeOptions) Check() error {
+	switch {
+	case o.Offset < 0 || o.Draw < 0:
+		return fault.Usagef("offset and draw cannot be negative")
+	case o.Interval != 0 && !(o.Interval >= 0.01 && o.Interval <= 0.999):
+		return fault.Usagef("an interval's level must be from 0.01 to 0.999, such as 0.9, not %v", o.Interval)
+	case o.Draws > 0 && o.Interval > 0:
+		return fault.Usagef("ask for draws or for intervals, not both")
+	case o.Draws > 0 && o.Estimate != "" && o.Estimate != drawSampler:
+		return fault.Usagef("multiple imputation draws its values, and cannot use the estimate %q", o.Estimate)
+	}
+	return checkDraws(o.Draws)
+}
+
 // Impute copies src to dst with its gaps filled, and changes no other cell.
 // Columns are matched to the model's by name; others pass through.
 // It takes over the batches that it reads.
 func (m *Model) Impute(ctx context.Context, dst table.Writer, src table.Reader, options ImputeOptions) (*Summary, error) {
 	estimate, err := findEstimate(m.method, options.Estimate)
-	if err != nil {
+	if err = cmp.Or(err, options.Check()); err != nil {
 		return nil, err
 	}
-	if options.Offset < 0 || options.Draw < 0 {
-		return nil, fault.Usagef("offset and draw cannot be negative")
+	if options.Estimate = estimate; options.Draws > 0 {
+		options.Estimate = drawSampler
+		return m.imputeDraws(ctx, dst, src, options)
 	}
-	options.Estimate = estimate
 	im := &imputation{model: m, ImputeOptions: options, dst: dst}
-	err = runJobs(ctx, threadCount(options.Threads), func() (*job, error) { return im.next(ctx, src) })
-	if err != nil {
+	if err := im.run(ctx, src); err != nil {
 		return nil, err
 	}
 	return im.summary(), nil
 }
 
-// imputation is one call of Impute.
+// imputation is one pass over a table.
 type imputation struct {
 	ImputeOptions
 	model *Model
 	dst   table.Writer
+	// keepsGaps makes the pass for .imp 0, in which each gap is filled with itself.
+	keepsGaps bool
 
 	// Set by the first batch:
 	input, output []table.Column
 	binding       *codec.Binding
+	intervals     intervalColumns
+	shifts        map[int]func(fill string) string
 
 	rows   int // read so far
 	tally  codec.Tally
@@ -62,13 +93,18 @@ type imputation struct {
 
 // outcome is what one chunk found.
 type outcome struct {
-	fills []fill
-	tally codec.Tally
+	fills     []fill
+	tally     codec.Tally
+	intervals []string // the appended cells, row by row
 }
 
 type fill struct {
 	row, column int
 	cell        string
+}
+
+func (im *imputation) run(ctx context.Context, src table.Reader) error {
+	return runJobs(ctx, threadCount(im.Threads), func() (*job, error) { return im.next(ctx, src) })
 }
 
 func (im *imputation) next(ctx context.Context, src table.Reader) (*job, error) {
@@ -93,16 +129,26 @@ func (im *imputation) bind(first *table.Table) (err error) {
 		return err
 	}
 	im.input, im.tally, im.filled = first.Columns, make(codec.Tally, len(first.Columns)), make([]int, len(first.Columns))
-	im.output, err = withMarkColumns(im.binding.Columns(), im.Mark)
-	return err
+	if im.output, err = withMarkColumns(im.binding.Columns(), im.Mark); err != nil {
+		return err
+	}
+	return cmp.Or(im.addIntervalColumns(), im.findShifts())
 }
 
 func (im *imputation) fillChunk(batch *table.Table, firstRow, start, end int, out *outcome) error {
-	w := im.model.takeWorker(end - start)
+	if im.keepsGaps {
+		out.fills = im.gapsOf(batch, start, end)
+		return nil
+	}
+	w := im.model.takeWorkerOf(im.model.networkFor(im.Estimate, im.Draw), end-start)
 	out.tally = make(codec.Tally, len(batch.Columns))
 	im.binding.Encode(batch, start, end, w.cells, w.wanted, out.tally)
 	if im.model.untrained() && w.wantsAny() {
 		return errUntrained
+	}
+	gaps := w.cells
+	if im.intervals.width > 0 {
+		gaps.Values = slices.Clone(gaps.Values)
 	}
 	var drawKeys []uint64
 	if im.Estimate == drawSampler {
@@ -117,6 +163,12 @@ func (im *imputation) fillChunk(batch *table.Table, firstRow, start, end int, ou
 	im.binding.Decode(batch, start, end, w.cells, drawKeys, func(row, column int, cell string) {
 		out.fills = append(out.fills, fill{row, column, cell})
 	})
+	if im.intervals.width > 0 {
+		im.bound(w, gaps, batch.Rows[start:end], start, out)
+	}
+	for i, f := range out.fills {
+		out.fills[i].cell = im.shifted(f.column, f.cell)
+	}
 	im.model.workers.put(w)
 	return nil
 }
@@ -130,6 +182,7 @@ func (im *imputation) write(batch *table.Table, outcomes []outcome) error {
 		}
 	}
 	appendMarks(batch, im.Mark)
+	im.intervals.appendTo(batch, outcomes)
 	batch.Columns = im.output
 	return im.dst.Write(batch)
 }

@@ -1,6 +1,7 @@
 package impugen
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -23,7 +24,7 @@ func (m *Model) GapColumns(ctx context.Context, data table.Reader) ([]int, error
 	if err != nil {
 		return nil, err
 	}
-	var found []int
+	found := []int{}
 	for columns := batch.Columns; err == nil; batch, err = readBatch(ctx, data, columns) {
 		for j := range columns {
 			isGap := func(row []string) bool { return binding.IsGap(j, row[j]) }
@@ -53,13 +54,14 @@ func withMarkColumns(columns []table.Column, marked []int) ([]table.Column, erro
 		if j < 0 || j >= len(columns) {
 			return nil, fault.Usagef("cannot mark column %d of %d", j, len(columns))
 		}
-		stem := strings.TrimSpace(columns[j].Name)
-		if stem == "" {
-			stem = "column" + strconv.Itoa(j+1)
-		}
-		all = append(all, table.Column{Name: unusedName(all, stem+"_was_filled"), Type: table.Boolean})
+		all = append(all, table.Column{Name: unusedName(all, nameStem(columns[j], j)+"_was_filled"), Type: table.Boolean})
 	}
 	return all, nil
+}
+
+// nameStem starts the names of the columns that are appended for column j.
+func nameStem(column table.Column, j int) string {
+	return cmp.Or(strings.TrimSpace(column.Name), "column"+strconv.Itoa(j+1))
 }
 
 func unusedName(columns []table.Column, wanted string) string {

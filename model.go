@@ -23,6 +23,7 @@ type Model struct {
 	method   method.Method
 	columns  []method.Column // the cells of a row
 	network  method.Model    // nil if there was nothing to learn
+	replicas []method.Model  // of the network, for multiple imputation
 	training method.Training
 	workers  workerPool
 }
@@ -67,7 +68,7 @@ func (m *Model) Write(w io.Writer) (err error) {
 		return err
 	}
 	if m.network != nil {
-		file.State = m.network.State()
+		file.State, file.Replicas = m.network.State(), m.replicaStates()
 	}
 	return modelfile.Write(w, file)
 }
@@ -117,6 +118,7 @@ func (m *Model) restore(file modelfile.File) (err error) {
 	}
 	if m.columns = m.source.Codec.Columns(); len(m.columns) > 0 {
 		m.network, err = m.method.Load(m.columns, file.State)
+		err = cmp.Or(err, m.loadReplicas(file.Replicas))
 	}
 	return err
 }

@@ -12,6 +12,7 @@ import (
 type worker struct {
 	network  method.Model
 	samplers map[string]method.Sampler
+	bounds   method.Bounder
 
 	cells       method.Cells
 	wanted      []bool
@@ -57,6 +58,13 @@ func (w *worker) fill(sampler string, stream uint64) {
 	w.samplers[sampler].Fill(w.cells, w.wanted, w.samplerKeys)
 }
 
+func (w *worker) bounder(columns []method.Column) method.Bounder {
+	if w.bounds == nil {
+		w.bounds = method.NewBounder(w.network, columns)
+	}
+	return w.bounds
+}
+
 // workerPool keeps as many workers as were ever busy at once. A sync.Pool
 // would drop them between calls, and a call on one row would pay to rebuild one.
 type workerPool struct {
@@ -64,10 +72,13 @@ type workerPool struct {
 	idle  []*worker
 }
 
-func (m *Model) takeWorker(rows int) *worker {
+func (m *Model) takeWorker(rows int) *worker { return m.takeWorkerOf(m.network, rows) }
+
+// takeWorkerOf takes a worker for the model's network, or for one of its replicas.
+func (m *Model) takeWorkerOf(network method.Model, rows int) *worker {
 	w := m.workers.take()
-	if w == nil {
-		w = &worker{network: m.network, samplers: map[string]method.Sampler{}}
+	if w == nil || w.network != network {
+		w = &worker{network: network, samplers: map[string]method.Sampler{}}
 	}
 	w.resize(rows, len(m.columns))
 	return w

@@ -33,6 +33,7 @@ func (a *app) fitCommand() *cobra.Command {
 	ownFlags.add(command, func(flags *pflag.FlagSet) {
 		flags.StringVarP(&c.output, "output", "o", "", "the model `file` to write")
 		flags.StringVar(&c.fitting.Sampler, "sampler", "", "prepare the model for the sampler of this `name`, as dmr needs")
+		flags.IntVar(&c.fitting.Draws, "draws", 0, "prepare the model for a multiple imputation of `M` draws")
 	})
 	c.fitting.add(command)
 	c.tables.addReading(command)
@@ -44,7 +45,7 @@ func (c *fitCommand) run(command *cobra.Command, args []string) error {
 		return fault.Usagef("fit needs a file to save the model in, as -o model.impugen")
 	}
 	options, err := c.fitOptions(command, &c.fitting)
-	if err = cmp.Or(err, c.tables.check(args...)); err != nil {
+	if err = cmp.Or(err, refuseZero(command, "draws"), c.tables.check(args...)); err != nil {
 		return err
 	}
 	file, err := c.createFile(c.output, args[0], options.Columns.SchemaName)

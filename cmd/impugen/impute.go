@@ -1,12 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/impugen/impugen"
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/table"
 )
 
@@ -15,7 +19,8 @@ type imputeCommand struct {
 	fitting   fitFlags
 	tables    tableFlags
 	modelName string
-	estimate  string
+	options   impugen.ImputeOptions
+	shifts    []string
 	mark      bool
 	report    imputeReport
 }
@@ -26,13 +31,17 @@ func (a *app) imputeCommand() *cobra.Command {
 		Use:   "impute DATA",
 		Short: "Fill the gaps in a table, and change nothing else",
 		Example: `  impugen impute data.csv -o filled.csv
-  impugen impute new.csv --model model.impugen -o filled.csv`,
+  impugen impute new.csv --model model.impugen -o filled.csv
+  impugen impute data.csv --draws 20 -o long.csv`,
 		Args: oneArgument("DATA"),
 		RunE: c.run,
 	}
 	ownFlags.add(command, func(flags *pflag.FlagSet) {
 		flags.StringVar(&c.modelName, "model", "", "use this model `file` (default: fit on DATA first)")
-		flags.StringVar(&c.estimate, "estimate", "", "the `kind` of fill: "+choices(func(m impugen.Method) []string { return m.Estimates }))
+		flags.StringVar(&c.options.Estimate, "estimate", "", "the `kind` of fill: "+choices(func(m impugen.Method) []string { return m.Estimates }))
+		flags.IntVar(&c.options.Draws, "draws", 0, "multiple imputation: write `M` completed tables, in mice's long form")
+		flags.Float64Var(&c.options.Interval, "interval", 0, "add each filled number's bounds at this `level`, such as 0.9, and each filled category's probability")
+		flags.StringArrayVar(&c.shifts, "shift", nil, "add to a column's fills, as `COLUMN=DELTA` (repeatable)")
 		flags.BoolVar(&c.mark, "mark", false, "add a was-filled column for each column with gaps")
 		c.report.add(flags)
 	})
@@ -44,10 +53,9 @@ func (a *app) imputeCommand() *cobra.Command {
 
 func (c *imputeCommand) run(command *cobra.Command, args []string) error {
 	ctx := command.Context()
-	if c.estimate == "draw" {
-		c.pickSeed()
+	if err := c.gatherOptions(command); err != nil {
+		return err
 	}
-	c.fitting.Estimate, c.fitting.OwnGapsOnly = c.estimate, true
 	origin, err := c.chooseModel(command, c.modelName, &c.fitting, c.tables)
 	if err != nil {
 		return err
@@ -56,7 +64,7 @@ func (c *imputeCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	defer c.report.abort()
-	c.tables.Twice, c.tables.Highlight = origin.model == nil || c.mark, c.mark
+	c.tables.Twice, c.tables.Highlight = origin.model == nil || c.needsGapColumns() || c.options.Draws > 0, c.mark
 	sink, err := c.createTable(ctx, c.tables)
 	if err != nil {
 		return err
@@ -79,6 +87,37 @@ func (c *imputeCommand) run(command *cobra.Command, args []string) error {
 	return reportFailed(c.writeReport(ctx, origin, summary))
 }
 
+func (c *imputeCommand) gatherOptions(command *cobra.Command) (err error) {
+	if c.options.Shift, err = parseShifts(c.shifts); err != nil {
+		return err
+	}
+	if err := cmp.Or(refuseZero(command, "draws", "interval"), c.options.Check()); err != nil {
+		return err
+	}
+	if c.options.Estimate == "draw" || c.options.Draws > 0 {
+		c.pickSeed()
+	}
+	c.options.Seed, c.options.Threads = c.seed, c.threads
+	c.fitting.Estimate, c.fitting.Draws, c.fitting.OwnGapsOnly = c.options.Estimate, c.options.Draws, true
+	return nil
+}
+
+func parseShifts(flags []string) (map[string]float64, error) {
+	shifts := map[string]float64{}
+	for _, flag := range flags {
+		at := strings.LastIndex(flag, "=") // a name may have one too
+		delta, err := strconv.ParseFloat(strings.TrimSpace(flag[at+1:]), 64)
+		if at < 0 || err != nil {
+			return nil, fault.Usagef("--shift takes COLUMN=DELTA, such as income=-500, not %q", flag)
+		}
+		if _, twice := shifts[flag[:at]]; twice {
+			return nil, fault.Usagef("column %q is shifted twice", flag[:at])
+		}
+		shifts[flag[:at]] = delta
+	}
+	return shifts, nil
+}
+
 func (c *imputeCommand) impute(ctx context.Context, sink table.Writer, in *input, origin modelOrigin) (_ *impugen.Summary, err error) {
 	model := origin.model
 	if model == nil {
@@ -89,15 +128,31 @@ func (c *imputeCommand) impute(ctx context.Context, sink table.Writer, in *input
 			return nil, err
 		}
 	}
-	options := impugen.ImputeOptions{Estimate: c.estimate, Seed: c.seed, Threads: c.threads}
-	if c.mark {
-		if options.Mark, err = model.GapColumns(ctx, in); err != nil {
+	options := c.options
+	if c.needsGapColumns() {
+		if options.IntervalColumns, err = model.GapColumns(ctx, in); err != nil {
 			return nil, err
+		}
+		if c.mark {
+			options.Mark = options.IntervalColumns
 		}
 		if err := in.Rewind(); err != nil {
 			return nil, err
 		}
 	}
 	in.meter = c.newOutputMeter("filling", c.tables)
-	return model.Impute(ctx, c.report.watchOutput(model, sink), c.report.watchInput(in), options)
+	return model.Impute(ctx, c.report.watchDraw(model, sink, options.Draws), &rereadInput{c.report.watchInput(in), in}, options)
+}
+
+func (c *imputeCommand) needsGapColumns() bool { return c.mark || c.options.Interval > 0 }
+
+// rereadInput is read once for each draw. Only the first reading passes through its Reader.
+type rereadInput struct {
+	table.Reader
+	in *input
+}
+
+func (r *rereadInput) Rewind() error {
+	r.Reader = r.in
+	return r.in.Rewind()
 }

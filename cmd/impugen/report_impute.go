@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/impugen/impugen"
 	"github.com/impugen/impugen/evaluate"
@@ -15,6 +16,7 @@ const trialRate = 0.1
 type imputeReport struct {
 	outputReport
 	input firstRows
+	draws []*table.Table // the first rows of each
 }
 
 func (r *imputeReport) watchInput(in table.Reader) table.Reader {
@@ -22,6 +24,41 @@ func (r *imputeReport) watchInput(in table.Reader) table.Reader {
 		return in
 	}
 	return keepingReader{in, &r.input}
+}
+
+// watchDraw keeps the filled table, which of a long form is the first draw.
+func (r *imputeReport) watchDraw(model *impugen.Model, w table.Writer, draws int) table.Writer {
+	if watched := r.watchOutput(model, w); draws == 0 || !r.wanted() {
+		return watched
+	}
+	return &drawKeeper{Writer: w, report: r, rowsEach: max(reportRows/draws, 100)}
+}
+
+// drawKeeper takes a long form apart. Each of its batches is of one draw.
+type drawKeeper struct {
+	table.Writer
+	report   *imputeReport
+	rowsEach int
+}
+
+func (k *drawKeeper) Write(batch *table.Table) error {
+	if len(batch.Rows) > 0 && batch.Rows[0][0] != "0" {
+		plain, r := &table.Table{Columns: batch.Columns[2:], Dialect: batch.Dialect}, k.report
+		for _, row := range batch.Rows {
+			plain.Rows = append(plain.Rows, row[2:])
+		}
+		if batch.Rows[0][0] == "1" {
+			r.output.keep(plain)
+		}
+		if batch.Rows[0][1] == "1" {
+			r.draws = append(r.draws, &table.Table{Columns: plain.Columns, Dialect: plain.Dialect})
+		}
+		draw := r.draws[len(r.draws)-1]
+		for _, row := range plain.Rows[:min(len(plain.Rows), k.rowsEach-len(draw.Rows))] {
+			draw.Rows = append(draw.Rows, slices.Clone(row))
+		}
+	}
+	return k.Writer.Write(batch)
 }
 
 func (c *imputeCommand) writeReport(ctx context.Context, origin modelOrigin, summary *impugen.Summary) error {
@@ -75,7 +112,7 @@ func (c *imputeCommand) trial(ctx context.Context, origin modelOrigin, hide eval
 		}
 	}
 	filled := new(table.Table)
-	options := impugen.ImputeOptions{Estimate: c.estimate, Seed: c.seed, Threads: c.threads}
+	options := impugen.ImputeOptions{Estimate: c.options.Estimate, Seed: c.seed, Threads: c.threads}
 	if _, err := model.Impute(ctx, filled, masked.Table.Reader(), options); err != nil {
 		return nil, err
 	}

@@ -30,6 +30,7 @@ type File struct {
 	Schema   json.RawMessage
 	Training json.RawMessage
 	State    method.State
+	Replicas []method.State
 }
 
 const (
@@ -52,6 +53,7 @@ type metadata struct {
 	Config   string `json:"config"`
 	Training string `json:"training"`
 	Schema   string `json:"schema"`
+	Replicas string `json:"replicas,omitempty"`
 }
 
 // entry places one tensor in the bytes after the header.

@@ -49,7 +49,9 @@ func Read(r io.Reader) (File, error) {
 	for name, e := range entries {
 		state.Tensors[name] = e.tensor(data)
 	}
-	return File{meta.Method, []byte(meta.Schema), []byte(meta.Training), state}, nil
+	f := File{Method: meta.Method, Schema: []byte(meta.Schema), Training: []byte(meta.Training), State: state}
+	err = f.takeReplicas(meta.Replicas)
+	return f, err
 }
 
 const restoreHint = "copy the file again, or make a new one with impugen fit"

@@ -13,6 +13,7 @@ import (
 
 // Write writes a model. The same model always gives the same bytes.
 func Write(w io.Writer, f File) error {
+	f.State.Tensors = f.allTensors()
 	names := slices.Sorted(maps.Keys(f.State.Tensors))
 	header, err := marshalHeader(f, names)
 	if err != nil {
@@ -45,6 +46,7 @@ func marshalHeader(f File, names []string) ([]byte, error) {
 		Config:   string(f.State.Config),
 		Training: string(f.Training),
 		Schema:   string(f.Schema),
+		Replicas: f.replicaConfigs(),
 	}}
 	end := 0
 	for _, name := range names {

@@ -1,0 +1,118 @@
+package impugen
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/table"
+)
+
+// maxDraws stops a mistyped count from filling a disk.
+const maxDraws = 10_000
+
+func checkDraws(draws int) error {
+	switch {
+	case draws == 1 || draws < 0:
+		return fault.WithHint(fault.Usagef("multiple imputation needs at least 2 draws, not %d", draws),
+			"20 is usual; for one drawn table, impute with --estimate draw")
+	case draws > maxDraws:
+		return fault.Usagef("the limit is %d draws, not %d", maxDraws, draws)
+	}
+	return nil
+}
+
+type rewinder interface {
+	table.Reader
+	Rewind() error
+}
+
+// heldTable rewinds a table that could be read only once.
+type heldTable struct {
+	table.Reader
+	whole *table.Table
+}
+
+func (h *heldTable) Rewind() error {
+	h.Reader = h.whole.Reader()
+	return nil
+}
+
+// imputeDraws writes mice's long form: the table with its gaps, then each completed copy.
+func (m *Model) imputeDraws(ctx context.Context, dst table.Writer, src table.Reader, options ImputeOptions) (summary *Summary, err error) {
+	data, rewinds := src.(rewinder)
+	if !rewinds {
+		whole, err := table.ReadAll(src)
+		if err != nil {
+			return nil, err
+		}
+		data = &heldTable{whole.Reader(), whole}
+	}
+	long := &longWriter{dst: dst}
+	for ; long.imp <= options.Draws; long.imp++ {
+		im := &imputation{model: m, ImputeOptions: options, dst: long, keepsGaps: long.imp == 0}
+		im.Draw, long.id = options.Draw+max(long.imp-1, 0), options.Offset
+		if long.imp > 0 {
+			if err := data.Rewind(); err != nil {
+				return nil, err
+			}
+		}
+		if err := im.run(ctx, data); err != nil {
+			return nil, err
+		}
+		if summary != nil && summary.Rows != im.rows {
+			return nil, errors.New("the table changed between two draws")
+		}
+		summary = im.summary()
+	}
+	if slices.ContainsFunc(summary.Columns, func(c ColumnSummary) bool { return c.Filled > 0 }) {
+		summary.Notes = append(summary.Notes, m.replicaNotes(options.Draws)...)
+	}
+	return summary, nil
+}
+
+// gapsOf lists the gaps that a draw would fill, each with its own text.
+func (im *imputation) gapsOf(batch *table.Table, start, end int) (gaps []fill) {
+	for i, row := range batch.Rows[start:end] {
+		for j, cell := range row {
+			if im.binding.Fills(j) && im.binding.IsGap(j, cell) {
+				gaps = append(gaps, fill{start + i, j, cell})
+			}
+		}
+	}
+	return gaps
+}
+
+// longWriter puts the numbers of the draw and of the row before each row.
+type longWriter struct {
+	dst           table.Writer
+	imp, id, rows int
+}
+
+func (w *longWriter) Write(batch *table.Table) error {
+	long := &table.Table{Columns: []table.Column{{Name: ".imp", Type: table.Integer}, {Name: ".id", Type: table.Integer}}, Dialect: batch.Dialect, Offset: w.rows}
+	for _, column := range batch.Columns {
+		if name := strings.TrimSpace(column.Name); name == ".imp" || name == ".id" {
+			return fault.WithHint(fmt.Errorf("the table already has a column %q", name), "impute the table from which those draws were made, or rename the column")
+		}
+	}
+	long.Columns = append(long.Columns, batch.Columns...)
+	imp := strconv.Itoa(w.imp)
+	for _, row := range batch.Rows {
+		w.id++
+		long.Rows = append(long.Rows, slices.Concat([]string{imp, strconv.Itoa(w.id)}, row))
+	}
+	for j := range batch.Columns {
+		for i, row := range batch.Rows {
+			if w.imp > 0 && batch.Filled(i, j) {
+				long.Fill(i, j+2, row[j])
+			}
+		}
+	}
+	w.rows += len(batch.Rows)
+	return w.dst.Write(long)
+}

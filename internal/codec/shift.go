@@ -1,0 +1,41 @@
+package codec
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/schema"
+)
+
+// Shifter returns a function that adds delta to a fill of one of the table's
+// columns. The sum keeps the column's style, and may leave its range.
+func (b *Binding) Shifter(column int, delta float64) (func(fill string) string, error) {
+	c := &b.columns[column]
+	n, isNumber := c.coder.(*number)
+	switch {
+	case !c.fill:
+		return nil, fault.Usagef("cannot shift column %q, as its gaps are not filled", c.Name)
+	case !isNumber:
+		return nil, fault.WithHint(fault.Usagef("cannot shift column %q, which is of the kind %s", c.Name, b.codec.data.Schema.Columns[c.source].Kind),
+			"only numbers can be shifted; if it holds numbers, name it in --numeric")
+	case !schema.Learnable(delta):
+		return nil, fault.Usagef("cannot shift column %q by %v", c.Name, delta)
+	}
+	style := n.style
+	style.Places, style.Digits = max(style.Places, style.MinPlaces), max(style.Digits, 15)
+	// Rounding the sum would quietly change the shift.
+	if units := delta * math.Pow10(style.Places); math.Abs(units-math.Round(units)) > 1e-9*math.Abs(units) {
+		return nil, fault.WithHint(fault.Usagef("cannot shift column %q by %v, which has more decimals than the column", c.Name, delta),
+			"give a multiple of %v", math.Pow10(-style.Places))
+	}
+	return func(fill string) string {
+		if n.Huge != nil {
+			x, _ := parseHuge(trim(fill), &style.Spelling)
+			whole, _ := big.NewFloat(delta).Int(nil)
+			return c.around(style.FormatWhole(x.Add(x, whole).String()))
+		}
+		x, _ := style.Parse(trim(fill))
+		return c.around(style.Format(x + delta))
+	}, nil
+}

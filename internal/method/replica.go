@@ -1,0 +1,44 @@
+package method
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/impugen/impugen/internal/random"
+)
+
+// A Replicate fits a replica of a model to a resample of its rows, given by their
+// numbers. Replicas differ as fits to other samples would. It is safe for concurrent use.
+type Replicate func(ctx context.Context, rows []int, options Options) (Model, error)
+
+// Replicator returns the model's own way to make replicas if it has one, or else a whole new fit.
+func (m Method) Replicator(model Model, columns []Column, cells Cells, training Training) Replicate {
+	if quick, ok := model.(interface {
+		Replicator(Cells, Training) Replicate
+	}); ok {
+		return quick.Replicator(cells, training)
+	}
+	return func(ctx context.Context, rows []int, options Options) (Model, error) {
+		// Validation cannot say when to stop, since a row that it holds out may have a copy in training.
+		options.Steps, options.Time = training.Steps, 0
+		replica, _, err := m.Fit(ctx, columns, cells.Select(rows), options)
+		return replica, err
+	}
+}
+
+// Resample draws as many rows as there are, with replacement. It then adds a row
+// for any column that has no known value among them.
+func Resample(cells Cells, key uint64) []int {
+	stream, rows := random.New(key), make([]int, cells.Len())
+	for i := range rows {
+		rows[i] = stream.IntN(len(rows))
+	}
+	for j := range cells.Width {
+		for known := func(i int) bool { return !math.IsNaN(cells.Row(i)[j]) }; !slices.ContainsFunc(rows, known); {
+			order := stream.Perm(cells.Len())
+			rows = append(rows, order[slices.IndexFunc(order, known)])
+		}
+	}
+	return rows
+}
