@@ -1,6 +1,7 @@
 package evaluate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -8,6 +9,7 @@ import (
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/metric"
+	"github.com/impugen/impugen/internal/report"
 	"github.com/impugen/impugen/table"
 )
 
@@ -19,6 +21,12 @@ type ImputedOptions struct {
 	// Trial stands in for a Truth in the verdict and the report. It is the result of
 	// hiding some observed cells, and filling them in the same way as the real gaps.
 	Trial *ImputedResult
+	// Interval is the level of the filled table's NAME_lower and NAME_upper columns. With
+	// a Truth, their coverage is measured, and so is any NAME_probability.
+	Interval float64
+	// Draws are the completed tables of a multiple imputation, or the first rows of
+	// each. The report shows the spread between them.
+	Draws []*table.Table
 }
 
 // Errors compare filled cells with the truth. MAE and RMSE are for numbers and
@@ -53,6 +61,8 @@ type ImputedResult struct {
 	Reference Errors          `json:"reference"`
 	Columns   []ImputedColumn `json:"columns"`
 	Summary
+
+	calibrations []calibration
 }
 
 // ImputedColumn is one column's part of an ImputedResult.
@@ -61,6 +71,8 @@ type ImputedColumn struct {
 	Kind string `json:"kind"`
 	Errors
 	Shape *float64 `json:"shape"`
+	// Coverage is the share of true values within their intervals, if that was measured.
+	Coverage *float64 `json:"coverage,omitempty"`
 	Counts
 	Reference Errors `json:"reference"`
 }
@@ -72,6 +84,7 @@ type imputedRun struct {
 	incomplete, filled, truth *frame // truth may be nil
 	trial                     *ImputedResult
 	fills                     method.Cells // the filled table, less the observed cells
+	spread                    []report.Table
 }
 
 // Imputed judges a filled table against the incomplete one that it was made
@@ -89,6 +102,12 @@ func Imputed(ctx context.Context, filled, incomplete *table.Table, options Imput
 		run.Columns = append(run.Columns, run.judgeColumn(j))
 	}
 	run.total()
+	if options.Interval > 0 && run.truth != nil {
+		err = run.measureCalibration(options.input(filled, "the filled table"), options.Interval)
+	}
+	if err = cmp.Or(err, run.measureSpread(options.Draws, options.Options)); err != nil {
+		return nil, err
+	}
 	_, pairs := run.suite.Trend(ctx, run.incomplete.cells, run.filled.cells)
 	if err := ctx.Err(); err != nil {
 		return nil, err

@@ -26,8 +26,8 @@ func (r *imputedRun) page(pairs []metric.Pair) report.Page {
 	if r.trial != nil && len(page.Scores) > 0 {
 		page.Scores[0].Title = "Error on held-out cells"
 	}
-	page.Scores = append(page.Scores, r.cellTable())
-	page.Findings = slices.Concat(r.cellFindings(), scored.errorFindings())
+	page.Scores = slices.Concat(page.Scores, scored.calibrationTables(), r.spread, []report.Table{r.cellTable()})
+	page.Findings = slices.Concat(r.cellFindings(), scored.errorFindings(), scored.calibrationFindings())
 	page.Grade = findings(page.Findings).worst()
 	page.Verdict = r.verdict(scored)
 	return page

@@ -3,14 +3,11 @@ package main
 import (
 	"cmp"
 	"context"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/impugen/impugen"
-	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/table"
 )
 
@@ -84,6 +81,9 @@ func (c *imputeCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	c.tellImputed(summary)
+	if c.options.Draws > 0 {
+		c.notef("wrote %s, after the table with its gaps as .imp 0", count(c.options.Draws, "draw"))
+	}
 	return reportFailed(c.writeReport(ctx, origin, summary))
 }
 
@@ -102,25 +102,12 @@ func (c *imputeCommand) gatherOptions(command *cobra.Command) (err error) {
 	return nil
 }
 
-func parseShifts(flags []string) (map[string]float64, error) {
-	shifts := map[string]float64{}
-	for _, flag := range flags {
-		at := strings.LastIndex(flag, "=") // a name may have one too
-		delta, err := strconv.ParseFloat(strings.TrimSpace(flag[at+1:]), 64)
-		if at < 0 || err != nil {
-			return nil, fault.Usagef("--shift takes COLUMN=DELTA, such as income=-500, not %q", flag)
-		}
-		if _, twice := shifts[flag[:at]]; twice {
-			return nil, fault.Usagef("column %q is shifted twice", flag[:at])
-		}
-		shifts[flag[:at]] = delta
-	}
-	return shifts, nil
-}
-
 func (c *imputeCommand) impute(ctx context.Context, sink table.Writer, in *input, origin modelOrigin) (_ *impugen.Summary, err error) {
 	model := origin.model
 	if model == nil {
+		if err := c.tryShifts(ctx, in, origin.fitOptions.Columns); err != nil {
+			return nil, err
+		}
 		if model, err = c.fit(ctx, in, origin.fitOptions); err != nil {
 			return nil, err
 		}

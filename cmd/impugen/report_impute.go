@@ -13,6 +13,9 @@ import (
 // trialRate is the share of observed cells that a report hides, to measure the error.
 const trialRate = 0.1
 
+// trialLevel is that of the intervals whose coverage a report on draws measures.
+const trialLevel = 0.9
+
 type imputeReport struct {
 	outputReport
 	input firstRows
@@ -70,13 +73,16 @@ func (c *imputeCommand) writeReport(ctx context.Context, origin modelOrigin, sum
 	if err != nil {
 		return err
 	}
-	options := evaluate.ImputedOptions{Options: c.evaluateOptions(columns)}
+	options := evaluate.ImputedOptions{Options: c.evaluateOptions(columns), Draws: c.report.draws}
 	var notes []string
 	if unfilled := unfilledColumns(summary, input); len(unfilled) < len(input.Columns) {
 		if options.Trial, err = c.trial(ctx, origin, evaluate.MaskOptions{Options: options.Options, Rate: trialRate, Keep: unfilled}); err != nil {
 			return err
 		}
 		notes = append(notes, trialNote(origin))
+		if c.options.Draws > 0 {
+			notes = append(notes, "The charts show the first draw. The error is that of the model’s point fills, and the coverage that of its intervals for single cells.")
+		}
 	}
 	result, err := evaluate.Imputed(ctx, &c.report.output.Table, input, options)
 	if err != nil {
@@ -107,16 +113,20 @@ func (c *imputeCommand) trial(ctx context.Context, origin modelOrigin, hide eval
 	if model == nil {
 		c.notef("fitting again without %s, to measure the error for the report", count(masked.Hidden, "observed cell"))
 		origin.fitOptions.Columns = hide.Columns
+		origin.fitOptions.Draws = 0
 		if model, err = c.fit(ctx, masked.Table.Reader(), origin.fitOptions); err != nil {
 			return nil, err
 		}
 	}
 	filled := new(table.Table)
-	options := impugen.ImputeOptions{Estimate: c.options.Estimate, Seed: c.seed, Threads: c.threads}
+	options := impugen.ImputeOptions{Estimate: c.options.Estimate, Interval: c.options.Interval, Seed: c.seed, Threads: c.threads}
+	if c.options.Draws > 0 {
+		options.Estimate, options.Interval = "", trialLevel
+	}
 	if _, err := model.Impute(ctx, filled, masked.Table.Reader(), options); err != nil {
 		return nil, err
 	}
-	return evaluate.Imputed(ctx, filled, masked.Table, evaluate.ImputedOptions{Options: hide.Options, Truth: input})
+	return evaluate.Imputed(ctx, filled, masked.Table, evaluate.ImputedOptions{Options: hide.Options, Truth: input, Interval: options.Interval})
 }
 
 func trialNote(origin modelOrigin) string {
