@@ -3,7 +3,6 @@ package excel
 import (
 	"math"
 	"strconv"
-	"strings"
 
 	"github.com/xuri/excelize/v2"
 
@@ -44,36 +43,27 @@ func (r *cellReader) format(style int) styleFormat {
 	return format
 }
 
-func (r *cellReader) read(p place) (c cell, err error) {
+func (r *cellReader) read(p place) (c cell) {
 	if c.text = r.value(p); c.text == "" {
-		return c, nil
+		return c
 	}
-	name := r.shown(p).String()
-	if c.style, err = r.book.GetCellStyle(r.sheet.sheet, name); err != nil {
-		return c, err
-	}
-	if !strings.ContainsAny(c.text[:1], "#-+.0123456789") && !strings.Contains(c.text, "_x") {
-		return c, nil // text, however it is stored
-	}
-	stored, err := r.book.GetCellType(r.sheet.sheet, name)
-	switch stored {
+	stored := r.cell(r.shown(p))
+	switch c.style = int(stored.style); stored.kind {
 	case excelize.CellTypeError:
 		r.errors++
 		c.text = ""
-	case excelize.CellTypeFormula:
-		c.text = unescape(c.text)
 	case excelize.CellTypeBool:
-		c.text, c.kind = strconv.FormatBool(c.text != "0"), table.Boolean
+		c.text, c.kind = strconv.FormatBool(c.text != "0" && c.text != "false"), table.Boolean
 	case excelize.CellTypeDate:
 		if t, _, err := typed.ParseTime(c.text); err == nil {
 			c.text, c.kind = t.Format(typed.TimestampLayout), table.Timestamp
 		}
-	case excelize.CellTypeNumber, excelize.CellTypeUnset:
+	case excelize.CellTypeNumber:
 		if x, err := strconv.ParseFloat(c.text, 64); err == nil {
 			c.text, c.kind = r.number(x, c.text, r.format(c.style).shows)
 		}
 	}
-	return c, err
+	return c
 }
 
 func (r *cellReader) number(x float64, stored string, shows table.Type) (string, table.Type) {
@@ -96,30 +86,25 @@ func (r *cellReader) number(x float64, stored string, shows table.Type) (string,
 }
 
 // name reads a column's header. The further columns under a merged header are numbered.
-func (r *cellReader) name(j int) (string, error) {
+func (r *cellReader) name(j int) string {
 	if r.header < 0 {
-		return grid.Name(j), nil
+		return grid.Name(j)
 	}
 	p := place{r.header, r.columns[j]}
-	c, err := r.read(p)
+	c := r.read(p)
 	if first := r.shown(p); first.column < p.column && c.text != "" {
 		c.text += "_" + strconv.Itoa(p.column-first.column+1)
 		r.notef("the column under %v shares a merged header, and is called %q", p, c.text)
 	}
-	return c.text, err
+	return c.text
 }
 
 // readColumn fills column j of rows, and describes it.
-func (r *cellReader) readColumn(rows [][]string, j int) (column table.Column, style int, err error) {
-	if column.Name, err = r.name(j); err != nil {
-		return column, 0, err
-	}
+func (r *cellReader) readColumn(rows [][]string, j int) (column table.Column, style int) {
+	column.Name = r.name(j)
 	kinds, styles := map[table.Type]bool{}, map[int]int{}
 	for i, row := range r.rows {
-		c, err := r.read(place{row, r.columns[j]})
-		if err != nil {
-			return column, 0, err
-		}
+		c := r.read(place{row, r.columns[j]})
 		if rows[i][j] = c.text; c.text == "" {
 			continue
 		}
@@ -135,7 +120,7 @@ func (r *cellReader) readColumn(rows [][]string, j int) (column table.Column, st
 			row[j] += "T00:00:00"
 		}
 	}
-	return column, style, nil
+	return column, style
 }
 
 func describe(kinds map[table.Type]bool, format numberFormat) (table.Type, string) {

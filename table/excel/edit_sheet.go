@@ -1,8 +1,9 @@
 package excel
 
 import (
+	"github.com/xuri/excelize/v2"
+
 	"github.com/impugen/impugen/table"
-	"github.com/impugen/impugen/table/internal/typed"
 )
 
 // sheetColumn is where a table's column goes. Appended ones follow everything on the sheet.
@@ -13,16 +14,18 @@ func (l *layout) sheetColumn(j int) int {
 	return l.width + j - len(l.columns)
 }
 
-func (w *Writer) appendHeaders(batch *table.Table) error {
+func (w *Writer) startEdit(batch *table.Table) {
 	l := w.layout
-	if l.header < 0 {
-		return nil
+	w.splicer = &splicer{markup: &l.markup, old: partBytes(w.book, l.part), row: -1}
+	w.splicer.out.Grow(len(w.splicer.old) * 5 / 4)
+	if len(batch.Columns) == len(l.columns) {
+		return
 	}
-	style, err := w.book.GetCellStyle(l.sheet, cellName(l.header, l.columns[len(l.columns)-1]))
-	for j := len(l.columns); err == nil && j < len(batch.Columns); j++ {
-		err = w.set(cellName(l.header, l.sheetColumn(j)), batch.Columns[j].Name, style)
+	w.splicer.widen(l.sheetColumn(len(batch.Columns)))
+	for j := len(l.columns); l.header >= 0 && j < len(batch.Columns); j++ {
+		style := l.cell(place{l.header, l.columns[len(l.columns)-1]}).style
+		w.splicer.set(place{l.header, l.sheetColumn(j)}, excelize.Cell{StyleID: int(style), Value: batch.Columns[j].Name})
 	}
-	return err
 }
 
 func (w *Writer) editRows(batch *table.Table) error {
@@ -41,40 +44,30 @@ func (w *Writer) editRows(batch *table.Table) error {
 func (w *Writer) edit(batch *table.Table, i, j int) error {
 	l := w.layout
 	p := place{l.rows[w.written+i], l.sheetColumn(j)}
-	if _, hidden := l.merged[p]; hidden { // it shows the first cell of its merge, and a write would land there
+	if _, hidden := l.merged[p]; hidden { // it shows the first cell of its merge
 		return nil
 	}
-	name := p.String()
-	if formula, err := w.book.GetCellFormula(l.sheet, name); err != nil || formula != "" {
+	old := l.cell(p)
+	if old.formula {
 		w.formulas++
-		return err
+		return nil
 	}
-	style, err := w.book.GetCellStyle(l.sheet, name)
-	if err != nil {
-		return err
-	}
+	style := int(old.style)
 	if style == 0 && j < len(l.styles) {
 		style = l.styles[j]
 	}
 	c, err := w.cell(batch, i, j, style)
-	if err != nil {
-		return err
+	if err == nil {
+		w.splicer.set(p, c)
 	}
-	return w.set(name, c.Value, c.StyleID)
+	return err
 }
 
-func (w *Writer) set(name string, value any, style int) (err error) {
-	w.edited = true
-	switch value := value.(type) {
-	case float64: // SetCellValue would cut it to 15 digits
-		err = w.book.SetCellDefault(w.layout.sheet, name, typed.Float(value, 64))
-	case string:
-		err = setText(w.book, w.layout.sheet, name, value)
-	default:
-		err = w.book.SetCellValue(w.layout.sheet, name, value)
+// finishEdit stores the changed sheet. Formulas that use its new cells are out of date.
+func (w *Writer) finishEdit() error {
+	if w.splicer.row < 0 {
+		return nil
 	}
-	if err != nil || style == 0 {
-		return err
-	}
-	return w.book.SetCellStyle(w.layout.sheet, name, name, style)
+	w.book.Pkg.Store(w.layout.part, w.splicer.finish())
+	return w.book.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: new(true)})
 }

@@ -205,9 +205,8 @@ func TestLimits(t *testing.T) {
 	_, err = read(archive(t, zip.FileHeader{Name: "xl/a.xml", UncompressedSize64: 1 << 31}), ReadOptions{})
 	ft.WantError(t, err, "unpacks to more than 256 MiB")
 
-	sparse := excelize.NewFile()
-	sparse.Pkg.Store("xl/worksheets/sheet2.xml", []byte(strings.Repeat(`<row r="1"><c r="XFD1"/></row>`, 1000)))
-	ft.WantError(t, checkSize(sparse), "more than 10000000 cells")
+	_, err = read(withSheet(t, "<worksheet><sheetData>"+strings.Repeat(`<row><c r="XFD1"/></row>`, 1000)), ReadOptions{})
+	ft.WantError(t, err, "more than 10000000 cells")
 }
 
 func archive(t *testing.T, header zip.FileHeader) io.Reader {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/xuri/excelize/v2"
 
@@ -18,6 +19,7 @@ func (p place) String() string { return cellName(p.row, p.column) }
 
 // A layout is where a table lies in a workbook.
 type layout struct {
+	markup
 	workbook []byte
 	sheet    string
 	header   int   // -1 if there is none
@@ -35,6 +37,7 @@ type sheet struct {
 	*layout
 	book   *excelize.File
 	values [][]string
+	merges []string // such as A1:B2
 	notes  []string
 }
 
@@ -87,23 +90,20 @@ func (s *sheet) findTable(noHeader bool) error {
 	if spacers := s.columns[len(s.columns)-1] + 1 - s.columns[0] - len(s.columns); spacers > 0 {
 		s.notef("%s without a name or a value taken as spacing", grid.Plural(spacers, "column"))
 	}
-	if err := s.readMerges(top); err != nil {
-		return err
-	}
+	s.readMerges(top)
 	s.findRows(start)
 	return nil
 }
 
-func (s *sheet) readMerges(top int) error {
-	merges, err := s.book.GetMergeCells(s.sheet, true)
-	if err != nil {
-		return err
-	}
+func (s *sheet) readMerges(top int) {
 	s.merged = map[place]place{}
-	for _, merge := range merges {
-		// The library has parsed these names already.
-		left, upper, _ := excelize.CellNameToCoordinates(merge.GetStartAxis())
-		right, lower, _ := excelize.CellNameToCoordinates(merge.GetEndAxis())
+	for _, merge := range s.merges {
+		from, to, _ := strings.Cut(merge, ":")
+		left, upper, badFrom := excelize.CellNameToCoordinates(from)
+		right, lower, badTo := excelize.CellNameToCoordinates(to)
+		if badFrom != nil || badTo != nil { // one cell hides nothing
+			continue
+		}
 		first := place{upper - 1, left - 1}
 		for _, column := range s.columns {
 			for row := max(top, first.row); first.column <= column && column < right && row < min(lower, len(s.values)); row++ {
@@ -113,7 +113,6 @@ func (s *sheet) readMerges(top int) error {
 			}
 		}
 	}
-	return nil
 }
 
 func (s *sheet) findRows(start int) {

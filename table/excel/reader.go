@@ -47,23 +47,29 @@ func NewReader(source io.Reader, options ReadOptions) (_ *Reader, err error) {
 		return nil, err
 	}
 	defer s.book.Close()
-	if s.sheet, err = chooseSheet(s.book, options.Sheet); err != nil {
+	p, err := findParts(s.book)
+	if err != nil {
+		return nil, err
+	}
+	if s.sheet, err = p.chooseSheet(options.Sheet); err != nil {
 		return nil, err
 	}
 	if options.Sheet == "" && len(s.book.GetSheetList()) > 1 {
 		s.notef("reading sheet %q (--sheet overrides)", s.sheet)
 	}
-	r, err := s.read(options.NoHeader)
+	r, err := s.read(p, options.NoHeader)
 	if err != nil {
 		return nil, fmt.Errorf("sheet %q: %w", s.sheet, err)
 	}
 	return r, nil
 }
 
-func (s *sheet) read(noHeader bool) (_ *Reader, err error) {
-	if s.values, err = readRows(s.book, s.sheet, excelize.TotalRows); err != nil {
+func (s *sheet) read(p *parts, noHeader bool) (*Reader, error) {
+	found, err := p.scanSheet(s.sheet, excelize.TotalRows)
+	if err != nil {
 		return nil, err
 	}
+	s.markup, s.values, s.merges = found.markup, found.values, found.merges
 	if err := s.findTable(noHeader); err != nil {
 		return nil, err
 	}
@@ -77,9 +83,7 @@ func (s *sheet) read(noHeader bool) (_ *Reader, err error) {
 	}
 	s.styles = make([]int, len(s.columns))
 	for j := range r.columns {
-		if r.columns[j], s.styles[j], err = cells.readColumn(r.rows, j); err != nil {
-			return nil, err
-		}
+		r.columns[j], s.styles[j] = cells.readColumn(r.rows, j)
 	}
 	if cells.errors > 0 {
 		s.notef("%s with an error such as #N/A taken as gaps", grid.Plural(cells.errors, "cell"))

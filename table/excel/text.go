@@ -16,7 +16,7 @@ import (
 // In a workbook _x000D_ stands for U+000D, so text that reads like that must itself be escaped.
 var (
 	escape = regexp.MustCompile(`_x[[:xdigit:]]{4}_`)
-	// The library garbles two that share an underscore, and drops a surrogate's.
+	// In a new workbook, the library garbles two that share an underscore, and drops a surrogate's.
 	unescapable = regexp.MustCompile(`_x([[:xdigit:]]{4}_x[[:xdigit:]]{4}|[Dd][89A-Fa-f][[:xdigit:]]{2})_`)
 )
 
@@ -40,16 +40,12 @@ func outsideXML(c rune) bool {
 	return c < ' ' && c != '\t' && c != '\n' && c != '\r' || c == '\ufffe' || c == '\uffff'
 }
 
-// setText stores text in an existing sheet, where the library escapes rich text but not plain.
-func setText(book *excelize.File, sheet, name, text string) error {
-	if escape.MatchString(text) {
-		return book.SetCellRichText(sheet, name, []excelize.RichTextRun{{Text: text}})
-	}
-	return book.SetCellStr(sheet, name, text)
-}
+func escaped(text string) string { return escape.ReplaceAllString(text, "_x005F$0") }
 
-// unescape reads a formula's text, which alone the library leaves as it is stored.
 func unescape(text string) string {
+	if !strings.Contains(text, "_x") {
+		return text
+	}
 	return escape.ReplaceAllStringFunc(text, func(found string) string {
 		code, _ := strconv.ParseUint(found[len("_x"):len(found)-1], 16, 16)
 		return string(rune(code))

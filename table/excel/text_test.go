@@ -1,7 +1,6 @@
 package excel
 
 import (
-	"bytes"
 	"testing"
 
 	"github.com/impugen/impugen/table"
@@ -27,34 +26,4 @@ func TestTextThatASheetWouldChangeIsRefused(t *testing.T) {
 		_, err = through(&table.Table{Columns: []table.Column{{Name: text}}})
 		ft.WantError(t, err, "the name of column 1")
 	}
-}
-
-func TestAFormulasTextIsUnescaped(t *testing.T) {
-	book := newBook(t, []any{"x"})
-	ft.OK(t, book.SetCellFormula("Sheet1", "A2", "B1"))
-	_, err := book.WriteToBuffer()
-	ft.OK(t, err)
-	const part = "xl/worksheets/sheet1.xml"
-	xml, _ := book.Pkg.Load(part)
-	book.Sheet.Delete(part)
-	book.Pkg.Store(part, bytes.Replace(xml.([]byte), []byte("</f>"), []byte("</f><v>a_x000D_b_x005F_x000D_</v>"), 1))
-	data, err := load(t, book, ReadOptions{})
-	ft.OK(t, err)
-	ft.Want(t, data, "x / a\rb_x000D_")
-}
-
-// FuzzReader changes the sheet of a workbook, since a changed archive seldom gets past its checksums.
-func FuzzReader(f *testing.F) {
-	f.Add([]byte(`<sheetData><row r="1"><c r="A1" t="inlineStr"><is><t>x</t></is></c><c r="B1" t="b"><v>1</v></c></row>` +
-		`<row r="2"><c r="A2" s="1"><v>45296.5</v></c><c r="B2" t="e"><f>1/0</f><v>#N/A</v></c></row>` +
-		`<row r="3"><c r="B3" t="d"><v>2024-01-05</v></c></row></sheetData><mergeCells><mergeCell ref="A2:A3"/></mergeCells>`))
-	f.Fuzz(func(t *testing.T, sheet []byte) {
-		const part = "xl/worksheets/sheet1.xml"
-		book := newBook(t)
-		book.Sheet.Delete(part)
-		book.Pkg.Store(part, append(append([]byte("<worksheet>"), sheet...), "</worksheet>"...))
-		if data, err := load(t, book, ReadOptions{}); err == nil {
-			ft.OK(t, data.Check())
-		}
-	})
 }

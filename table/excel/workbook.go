@@ -55,7 +55,7 @@ func openWorkbook(data []byte) (*excelize.File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", damaged, err)
 	}
-	return book, checkSize(book)
+	return book, nil
 }
 
 const damaged = "the workbook is damaged"
@@ -67,56 +67,10 @@ func recoverAs(err *error) {
 	}
 }
 
-func checkSize(book *excelize.File) error {
-	cells, merges := 0, 0
-	for name, part := range book.Pkg.Range {
-		if xml, ok := part.([]byte); ok && strings.Contains(name.(string), "worksheets/") {
-			cells, merges = cells+spannedCells(xml), merges+bytes.Count(xml, []byte("mergeCell "))
-		}
-	}
-	switch {
-	case cells > maxCells:
-		return tooLarge("has more than %d cells", maxCells)
-	case merges > maxMerges:
-		return tooLarge("has more than %d merged ranges", maxMerges)
-	}
-	return nil
-}
-
-// spannedCells counts each row of a sheet up to its last cell, as the library will store it.
-func spannedCells(xml []byte) (cells int) {
-	previous := 0
-	for attribute := range bytes.SplitSeq(xml, []byte(" r=")) {
-		column := 0
-		for i := 1; i < min(4, len(attribute)) && 'A' <= attribute[i] && attribute[i] <= 'Z'; i++ {
-			column = 26*column + int(attribute[i]-'A') + 1
-		}
-		cells, previous = cells+max(0, column-previous), column
-	}
-	return cells
-}
-
-// readRows returns the stored values of a sheet's first rows.
-func readRows(book *excelize.File, sheet string, most int) (rows [][]string, err error) {
-	iterator, err := book.Rows(sheet)
-	if err != nil {
-		return nil, err
-	}
-	defer iterator.Close()
-	for len(rows) < most && iterator.Next() {
-		row, err := iterator.Columns(excelize.Options{RawCellValue: true})
-		if err != nil {
-			return nil, err
-		}
-		rows = append(rows, row)
-	}
-	return rows, iterator.Error()
-}
-
 // chooseSheet finds the sheet that was asked for. Otherwise it takes the first visible sheet, passing
 // over notes and covers: those with under a tenth of the values of the fullest, or one column beside a wider one.
-func chooseSheet(book *excelize.File, asked string) (string, error) {
-	sheets := book.GetSheetList()
+func (p *parts) chooseSheet(asked string) (string, error) {
+	sheets := p.book.GetSheetList()
 	if len(sheets) == 0 {
 		return "", errors.New("the workbook has no sheets")
 	}
@@ -131,9 +85,13 @@ func chooseSheet(book *excelize.File, asked string) (string, error) {
 	}
 	values, wide := make([]int, len(sheets)), make([]bool, len(sheets))
 	for i, sheet := range sheets {
-		if visible, _ := book.GetSheetVisible(sheet); visible {
-			rows, _ := readRows(book, sheet, grid.SampleRows) // a chart has no rows
-			values[i], wide[i] = grid.Values(rows), grid.Width(rows) > 1
+		if visible, _ := p.book.GetSheetVisible(sheet); !visible {
+			continue
+		}
+		if first, err := p.scanSheet(sheet, grid.SampleRows); err == nil {
+			values[i], wide[i] = grid.Values(first.values), grid.Width(first.values) > 1
+		} else {
+			return "", fault.WithHint(fmt.Errorf("sheet %q: %w", sheet, err), "if the table is on another sheet, name it with --sheet")
 		}
 	}
 	fullest := slices.Index(values, slices.Max(values))

@@ -31,10 +31,10 @@ type Writer struct {
 	stylist  stylist
 	written  int // rows
 
-	stream *excelize.StreamWriter // for a new workbook
-	layout *layout                // for a copy of one that was read
+	stream  *excelize.StreamWriter // for a new workbook
+	layout  *layout                // for a copy of one that was read
+	splicer *splicer
 
-	edited                    bool
 	formulas, asText, rounded int
 }
 
@@ -93,7 +93,8 @@ func (w *Writer) start(batch *table.Table, from *layout) (err error) {
 	if from == nil {
 		return w.startSheet(batch)
 	}
-	return w.appendHeaders(batch)
+	w.startEdit(batch)
+	return nil
 }
 
 // cell returns what to store at a row and column, and its style, which is derived from base.
@@ -123,11 +124,10 @@ func (w *Writer) Close() (err error) {
 		return typed.ErrNoBatch
 	}
 	defer w.Discard()
-	switch {
-	case w.stream != nil:
+	if w.stream != nil {
 		err = w.stream.Flush()
-	case w.edited: // formulas that use the new cells are out of date
-		err = w.book.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: new(true)})
+	} else {
+		err = w.finishEdit()
 	}
 	if err != nil {
 		return err
