@@ -13,10 +13,6 @@ import (
 	"github.com/impugen/impugen/internal/random"
 )
 
-// validationCases is how many masked rows a validation scores. Few rows are
-// each scored under several masks.
-const validationCases = 2048
-
 var errDiverged = fault.WithHint(errors.New("training diverged: the loss is no longer finite"),
 	"try another --seed, or a lower learning rate with --set rate=0.001")
 
@@ -28,6 +24,8 @@ type trainer struct {
 	plan    Plan
 	options method.Options
 	start   snapshot
+	// average is of recent weights. Its loss is what a cool-down would reach, and falls smoothly.
+	average snapshot
 
 	optimiser *Optimiser
 	batches   *epochs
@@ -39,16 +37,18 @@ type trainer struct {
 // begin returns to the first weights, to train on these rows.
 func (t *trainer) begin(rows []int) {
 	t.start.restore(t.device)
+	t.average.take(t.device)
 	t.optimiser = NewOptimiser(t.params, t.plan)
 	t.batches = newEpochs(rows, t.plan.Batch, random.Key(t.options.Seed, batchStream))
 }
 
 // run trains for at most so many steps, and returns how many the weights have had.
-// If the loss on held rows stops falling, it cools down from their best point.
+// If the loss on held rows clearly rises, it cools down from the last point where it had not.
 func (t *trainer) run(rows, held []int, steps int) (int, error) {
 	t.begin(rows)
 	rates := planned(steps)
-	best, bestStep, bestLoss := newSnapshot(t.device, t.params), 0, math.Inf(1)
+	best, bestStep := newSnapshot(t.device, t.params), 0
+	var lowest losses
 	for step := 0; step < steps; {
 		// Checks come often at first, since a small table peaks early.
 		next := min(step+min(max(step/6, 10), max(steps/25, 10)), steps)
@@ -58,11 +58,16 @@ func (t *trainer) run(rows, held []int, steps int) (int, error) {
 		if step = next; len(held) == 0 {
 			continue
 		}
+		t.average.swap()
 		loss := t.validate(held, step)
-		if loss < bestLoss*(1+t.plan.Slack) {
-			best.take(t.device)
-			bestStep, bestLoss = step, min(loss, bestLoss)
+		if lowest == nil || loss.mean() < lowest.mean() {
+			lowest = loss
 		}
+		if !loss.clearlyAbove(lowest, t.plan.Slack) {
+			best.take(t.device)
+			bestStep = step
+		}
+		t.average.swap()
 		if patience := max(bestStep/2, 100); step-bestStep >= patience || step == steps && step > cooledAfter(bestStep) {
 			best.restore(t.device)
 			return t.coolDown(held, bestStep, rates.at(bestStep))
@@ -71,10 +76,10 @@ func (t *trainer) run(rows, held []int, steps int) (int, error) {
 	return steps, nil
 }
 
-// coolDown takes the rate from a share of its peak down to zero.
+// coolDown takes the rate from half of what it was down to zero.
 func (t *trainer) coolDown(held []int, from int, share float32) (int, error) {
 	rates := schedule{cool: from, end: cooledAfter(from)}
-	if err := t.descend(from, rates.end, rates.end, func(step int) float32 { return share * rates.at(step) }); err != nil {
+	if err := t.descend(from, rates.end, rates.end, func(step int) float32 { return share / 2 * rates.at(step) }); err != nil {
 		return 0, err
 	}
 	t.curve = slices.DeleteFunc(t.curve, func(c method.Checkpoint) bool { return c.Step > from })
@@ -88,6 +93,9 @@ func (t *trainer) descend(from, to, last int, share func(step int) float32) erro
 		loss, err := t.advance(step, t.plan.Rate*share(step))
 		if err != nil {
 			return err
+		}
+		if step%4 == 0 {
+			t.average.approach(t.device, min(1, 32/float32(step+1)))
 		}
 		t.done++
 		t.loss += (loss - t.loss) / float64(min(step+1, 20))
@@ -108,16 +116,4 @@ func (t *trainer) advance(step int, rate float32) (float64, error) {
 		return 0, errDiverged
 	}
 	return loss, nil
-}
-
-// validate scores the held rows, under the same masks each time, and adds a point to the curve.
-func (t *trainer) validate(held []int, step int) float64 {
-	key := random.Key(t.options.Seed, validationStream)
-	batches, count := newEpochs(held, t.plan.Batch, key), max(min(validationCases, 16*len(held))/t.plan.Batch, 1)
-	var loss float64
-	for i := range count {
-		loss += t.task.Validation(t.device, batches.deal(), random.Key(key, uint64(i))) / float64(count)
-	}
-	t.curve = append(t.curve, method.Checkpoint{Step: step, Loss: t.loss, Validation: loss})
-	return loss
 }

@@ -20,7 +20,7 @@ type Optimiser struct {
 // adamW is a strip of a parameter's rows, so that threads can share a large one.
 type adamW struct {
 	value, gradient, mean, square kernel.Matrix
-	decayed                       bool
+	param                         *nn.Param
 }
 
 const stripRows = 256
@@ -36,7 +36,7 @@ func NewOptimiser(params *nn.Params, plan Plan) *Optimiser {
 		for start := 0; start < param.Value.Rows; start += stripRows {
 			end, cols := min(start+stripRows, param.Value.Rows), param.Value.Cols
 			o.adams = append(o.adams, adamW{param.Value.Slice(start, end), param.Gradient.Slice(start, end),
-				kernel.NewMatrix(end-start, cols), kernel.NewMatrix(end-start, cols), param.Role != nn.Offset})
+				kernel.NewMatrix(end-start, cols), kernel.NewMatrix(end-start, cols), param})
 		}
 	}
 	// The longest tasks go first, so that threads finish together.
@@ -68,7 +68,8 @@ func (o *Optimiser) Run(task int, d *kernel.Device) {
 		return
 	}
 	adam, step := o.adams[task-len(o.muons)], o.step
-	if !adam.decayed {
+	step.Rate *= adam.param.Pace
+	if adam.param.Role == nn.Offset {
 		step.Decay = 0
 	}
 	d.AdamW(adam.value, adam.gradient, adam.mean, adam.square, step)

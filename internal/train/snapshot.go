@@ -26,6 +26,20 @@ func (s snapshot) take(d *kernel.Device) {
 	}
 }
 
+// approach moves the snapshot a share of the way to the weights.
+func (s snapshot) approach(d *kernel.Device, share float32) {
+	for i, param := range s.params {
+		d.Combine(s.values[i], 1-share, s.values[i], share, param.Value)
+	}
+}
+
+// swap exchanges the snapshot and the weights.
+func (s snapshot) swap() {
+	for i, param := range s.params {
+		param.Value, s.values[i] = s.values[i], param.Value
+	}
+}
+
 func (s snapshot) restore(d *kernel.Device) {
 	for i, param := range s.params {
 		d.Copy(param.Value, s.values[i])

@@ -57,7 +57,8 @@ func Fit(ctx context.Context, params *nn.Params, task Task, rows int, plan Plan,
 	d := kernel.NewDevice(options.Threads)
 	defer d.Close()
 	all, training, held := split(rows, random.Key(options.Seed, splitStream))
-	t := &trainer{ctx: ctx, device: d, params: params, task: task, plan: plan, options: options, start: newSnapshot(d, params)}
+	t := &trainer{ctx: ctx, device: d, params: params, task: task, plan: plan, options: options,
+		start: newSnapshot(d, params), average: newSnapshot(d, params)}
 	refit := rows < smallTable && len(held) > 0
 
 	budget := cmp.Or(options.Steps, plan.Steps)

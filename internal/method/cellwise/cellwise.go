@@ -69,13 +69,14 @@ func load(specs []method.Column, state method.State) (method.Model, error) {
 	err := m.Settings.check()
 	for j, spec := range specs {
 		m.Columns[j].spec = spec
-		err = cmp.Or(err, m.Columns[j].check())
+		err = cmp.Or(err, m.Columns[j].check(len(specs)))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%v", err) // a fault of the file, not of usage
 	}
 	m.network = newNetwork(m.params, m.Columns, m.Settings)
-	if err := m.params.Err(); err != nil {
+	m.network.copula, err = loadCopula(state.Tensors["copula"], len(m.network.sizes.guided))
+	if err := cmp.Or(m.params.Err(), err); err != nil {
 		return nil, err
 	}
 	m.params.Freeze()
@@ -87,7 +88,11 @@ func (m *model) State() method.State {
 	if err != nil {
 		panic(err) // every number in it is finite
 	}
-	return method.State{Config: config, Tensors: m.params.Tensors()}
+	tensors := m.params.Tensors()
+	if m.network.copula.size > 0 {
+		tensors["copula"] = m.network.copula.tensor()
+	}
+	return method.State{Config: config, Tensors: tensors}
 }
 
 func (m *model) Sampler(name string) method.Sampler {

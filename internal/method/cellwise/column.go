@@ -23,12 +23,14 @@ type column struct {
 	Mean      float64 `json:"mean,omitempty"`
 	Deviation float64 `json:"deviation,omitempty"`
 	GapShare  float64 `json:"gap_share,omitempty"`
+	Echoes    []echo  `json:"echoes,omitempty"`
 
 	layout
 }
 
 // cell is a known value as the network takes it.
 type cell struct {
+	value   float64
 	level   int32   // 0 for a number, and -1 where there is no value
 	rank, z float32 // z = Φ⁻¹(rank)
 	raw     float32 // 2·asinh(s/2) of the raw z-score s
@@ -62,6 +64,7 @@ func describe(specs []method.Column, cells method.Cells, s settings) []column {
 		}
 		columns[j] = c
 	}
+	findEchoes(columns, cells, s.Echoes)
 	return columns
 }
 
@@ -75,7 +78,11 @@ func moments(sorted []float64) (mean, deviation float64) {
 	return size * mean, size * math.Sqrt(max(variance, 0))
 }
 
-func (c *column) check() error {
+func (c *column) check(columns int) error {
+	outside := func(e echo) bool { return uint(e.First) >= uint(columns) || uint(e.Second) >= uint(columns) }
+	if slices.ContainsFunc(c.Echoes, outside) || c.Scale == nil && c.Echoes != nil {
+		return errors.New("a column echoes one that is not there")
+	}
 	if c.Scale != nil && c.spec.Levels == 0 && c.Counts == nil {
 		return c.Scale.Check()
 	}
@@ -86,7 +93,13 @@ func (c *column) check() error {
 	return nil
 }
 
+// spikes counts the components of a number's head that stand for one value.
+func (c *column) spikes() int { return len(c.atoms) + len(c.Echoes) }
+
 func (c *column) ordered() bool { return c.spec.Levels == 0 || c.spec.Ordered }
+
+// scored reports whether the column's values have a normal score. Two levels lie in a line whatever their order.
+func (c *column) scored() bool { return c.ordered() || c.spec.Levels == 2 && !c.spec.GapFlag }
 
 func (c *column) encode(x float64) cell {
 	if math.IsNaN(x) {
@@ -99,6 +112,7 @@ func (c *column) encode(x float64) cell {
 	} else {
 		encoded = c.levels[c.nearestLevel(x)]
 	}
+	encoded.value = x
 	if c.Deviation > 0 {
 		const farthest = 1000 // deviations; a new row may hold anything
 		score := min(max((x-c.Mean)/c.Deviation, -farthest), farthest)

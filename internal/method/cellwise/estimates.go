@@ -61,8 +61,8 @@ func (h *head) draw(i int, stream *random.Stream) float64 {
 	if h.column.Scale == nil {
 		return h.column.levelValue(k)
 	}
-	if atom := k - h.network.Components; atom >= 0 {
-		return h.column.Scale.Values[h.column.Scale.Atoms[atom]]
+	if value, ok := h.spike(k, i); ok {
+		return value
 	}
 	mean, variance := h.component(k, i)
 	return h.column.numberAt(mean + float32(math.Sqrt(float64(variance)))*stream.Normal())

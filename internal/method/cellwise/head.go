@@ -17,10 +17,11 @@ type head struct {
 	device  *kernel.Device
 	network *network
 	column  *column
+	rows    []row
 	cases   []int32
 
-	input  kernel.Matrix // cases × (width + scores)
-	output kernel.Matrix // the column's outputs, then its atoms' places
+	input  kernel.Matrix // cases × (width + guided)
+	output kernel.Matrix // the column's outputs, then its spikes' places
 	// weights are the chances of each level or component, given the cell's noisy value.
 	weights kernel.Matrix
 	// logEvidence is the log of what was divided out to make them sum to 1.
@@ -28,15 +29,17 @@ type head struct {
 
 	prior    kernel.Mixture // of a number, before its noisy value
 	y, noise []float32      // that value, and σ²
+	// The mean and deviation of its guess.
+	centre, unit, logUnit []float32
 
 	search quantileSearch
 }
 
-// mixtureRows splits a number's outputs. Its Gaussians come before its atoms,
+// mixtureRows splits a number's outputs. Its Gaussians come before its atoms and echoes,
 // which have only a logit. A Gaussian's log variance is twice its spread.
 func (n *network) mixtureRows(c *column) (logits, spreads, means span) {
 	rows := 0
-	logits = extend(&rows, n.Components+len(c.atoms))
+	logits = extend(&rows, n.Components+c.spikes())
 	spreads = extend(&rows, n.Components)
 	return logits, spreads, extend(&rows, logits.size())
 }
@@ -46,39 +49,46 @@ func rowsOf(m kernel.Matrix, s span) kernel.Matrix { return m.Slice(s.start, s.e
 // predict sets the head to column j of the pass's cases.
 func (h *head) predict(d *kernel.Device, n *network, p *pass, j int) {
 	c, cases := &n.columns[j], p.cases[j]
-	h.device, h.network, h.column, h.cases = d, n, c, cases
+	h.device, h.network, h.column, h.rows, h.cases = d, n, c, p.rows, cases
 	h.input.Resize(len(cases), n.heads.Value.Cols)
 	for i, row := range cases {
 		input := h.input.Row(i)
 		copy(input, p.last.Output.Row(int(row)))
-		copy(input[n.Width:], p.scores.Row(int(row)))
+		copy(input[n.Width:], p.rows[row].guess.mean)
 	}
-	h.output.Resize(c.outputs.size()+len(c.atoms), len(cases))
+	h.output.Resize(c.outputs.size()+c.spikes(), len(cases))
 	learned := h.output.Slice(0, c.outputs.size())
 	d.MatMul(learned, rowsOf(n.heads.Value, c.outputs), h.input, kernel.TransposeB|kernel.Exact)
 	d.AddColumn(learned, n.offsets.Value.Row(0)[c.outputs.start:c.outputs.end])
 
 	h.logEvidence = nn.Resized(h.logEvidence, len(cases))
 	if c.Scale == nil {
-		h.weighLevels(p.rows)
+		h.weighLevels()
 	} else {
+		h.followGuesses()
 		h.buildMixture()
-		h.weighComponents(p.rows)
+		h.weighComponents()
 	}
 }
 
 // weighLevels sets weights to softmax(output + 2y/σ²).
-func (h *head) weighLevels(rows []row) {
-	h.weights.Resize(h.output.Rows, h.output.Cols)
+func (h *head) weighLevels() {
+	logits := h.output.Slice(0, len(h.column.Counts))
+	if h.column.curve.Cols > 0 {
+		bend := h.output.Slice(logits.Rows, h.output.Rows)
+		h.bendToGuesses(bend)
+		h.device.MatMul(logits, h.column.curve, bend, kernel.Accumulate|kernel.Exact)
+	}
+	h.weights.Resize(logits.Rows, logits.Cols)
 	for i, at := range h.cases {
-		if r := &rows[at]; r.sigma != infinite {
+		if r := &h.rows[at]; r.sigma != infinite {
 			gain := evidenceGain(r.sigma)
 			for level, y := range r.noisy[h.column.noisy.start:h.column.noisy.end] {
 				h.output.Data[level*h.output.Stride+i] += gain * y
 			}
 		}
 	}
-	h.device.Copy(h.weights, h.output)
+	h.device.Copy(h.weights, logits)
 	h.device.SoftmaxColumns(h.weights, h.logEvidence)
 }
 
@@ -93,15 +103,18 @@ func (h *head) buildMixture() {
 	d.Exp(variance, variance)
 	for a, place := range h.column.atoms {
 		fill(h.prior.Mean.Row(gaussians+a), place)
-		fill(h.prior.Variance.Row(gaussians+a), atomVariance)
 	}
+	for k := gaussians; k < logits.size(); k++ {
+		fill(h.prior.Variance.Row(k), atomVariance)
+	}
+	h.placeEchoes()
 }
 
 // weighComponents sets weights ∝ πₖ N(y; μₖ, sₖ²+σ²).
-func (h *head) weighComponents(rows []row) {
+func (h *head) weighComponents() {
 	h.y, h.noise = nn.Resized(h.y, len(h.cases)), nn.Resized(h.noise, len(h.cases))
 	for i, at := range h.cases {
-		r := &rows[at]
+		r := &h.rows[at]
 		h.y[i], h.noise[i] = 0, r.sigma*r.sigma
 		if r.sigma != infinite {
 			h.y[i] = r.noisy[h.column.noisy.start]
@@ -118,6 +131,19 @@ func (h *head) component(k, i int) (mean, variance float32) {
 	mean, variance = at(h.prior.Mean, k, i), at(h.prior.Variance, k, i)
 	trust := variance / (variance + h.noise[i])
 	return mean + trust*(h.y[i]-mean), trust * h.noise[i]
+}
+
+// spike returns the value of a case's component k, unless that is a Gaussian.
+func (h *head) spike(k, i int) (value float64, ok bool) {
+	c := h.column
+	switch k -= h.network.Components; {
+	case k < 0:
+		return 0, false
+	case k < len(c.atoms):
+		return c.Scale.Values[c.Scale.Atoms[k]], true
+	}
+	value, _ = c.Echoes[k-len(c.atoms)].in(&h.rows[h.cases[i]])
+	return c.valid(value), true
 }
 
 // denoise sets a case's coordinates to E[x | y].

@@ -20,6 +20,7 @@ const (
 type row struct {
 	cells  []cell
 	states []state
+	guess  guess     // from its visible cells
 	sigma  float32   // of its noised cells, or infinite
 	noisy  []float32 // y = x + σε, where x is a number's z or twice a level's one-hot
 }
@@ -44,9 +45,14 @@ const (
 	rawTerm
 	noisedBit
 	noisyTerm
-	firstBin
+	certaintyTerm
+	firstCoarse
+	firstBin = firstCoarse + coarseBins
 
-	noisyBins = 8
+	coarseBins = 9
+	noisyBins  = 8
+	// binWeight slows what is learned about a narrow range of values, which is what overfits first.
+	binWeight = 0.5
 )
 
 // features lists the inputs that are not zero, which makes the first layer a gather.
@@ -97,14 +103,27 @@ func (f features) withNoiseLevel(sigma float32) features {
 func (f features) withVisible(c *column, value cell) features {
 	at := c.inputs.start
 	f = f.with(at+visibleBit, 1)
-	if c.ordered() {
-		f = f.with(at+scoreTerm, value.z).with(at+rawTerm, value.raw)
+	if c.scored() {
+		f = f.with(at+scoreTerm, value.z)
 	}
-	if c.Scale == nil {
+	if !c.ordered() {
 		return f.with(at+firstBin+int(value.level), 1)
 	}
+	f = f.with(at+rawTerm, value.raw).withBins(at+firstCoarse, coarseBins, value.rank, binWeight)
+	if c.Scale == nil {
+		return f.with(at+firstBin+int(value.level), binWeight)
+	}
 	first := at + firstBin + noisyBins
-	return f.withBins(first, c.inputs.end-first, value.rank, 1)
+	return f.withBins(first, c.inputs.end-first, value.rank, binWeight)
+}
+
+// withGuesses puts the copula's mean in place of the score of each cell that is not visible.
+func (f features) withGuesses(n *network, g *guess) features {
+	for _, place := range g.open {
+		at := n.columns[n.sizes.guided[place]].inputs.start
+		f = f.with(at+scoreTerm, g.mean[place]).with(at+certaintyTerm, 1-g.variance[place])
+	}
+	return f
 }
 
 // withNoisedNumber shrinks y as the posterior mean of a standard normal would.

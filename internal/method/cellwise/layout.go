@@ -3,6 +3,7 @@ package cellwise
 import (
 	"math"
 
+	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/marginal"
 )
 
@@ -19,10 +20,14 @@ func extend(total *int, size int) span {
 
 // layout is where a column lies in the network, and what follows from its marginal.
 type layout struct {
-	inputs  span // rows of the embedding
-	outputs span // rows of the head's weights
-	noisy   span // coordinates of a noised row: one for a number, or one a level
+	inputs     span // rows of the embedding
+	echoInputs span // one more for each echo
+	outputs    span // rows of the head's weights
+	noisy      span // coordinates of a noised row: one for a number, or one a level
+	place      int  // in the copula, or -1
 
+	// curve turns two more outputs into a logit for each ordered level, 2az + bz²/2, so that neighbours learn together.
+	curve    kernel.Matrix
 	levels   []cell
 	logShare []float32 // of each level, or each atom
 	atoms    []float32 // their normal scores
@@ -31,29 +36,33 @@ type layout struct {
 // sizes are the totals of the columns' layouts.
 type sizes struct {
 	inputs, outputs, noisy int
-	scored                 []int // the columns whose z the heads read directly
+	guided                 []int // the columns of the copula
+	echoing                []int // those that have echoes
 }
 
-// mostScores bounds the heads' direct view of the row, whose weights grow as the square of the columns.
-const mostScores = 96
+// mostGuided bounds the copula, whose cost for a row grows as the cube of its columns.
+const mostGuided = 64
 
 func layOut(columns []column, s settings) sizes {
 	total := sizes{inputs: rowFeatures}
 	for j := range columns {
 		c := &columns[j]
-		c.layout = layout{}
+		c.layout = layout{place: -1}
 		if c.Scale != nil {
 			c.placeAtoms()
 			c.inputs = extend(&total.inputs, firstBin+noisyBins+s.Bins)
-			c.outputs = extend(&total.outputs, 3*s.Components+len(c.atoms))
+			c.outputs = extend(&total.outputs, 3*s.Components+c.spikes())
+			if c.echoInputs = extend(&total.inputs, len(c.Echoes)); len(c.Echoes) > 0 {
+				total.echoing = append(total.echoing, j)
+			}
 		} else {
 			c.placeLevels()
 			c.inputs = extend(&total.inputs, firstBin+len(c.Counts))
-			c.outputs = extend(&total.outputs, len(c.Counts))
+			c.outputs = extend(&total.outputs, len(c.Counts)+c.curve.Cols)
 		}
 		c.noisy = extend(&total.noisy, max(len(c.Counts), 1))
-		if c.ordered() && len(columns) <= mostScores {
-			total.scored = append(total.scored, j)
+		if c.scored() && len(total.guided) < mostGuided {
+			c.place, total.guided = len(total.guided), append(total.guided, j)
 		}
 	}
 	return total
@@ -75,10 +84,16 @@ func (c *column) placeLevels() {
 	for level, count := range c.Counts {
 		share := (float64(count) + unseen) / rows
 		encoded := cell{level: int32(level)}
-		if rank := below + share/2; c.ordered() {
+		if rank := below + share/2; c.scored() {
 			encoded.rank, encoded.z = float32(rank), float32(marginal.Probit(rank))
 		}
 		c.levels, c.logShare = append(c.levels, encoded), append(c.logShare, float32(math.Log(share)))
 		below += share
+	}
+	if c.ordered() && len(c.levels) > 3 {
+		c.curve = kernel.NewMatrix(len(c.levels), 2)
+		for level, value := range c.levels {
+			copy(c.curve.Row(level), []float32{2 * value.z, value.z * value.z / 2})
+		}
 	}
 }

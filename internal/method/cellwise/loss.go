@@ -23,7 +23,7 @@ func newScorer(outputs, inputs, cases int) *scorer {
 	for _, m := range []*kernel.Matrix{&s.output, &s.weights, &s.prior.Variance, &s.gradient, &s.truthWeights, &s.logVarianceGradient} {
 		*m = kernel.NewMatrix(outputs, cases)
 	}
-	for _, v := range []*[]float32{&s.logEvidence, &s.y, &s.noise, &s.truth, &s.zero, &s.logTruth, &s.scale, &s.negated} {
+	for _, v := range []*[]float32{&s.logEvidence, &s.centre, &s.unit, &s.logUnit, &s.y, &s.noise, &s.truth, &s.zero, &s.logTruth, &s.scale, &s.negated} {
 		*v = make([]float32, cases)
 	}
 	return s
@@ -51,12 +51,16 @@ func (s *scorer) score(rows []row, j int, weights []float32) float64 {
 
 // scoreLevels is the cross-entropy, whose gradient is the chances less the one-hot.
 func (s *scorer) scoreLevels(rows []row, j int) {
-	repeated := kernel.Matrix{Rows: s.gradient.Rows, Cols: len(s.scale), Data: s.scale}
-	s.device.Multiply(s.gradient, s.weights, repeated, 0)
+	logits := s.gradient.Slice(0, s.weights.Rows)
+	repeated := kernel.Matrix{Rows: logits.Rows, Cols: len(s.scale), Data: s.scale}
+	s.device.Multiply(logits, s.weights, repeated, 0)
 	for i, row := range s.cases {
 		level := int(rows[row].cells[j].level)
 		s.logTruth[i] = at(s.output, level, i)
 		s.gradient.Row(level)[i] -= s.scale[i]
+	}
+	if s.column.curve.Cols > 0 {
+		s.device.MatMul(s.gradient.Slice(logits.Rows, s.gradient.Rows), s.column.curve, logits, kernel.TransposeA|kernel.Exact)
 	}
 }
 
@@ -86,6 +90,10 @@ func (s *scorer) scoreNumbers(rows []row, j int) {
 				to[i] = 2 * from[i]
 			}
 		}
+	}
+	for k := range s.followers {
+		mean := kernel.Vector(gradient.Mean.Row(k))
+		d.Multiply(mean, mean, kernel.Vector(s.unit), 0)
 	}
 	for i, noise := range s.noise {
 		if noise == infiniteVariance {

@@ -10,6 +10,9 @@ const (
 	// mostTargets bounds the cells scored in a row, and so the cost of a wide table's heads.
 	mostTargets = 32
 
+	// A row hides a share U^hideSkew of its cells. Most real rows have few gaps.
+	hideSkew = 1.5
+
 	// Of rows at finite σ, the share that hides every cell, as generation starts.
 	allNoisedShare = 0.3
 
@@ -22,7 +25,7 @@ const (
 // hide chooses the states of a row's cells, and appends the columns to score.
 // Cells that are really absent stay unknown and are never scored.
 func (t *task) hide(r *row, targets []int32, noisedShare float64, stream *random.Stream) []int32 {
-	hidden, rate := unknown, stream.Float64()
+	hidden, rate := unknown, math.Pow(stream.Float64(), hideSkew)
 	r.sigma = infinite
 	role := 1.0
 	if t.hasFlags {

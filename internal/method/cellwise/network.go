@@ -15,10 +15,11 @@ type network struct {
 	settings
 	columns []column
 	sizes   sizes
+	copula  copula
 
 	embedding *nn.Param // inputs × width
 	blocks    []nn.GatedBlock
-	heads     *nn.Param // outputs × (width + scores)
+	heads     *nn.Param // outputs × (width + guided)
 	offsets   *nn.Param // 1 × outputs
 }
 
@@ -28,7 +29,8 @@ func newNetwork(params *nn.Params, columns []column, s settings) *network {
 	for i := range s.Blocks {
 		n.blocks = append(n.blocks, params.GatedBlock(fmt.Sprintf("block%d", i), s.Width, s.Hidden))
 	}
-	n.heads = params.Add("heads.weight", nn.Edge, n.sizes.outputs, s.Width+len(n.sizes.scored), 0)
+	n.heads = params.Add("heads.weight", nn.Edge, n.sizes.outputs, s.Width+len(n.sizes.guided), 0)
+	n.embedding.Pace, n.heads.Pace = 2, 0.5
 	n.offsets = params.Add("heads.bias", nn.Offset, 1, n.sizes.outputs, 0)
 	return n
 }
@@ -43,6 +45,7 @@ func (n *network) startAtMarginals() {
 			continue
 		}
 		logits, spreads, means := n.mixtureRows(c)
+		fill(offsets[:logits.end], -2) // for the echoes
 		copy(offsets[n.Components:], c.logShare)
 		for k := range n.Components {
 			offsets[logits.start+k] = float32(-math.Log(float64(n.Components)))
@@ -57,7 +60,6 @@ type pass struct {
 	rows     []row
 	features [][]kernel.Entry
 	trunk    kernel.Matrix // rows × width
-	scores   kernel.Matrix // rows × scores: z where visible, else 0
 	tapes    []nn.GatedTape
 	last     nn.Norm
 	// cases lists, for each column, the rows whose cell is to be predicted.
@@ -70,10 +72,10 @@ func (p *pass) resize(n *network, rows int) {
 	for i := range p.rows {
 		if r := &p.rows[i]; r.states == nil {
 			r.cells, r.states = make([]cell, len(n.columns)), make([]state, len(n.columns))
+			r.guess.reserve(len(n.sizes.guided))
 		}
 	}
 	p.trunk.Resize(rows, n.Width)
-	p.scores.Resize(rows, len(n.sizes.scored))
 	p.cases = nn.Resized(p.cases, len(n.columns))
 }
 
@@ -83,20 +85,20 @@ func (p *pass) clearCases() {
 	}
 }
 
-// read takes the features and scores of one row from its cells.
-func (p *pass) read(n *network, i int) {
-	p.features[i] = features(p.features[i][:0]).withRow(n.columns, &p.rows[i])
-	p.readScores(n, i)
-}
-
-func (p *pass) readScores(n *network, i int) {
-	r, scores := &p.rows[i], p.scores.Row(i)
-	for place, j := range n.sizes.scored {
-		scores[place] = 0
+// guess conditions the copula on a row's visible cells.
+func (n *network) guess(r *row) {
+	r.guess.reset(n.copula)
+	for place, j := range n.sizes.guided {
 		if r.states[j] == visible {
-			scores[place] = r.cells[j].z
+			r.guess.observe(place, r.cells[j].z)
 		}
 	}
+}
+
+// read takes the features of a row whose guess is made.
+func (p *pass) read(n *network, i int) {
+	r := &p.rows[i]
+	p.features[i] = features(p.features[i][:0]).withRow(n.columns, r).withGuesses(n, &r.guess).withEchoes(n, r)
 }
 
 // forward runs rows that have been read.

@@ -13,7 +13,7 @@ import (
 // each value before it draws the next. So the row is drawn jointly.
 type revealer struct {
 	sampler
-	embedded kernel.Matrix // each row's first layer, which a revealed cell only adds to
+	embedded kernel.Matrix // the first layer of each row's visible cells, which a revealed cell only adds to
 	turns    []float64     // by column
 	total    []int         // by row: its gaps at the start
 }
@@ -27,15 +27,14 @@ func (s *revealer) Fill(cells method.Cells, wanted []bool, keys []uint64) {
 	p := &s.pass
 	s.total = s.total[:0]
 	for i, gaps := range s.gaps {
-		p.read(s.network, i)
+		p.features[i] = features(p.features[i][:0]).withRow(s.columns, &p.rows[i])
 		s.shuffle(i)
 		s.total = append(s.total, len(gaps))
 	}
 	s.embedded.Resize(len(p.rows), s.Width)
 	s.device.Zero(s.embedded)
 	for turn := 1; len(p.rows) > 0; turn++ {
-		s.device.SparseMul(s.embedded, p.features, s.embedding.Value, kernel.Accumulate)
-		s.device.Copy(p.trunk, s.embedded)
+		s.embed()
 		s.runTrunk(s.device, p, nn.Dropout{})
 		s.askForNext(turn)
 		for j := range s.eachHead {
@@ -45,6 +44,17 @@ func (s *revealer) Fill(cells method.Cells, wanted []bool, keys []uint64) {
 		}
 		s.retireFinished()
 	}
+}
+
+// embed sets the trunk's input, given the features of the cells revealed since the last pass.
+func (s *revealer) embed() {
+	p := &s.pass
+	s.device.SparseMul(s.embedded, p.features, s.embedding.Value, kernel.Accumulate)
+	s.device.Copy(p.trunk, s.embedded)
+	for i := range p.rows {
+		p.features[i] = features(p.features[i][:0]).withGuesses(s.network, &p.rows[i].guess).withEchoes(s.network, &p.rows[i])
+	}
+	s.device.SparseMul(p.trunk, p.features, s.embedding.Value, kernel.Accumulate)
 }
 
 // shuffle orders a row's gaps, to be taken from the end. Columns that were seldom
@@ -97,12 +107,22 @@ func (s *revealer) retireFinished() {
 			s.values[kept], s.total[kept] = s.values[i], s.total[i]
 			copy(s.embedded.Row(kept), s.embedded.Row(i))
 		}
-		p.readScores(s.network, kept)
+		s.updateGuess(&p.rows[kept])
 		kept++
 	}
 	s.gaps, p.rows, p.features = s.gaps[:kept], p.rows[:kept], p.features[:kept]
 	s.embedded.Rows = kept
 	p.trunk.Resize(kept, s.Width)
+}
+
+// updateGuess waits for the end of a pass, since all its heads must see the guess that the trunk saw.
+func (s *revealer) updateGuess(r *row) {
+	for k := len(r.guess.open) - 1; k >= 0; k-- {
+		place := int(r.guess.open[k])
+		if j := s.sizes.guided[place]; r.states[j] == visible {
+			r.guess.observe(place, r.cells[j].z)
+		}
+	}
 }
 
 func swap[T any](list []T, i, j int) { list[i], list[j] = list[j], list[i] }

@@ -60,6 +60,7 @@ func (s *sampler) show(r *row, values []float64) {
 			r.states[j] = unknown
 		}
 	}
+	s.guess(r)
 }
 
 // askForGaps makes every gap a case.

@@ -2,6 +2,7 @@ package cellwise
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
@@ -18,6 +19,7 @@ type settings struct {
 	Bins       int     `json:"bins"`       // over a visible number's rank
 	Components int     `json:"components"` // Gaussians in a number's head
 	Atoms      int     `json:"atoms"`      // the most for a number
+	Echoes     int     `json:"echoes"`     // the most for a number
 	Levels     int     `json:"levels"`     // a number with no more values than this is a set of levels
 	Noised     float64 `json:"noised"`     // the share of training rows at finite σ
 	Passes     int     `json:"passes"`     // the most that reveal takes
@@ -27,16 +29,19 @@ type settings struct {
 // automatic chooses settings from the table's shape.
 func automatic(specs []method.Column, cells method.Cells, options method.Options) settings {
 	s := settings{
-		Plan:  train.Plan{Steps: 2000, Batch: 512, Rate: 0.005, Decay: 0.05, Muon: true},
-		Width: 192, Hidden: 384, Blocks: 3,
-		Bins: 48, Components: 16, Atoms: 32, Levels: 128,
-		Noised: 0.25, Passes: 48, Solver: "dpm",
+		Plan:  train.Plan{Steps: 4000, Batch: 256, Rate: 0.005, Decay: 0.05, Muon: true},
+		Width: 128, Hidden: 256, Blocks: 3,
+		Bins: 48, Components: 16, Atoms: 32, Echoes: 8, Levels: 128,
+		Noised: 0.1, Passes: 48, Solver: "dpm",
 	}
 	if cells.Len() < 2000 {
 		s.Width, s.Hidden, s.Blocks, s.Batch, s.Steps, s.Bins, s.Components = 64, 128, 2, 128, 1000, 8, 4
 	}
 	if len(specs) > 100 {
 		s.Bins, s.Components, s.Atoms, s.Levels = 8, 4, 4, 16
+	}
+	if slices.Contains([]string{"zero-start", "edm", "dmr"}, options.Sampler) {
+		s.Noised = 0.5
 	}
 	switch options.Effort {
 	case method.Fast:
@@ -59,6 +64,7 @@ func (s settings) check() error {
 		method.Within("bins", s.Bins, 2, 1024),
 		method.Within("components", s.Components, 1, 256),
 		method.Within("atoms", s.Atoms, 0, 256),
+		method.Within("echoes", s.Echoes, 0, 64),
 		method.Within("levels", s.Levels, 0, 1024),
 		method.Within("noised", s.Noised, 0, 1),
 		method.Within("passes", s.Passes, 1, 4096))

@@ -61,6 +61,7 @@ func newTask(n *network, cells method.Cells, threads int) *task {
 	for i, x := range cells.Values {
 		t.table[i] = n.columns[i%columns].encode(x)
 	}
+	n.copula = fitCopula(kernel.NewDevice(1), t.table, columns, n.sizes.guided)
 	t.reserve()
 	return t
 }
@@ -71,7 +72,7 @@ func (t *task) reserve() {
 	p.resize(t.network, t.Batch)
 	for i := range p.rows {
 		p.rows[i].noisy = make([]float32, t.sizes.noisy)
-		p.features[i] = make([]kernel.Entry, 0, rowFeatures+firstBin*len(t.columns)+t.sizes.noisy)
+		p.features[i] = make([]kernel.Entry, 0, rowFeatures+firstBin*len(t.columns)+t.sizes.noisy+t.Echoes*len(t.sizes.echoing))
 		t.targets = append(t.targets, make([]int32, 0, len(t.columns)))
 		t.casesOf = append(t.casesOf, make([]kernel.Entry, 0, targets))
 		if i%chunkRows == 0 {
@@ -81,7 +82,7 @@ func (t *task) reserve() {
 	outputs := 0
 	for j, c := range t.columns {
 		p.cases[j] = make([]int32, 0, t.Batch)
-		outputs = max(outputs, c.outputs.size()+len(c.atoms))
+		outputs = max(outputs, c.outputs.size()+c.spikes())
 	}
 	t.caseGradients = kernel.NewMatrix(t.Batch*targets, t.Width)
 	for range cap(t.scorers) {
@@ -114,6 +115,7 @@ func (t maskJob) Run(chunk int, _ *kernel.Device) {
 		r := &t.pass.rows[i]
 		r.cells = t.table[t.batch.rows[i]*columns:][:columns]
 		t.targets[i] = t.hide(r, t.targets[i][:0], t.batch.noisedShare, stream)
+		t.guess(r)
 		t.pass.read(t.network, i)
 	}
 }

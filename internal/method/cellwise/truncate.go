@@ -44,10 +44,10 @@ type truncation struct {
 	mass   float64
 }
 
-// piece is a level, an atom, or the part of a Gaussian between two normal scores.
+// piece is a level, a spike, or the part of a Gaussian between two normal scores.
 type piece struct {
 	mass            float64
-	value           float64 // of a level or an atom
+	value           float64 // of a level or a spike
 	mean, deviation float64
 	interval.Interval
 }
@@ -74,9 +74,9 @@ func (t *truncation) set(h *head, i int, limit method.Limit) {
 		return
 	}
 	gaussians := h.network.Components
-	for a, knot := range c.Scale.Atoms {
-		if value := c.Scale.Values[knot]; limit.Values.Has(value) {
-			t.add(piece{mass: float64(at(h.weights, gaussians+a, i)), value: value})
+	for k := gaussians; k < h.weights.Rows; k++ {
+		if value, _ := h.spike(k, i); limit.Values.Has(value) {
+			t.add(piece{mass: float64(at(h.weights, k, i)), value: value})
 		}
 	}
 	for _, values := range limit.Values {

@@ -1,0 +1,33 @@
+package cellwise
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/method/methodtest"
+)
+
+func TestOnlyRealEchoesAreFound(t *testing.T) {
+	cells := echoTable(2000)
+	want := map[int][]echo{2: {{5, 5, 0}}, 5: {{2, 2, 0}}}
+	for j, c := range describe(echoColumns, cells, automatic(echoColumns, cells, method.Options{})) {
+		if !slices.Equal(c.Echoes, want[j]) {
+			t.Errorf("column %d echoes %v, want %v", j, c.Echoes, want[j])
+		}
+	}
+}
+
+func TestGeneratedRowsEchoAsOftenAsRealOnes(t *testing.T) {
+	share := func(cells method.Cells) (sum float64) {
+		for i := range cells.Len() {
+			if row := cells.Row(i); row[2] > 0 && row[2] == row[5] {
+				sum += 1 / float64(cells.Len())
+			}
+		}
+		return sum
+	}
+	source, drawn := echoTable(6000), method.NewCells(3000, len(echoColumns))
+	methodtest.Fill(subject.MustFit(t, echoColumns, source, subject.Options(300, nil)).Sampler("reveal"), drawn)
+	methodtest.Near(t, "the share of rows that echo", share(drawn), share(source), 0.04)
+}

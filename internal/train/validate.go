@@ -1,0 +1,38 @@
+package train
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/random"
+)
+
+// validationCases is how many masked rows a validation scores. Few rows are
+// each scored under several masks.
+const validationCases = 2048
+
+// losses has one for each batch of a validation.
+type losses []float64
+
+// validate scores the held rows, under the same masks each time, and adds a point to the curve.
+func (t *trainer) validate(held []int, step int) losses {
+	key := random.Key(t.options.Seed, validationStream)
+	batches := newEpochs(held, t.plan.Batch, key)
+	each := make(losses, max(min(validationCases, 16*len(held))/t.plan.Batch, 2))
+	for i := range each {
+		each[i] = t.task.Validation(t.device, batches.deal(), random.Key(key, uint64(i)))
+	}
+	t.curve = append(t.curve, method.Checkpoint{Step: step, Loss: t.loss, Validation: each.mean()})
+	return each
+}
+
+func (l losses) mean() float64 { return stat.Mean(l, nil) }
+
+// clearlyAbove reports a rise of over one standard error, batch against batch, and over a share of the lowest.
+func (l losses) clearlyAbove(lowest losses, slack float64) bool {
+	rise, deviation := stat.MeanStdDev(floats.SubTo(make([]float64, len(l)), l, lowest), nil)
+	return !(rise <= max(stat.StdErr(deviation, float64(len(l))), slack*math.Abs(lowest.mean())))
+}
