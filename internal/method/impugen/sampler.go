@@ -35,10 +35,12 @@ func newSampler(n *network, steps int, start float32) method.Sampler {
 	return n.columns.Sampler(&reverse{
 		pass:   pass{network: n, tapes: make([]nn.AdaptiveTape, 1)},
 		device: kernel.NewDevice(1),
-		sigmas: append(edm.Karras(steps, sigmaMax, sigmaMin), 0),
+		sigmas: noiseLevels(steps),
 		start:  start,
 	}, rowsAtOnce)
 }
+
+func noiseLevels(steps int) []float32 { return append(edm.Karras(steps, sigmaMax, sigmaMin), 0) }
 
 // Draw implements paper.Drawer.
 func (r *reverse) Draw(rows []paper.Row) {
