@@ -1,0 +1,16 @@
+#!/bin/bash
+# Runs every test. As root on Debian it first installs the programs that some tests start;
+# elsewhere a test whose program is missing is skipped, and `go test -v` says why.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+if [[ $(id -u) == 0 ]] && command -v apt-get >/dev/null; then
+	.ci/install postgresql chromium r-cran-mice
+fi
+
+go test -vet=off ./...
+# Gradient checks need float32 products, which a CPU with bfloat16 does not use unless told.
+if grep -qsw avx512_bf16 /proc/cpuinfo; then
+	IMPUGEN_KERNEL=avx512 go test -vet=off -run 'Gradient|PyTorch' ./internal/nn/... ./internal/method/...
+fi
+python/test.sh
