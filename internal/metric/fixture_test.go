@@ -24,6 +24,7 @@ type fixture struct {
 	Detector          float64 `json:"detector_auc"`
 	DCR               float64 `json:"dcr_share"`
 	DPI               float64 `json:"dpi_mia"`
+	Energy            float64 `json:"energy_distance"`
 	Utility           map[string][2]float64
 }
 
@@ -87,6 +88,12 @@ func TestNeighbourScoresMatchScikitLearn(t *testing.T) {
 	leaky := stack(f.real.Slice(0, 750), f.synthetic.Slice(750, 1500))
 	near(t, "DCR", f.DCRShare(t.Context(), f.real, leaky, f.holdout), f.DCR, 1e-6)
 	near(t, "DPI", f.DPIMIA(t.Context(), f.real, leaky, f.holdout.Slice(0, 750), f.holdout.Slice(750, 1500)), f.DPI, 1e-3)
+}
+
+// Ours keeps 512 quantiles of a number, and SciPy's every rank.
+func TestEnergyDistanceMatchesSciPy(t *testing.T) {
+	f := loadFixture(t)
+	near(t, "energy distance", f.EnergyDistance(f.real, f.synthetic), f.Energy, 1e-3)
 }
 
 // The folds are random on both sides, so these agree only to within their noise.

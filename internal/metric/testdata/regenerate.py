@@ -13,8 +13,8 @@ import lightgbm
 import numpy as np
 import pandas as pd
 import xgboost
-from scipy.spatial.distance import cdist
-from scipy.stats import ks_2samp
+from scipy.spatial.distance import cdist, pdist
+from scipy.stats import ks_2samp, norm, rankdata
 from sdmetrics.column_pairs import ContingencySimilarity, CorrelationSimilarity
 from sdmetrics.single_column import KSComplement, TVComplement
 from sdmetrics.single_table import LogisticDetection
@@ -96,6 +96,17 @@ def dpi_mia(members: np.ndarray, fake: np.ndarray, holdout: np.ndarray) -> float
     return max(float(roc_auc_score(is_member, count)) for count in counts.T)
 
 
+def energy_distance(real: pd.DataFrame, fake: pd.DataFrame) -> float:
+    ranks = {c: (rankdata(np.sort(real[c])) - 0.5) / len(real) for c in NUMBERS}
+
+    def encode(table: pd.DataFrame) -> np.ndarray:
+        scores = [norm.ppf(np.interp(table[c], np.sort(real[c]), ranks[c])) for c in NUMBERS]
+        return np.column_stack([*scores, *(np.eye(n)[table[c]] for c, n in LEVELS.items())])
+
+    x, y = encode(real), encode(fake)
+    return 2 * cdist(x, y).mean() - pdist(x).mean() - pdist(y).mean()
+
+
 def categorical(table: pd.DataFrame) -> pd.DataFrame:
     return table.astype({c: pd.CategoricalDtype(range(n)) for c, n in LEVELS.items() if c in table})
 
@@ -138,6 +149,7 @@ def main() -> None:
         "utility": {c: [utility(t, holdout, c) for t in (real, fake)] for c in ("size", "kind", "sold")},
         "dcr_share": dcr_share(real, leaky, holdout),
         "dpi_mia": dpi_mia(*(embed(t, real) for t in (real, leaky, holdout))),
+        "energy_distance": energy_distance(real, fake),
     }
     (HERE / "scores.json").write_text(json.dumps(scores, indent=1) + "\n")
 
