@@ -37,6 +37,8 @@ type Description struct {
 	Notes       []Note       `json:"notes"`
 	// Training is set for a model.
 	Training *Training `json:"training,omitempty"`
+	// Shareable is set for a model that was fitted with [FitOptions.Shareable].
+	Shareable bool `json:"shareable,omitempty"`
 
 	schema *schema.Schema
 }
@@ -99,6 +101,9 @@ func (m *Model) Describe() *Description {
 	for _, point := range m.training.Curve {
 		d.Training.Curve = append(d.Training.Curve, Checkpoint(point))
 	}
+	if d.Shareable = m.source.Protection.Shareable; d.Shareable {
+		d.Notes = append(d.Notes, m.shareableNotes()...)
+	}
 	return d
 }
 
@@ -136,7 +141,7 @@ func describe(s *schema.Schema, rows int) *Description {
 	case s.Rows < rows:
 		d.Notes = append(d.Notes, Note{Text: fmt.Sprintf("a fit learns from a random %s of the %s rows", humanize.Comma(int64(s.Rows)), humanize.Comma(int64(rows)))})
 	case rows < fewRows:
-		d.Notes = append(d.Notes, Note{Text: fmt.Sprintf("the table has under %d rows: fills will be rough, and generated rows may repeat real ones", fewRows)})
+		d.Notes = append(d.Notes, Note{Text: fmt.Sprintf("the table has under %d rows: fills will be rough, and generated rows may be close to real ones", fewRows)})
 	}
 	return d
 }

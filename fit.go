@@ -41,6 +41,9 @@ type FitOptions struct {
 	// Draws, if 2 or more, also fits a replica of the network to a bootstrap resample
 	// for each of so many draws, up to 100. Draws then carry the model's own uncertainty.
 	Draws int
+	// Shareable keeps rare levels, extreme values and the fingerprints of rows out
+	// of the model, which then cannot impute with them either. It is not differential privacy.
+	Shareable bool
 
 	Seed uint64
 	// Threads defaults to all cores.
@@ -84,6 +87,9 @@ func Fit(ctx context.Context, data table.Reader, options FitOptions) (_ *Model, 
 	if options.Described != nil {
 		options.Described(describe(m.source.Codec.Schema(), rows.total))
 	}
+	if cells, err = m.fitProtection(&rows.Table, cells, options.Shareable); err != nil {
+		return nil, err
+	}
 	if m.columns = m.source.Codec.Columns(); !idle && len(m.columns) > 0 {
 		if m.network, m.training, err = chosen.Fit(ctx, m.columns, cells, plan); err != nil {
 			return nil, err
@@ -91,6 +97,9 @@ func Fit(ctx context.Context, data table.Reader, options FitOptions) (_ *Model, 
 		if err := m.fitReplicas(ctx, cells, options.Draws, plan); err != nil {
 			return nil, err
 		}
+	}
+	if err := m.seal(ctx, options.Threads); err != nil {
+		return nil, err
 	}
 	return m, nil
 }
@@ -124,6 +133,8 @@ func (o FitOptions) resolve() (method.Method, method.Options, error) {
 		err = fault.Usagef("give steps or a time, not both")
 	case o.imputeOnly() && o.Sampler != "":
 		err = fault.Usagef("a model that only imputes takes no sampler")
+	case o.OwnGapsOnly && o.Shareable:
+		err = fault.Usagef("a model that only fills its own table cannot be shareable")
 	case o.imputeOnly():
 		plan.Sampler, err = findEstimate(chosen, o.Estimate)
 	case o.Sampler != "":

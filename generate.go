@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"math"
+	"sync/atomic"
 
 	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/fault"
@@ -20,6 +21,9 @@ type GenerateOptions struct {
 	Sampler string
 	// Complete gives rows without gaps. Otherwise gaps fall as they do in the source.
 	Complete bool
+	// NoProtection lets rare levels, extreme values and copies of real rows appear.
+	// Personal fields still get fakes.
+	NoProtection bool
 	// Seed and a row's number decide the row. Rows are numbered from Offset,
 	// so that the parts of a table can be generated apart.
 	Seed   uint64
@@ -42,6 +46,9 @@ func (m *Model) Generate(ctx context.Context, dst table.Writer, options Generate
 	}
 	g := &generation{GenerateOptions: options, model: m, dst: dst, generator: m.source.Codec.Generator(options.Seed, options.Complete)}
 	g.columns = g.generator.Columns()
+	if err := g.protect(ctx); err != nil {
+		return nil, err
+	}
 	if err := runJobs(ctx, threadCount(options.Threads), g.next); err != nil {
 		return nil, err
 	}
@@ -56,6 +63,8 @@ type generation struct {
 	generator *codec.Generator
 	columns   []table.Column
 	started   int // rows
+	guard     guard
+	copies    atomic.Int64 // rows that the guard let through, though they equal real ones
 }
 
 // batchCells is about the size of a generated batch.

@@ -9,10 +9,12 @@ type guard struct {
 	// codec.Term counts them; nil allows any. A cell that falls outside is
 	// redrawn, given the rest of its row.
 	allowed []interval.Set
-	// veto has a finished row drawn afresh, up to maxVetoes times.
-	veto func(row []string, key uint64) bool
-	// disguise rewrites a row once it is accepted. Its number counts from 0.
-	disguise func(row []string, key uint64, number int)
+	// veto has a finished row drawn afresh, and is told how often that has happened.
+	// After maxVetoes it is asked once more, but the row is kept.
+	veto func(row []string, key uint64, vetoes int) bool
+	// disguise rewrites a row once it is accepted, except for the cells that own
+	// marks as the user's. Own may be nil.
+	disguise func(row []string, own []bool)
 }
 
 const maxVetoes = 50

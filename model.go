@@ -8,12 +8,14 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"sync"
 
 	"github.com/impugen/impugen/internal/atomicfile"
 	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/modelfile"
+	"github.com/impugen/impugen/internal/protect"
 	"github.com/impugen/impugen/table"
 )
 
@@ -26,6 +28,7 @@ type Model struct {
 	replicas []method.Model  // of the network, for multiple imputation
 	training method.Training
 	workers  workerPool
+	quotas   sync.Map // by pilot
 }
 
 // source is what a model keeps of the table that it was fitted on.
@@ -34,6 +37,7 @@ type source struct {
 	Dialect    table.Dialect `json:"dialect"`
 	ImputeOnly bool          `json:"impute_only,omitempty"`
 	Codec      *codec.Codec  `json:"codec"`
+	Protection *protect.Plan `json:"protection"`
 }
 
 // untrained reports whether the model has columns that it never learned.
@@ -42,7 +46,7 @@ func (m *Model) untrained() bool { return m.network == nil && len(m.columns) > 0
 var errUntrained = errors.New("the model is not trained: it was fitted with OwnGapsOnly on a table with no gap to fill")
 
 // Save writes the model to a file. If it fails, any old file is left whole.
-// The file holds category levels and quantiles of the real data.
+// The file holds category levels and quantiles of the real data; see [FitOptions.Shareable].
 func (m *Model) Save(name string) error {
 	file, err := atomicfile.Create(name)
 	if err != nil {
@@ -115,6 +119,9 @@ func (m *Model) restore(file modelfile.File) (err error) {
 	}
 	if m.source.Codec == nil || m.source.Rows < minRows {
 		return errors.New("its schema is incomplete")
+	}
+	if err := m.source.Protection.Check(m.source.Codec.Terms()); err != nil {
+		return err
 	}
 	if m.columns = m.source.Codec.Columns(); len(m.columns) > 0 {
 		m.network, err = m.method.Load(m.columns, file.State)

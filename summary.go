@@ -27,6 +27,11 @@ type ColumnSummary struct {
 	// the column's kind. Both stay as they are, and count as unknown in filling their rows.
 	Unseen     int `json:"unseen"`
 	Unreadable int `json:"unreadable"`
+	// RareLevels counts the levels that Generate withheld, and Extremes the source's values that it
+	// withheld at the ends of the range. MadeUp says that made-up labels stand for the rare levels.
+	RareLevels int  `json:"rare_levels,omitempty"`
+	Extremes   int  `json:"extremes,omitempty"`
+	MadeUp     bool `json:"made_up,omitempty"`
 }
 
 // A Note is a guess or a finding that the user should hear of.
@@ -66,6 +71,9 @@ func (im *imputation) summary() *Summary {
 		}
 	}
 	s.Notes = append(s.Notes, im.model.advice(im.Estimate)...)
+	if im.model.source.Protection.Shareable {
+		s.Notes = append(s.Notes, shareableFillsNote)
+	}
 	return s
 }
 
@@ -91,6 +99,7 @@ func (g *generation) summary() *Summary {
 	if g.model.source.ImputeOnly && !g.Complete && slices.ContainsFunc(columns, hasGapsToFill) {
 		s.Notes = append(s.Notes, Note{Text: "the model was fitted only to impute, so gaps fall at random and not in the source's pattern"})
 	}
+	g.tellWithheld(s)
 	return s
 }
 

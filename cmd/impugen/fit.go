@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -34,6 +35,7 @@ func (a *app) fitCommand() *cobra.Command {
 		flags.StringVarP(&c.output, "output", "o", "", "the model `file` to write")
 		flags.StringVar(&c.fitting.Sampler, "sampler", "", "prepare the model for the sampler of this `name`, as dmr needs")
 		flags.IntVar(&c.fitting.Draws, "draws", 0, "prepare the model for a multiple imputation of `M` draws")
+		flags.BoolVar(&c.fitting.Shareable, "shareable", false, "store no rare level, extreme value or row fingerprint")
 	})
 	c.fitting.add(command)
 	c.tables.addReading(command)
@@ -77,7 +79,15 @@ func (a *app) fitOn(ctx context.Context, name string, tables tableFlags, options
 // fit fits a model, and shows its guesses and its progress.
 func (a *app) fit(ctx context.Context, data table.Reader, options impugen.FitOptions) (*impugen.Model, error) {
 	start, meter := time.Now(), a.newMeter("fitting")
-	options.Described = func(d *impugen.Description) { a.tellNotes(d.Notes) }
+	told := map[string]bool{}
+	tellNew := func(d *impugen.Description) {
+		notes := slices.DeleteFunc(d.Notes, func(n impugen.Note) bool { return told[n.String()] })
+		a.tellNotes(notes)
+		for _, note := range notes {
+			told[note.String()] = true
+		}
+	}
+	options.Described = tellNew
 	options.Progress = func(p impugen.Progress) { meter.update(p.Step, p.Steps, fmt.Sprintf("loss %.3f", p.Loss)) }
 	model, err := impugen.Fit(ctx, data, options)
 	meter.clear()
@@ -85,6 +95,9 @@ func (a *app) fit(ctx context.Context, data table.Reader, options impugen.FitOpt
 		return nil, err
 	}
 	d := model.Describe()
+	if d.Shareable {
+		tellNew(d)
+	}
 	if d.Training.Steps == 0 {
 		return model, nil
 	}

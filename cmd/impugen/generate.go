@@ -35,6 +35,7 @@ func (a *app) generateCommand() *cobra.Command {
 		flags.IntVarP(&c.options.Rows, "rows", "n", 0, "make `N` rows (default: as many as the source has)")
 		flags.StringVar(&c.options.Sampler, "sampler", "", "the sampler's `name`: "+choices(func(m impugen.Method) []string { return append([]string{"auto"}, m.Samplers...) }))
 		flags.BoolVar(&c.options.Complete, "complete", false, "leave no gaps (default: gaps fall as in the source)")
+		flags.BoolVar(&c.options.NoProtection, "no-protection", false, "allow rare levels, extreme values and copies of real rows")
 		c.report.add(flags)
 	})
 	c.fitting.add(command)

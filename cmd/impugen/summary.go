@@ -59,6 +59,28 @@ func (c *console) tellGenerated(s *impugen.Summary) {
 	c.tellNotes(s.Notes)
 	c.notef("generated %s", count(s.Rows, "row"))
 	c.tell(formatLeft(s, "left blank", func(name string, _ int) string { return name }))
+	c.tell(formatWithheld(s))
+}
+
+func formatWithheld(s *impugen.Summary) string {
+	var redrawn, renamed, extremes []string
+	for j, column := range s.Columns {
+		switch name := displayName(column.Name, j); {
+		case column.MadeUp:
+			renamed = append(renamed, withCount(name, column.RareLevels))
+		case column.RareLevels > 0:
+			redrawn = append(redrawn, withCount(name, column.RareLevels))
+		case column.Extremes > 0:
+			extremes = append(extremes, withCount(name, column.Extremes))
+		}
+	}
+	list := func(lead string, items []string) string {
+		if items == nil {
+			return ""
+		}
+		return wrapList(lead, items)
+	}
+	return list("withheld rare levels: ", redrawn) + list("made up labels for rare levels: ", renamed) + list("withheld extreme values: ", extremes)
 }
 
 func withCount(name string, n int) string { return name + " (" + commas(n) + ")" }

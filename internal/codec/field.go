@@ -122,7 +122,7 @@ func observe(column schema.Column, sample *table.Table, j int) *observed {
 		if cell := row[j]; gaps.Has(trim(cell)) {
 			seen.gaps.add(i)
 			seen.gapCells[cell]++
-		} else {
+		} else if cell != Withheld {
 			seen.cells = append(seen.cells, cell)
 		}
 	}

@@ -1,0 +1,61 @@
+package protect
+
+import (
+	"fmt"
+	"hash/fnv"
+	"slices"
+	"strings"
+
+	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/random"
+	"github.com/impugen/impugen/internal/schema"
+	"github.com/impugen/impugen/table"
+)
+
+// labels are the made-up names of one column's withheld levels.
+type labels struct {
+	term    *codec.Term
+	byLevel []string // "" for a level that keeps its name
+	numeric bool
+}
+
+// newLabels numbers the withheld levels in an order that follows from their
+// names, and so tells nothing to one who lacks them. No label is a real level:
+// words get a prefix that none has, and numbers one digit more than the longest.
+func newLabels(t *codec.Term, c Column) *labels {
+	prefix, width, hash := "rare_", 0, fnv.New64a()
+	for slices.ContainsFunc(t.Levels, func(name string) bool { return strings.HasPrefix(strings.TrimSpace(name), prefix) }) {
+		prefix += "_"
+	}
+	var withheld []int
+	for level, name := range t.Levels {
+		if width = max(width, len(strings.TrimSpace(name))); c.withholds(float64(level)) {
+			withheld = append(withheld, level)
+			hash.Write([]byte(name))
+		}
+	}
+	const maxDigits = 17 // so that an int64 holds a label
+	l := &labels{term: t, byLevel: make([]string, len(t.Levels)), numeric: (t.Style != nil || t.Kind == schema.Code) && width <= maxDigits}
+	for i, level := range withheld {
+		n := random.Shuffle(uint64(i), uint64(len(withheld)), hash.Sum64()) + 1
+		if l.byLevel[level] = fmt.Sprint(prefix, n); l.numeric {
+			l.byLevel[level] = fmt.Sprintf("9%0*d", width, n)
+		}
+	}
+	return l
+}
+
+// rename returns a cell's label, or the cell if it needs none.
+func (l *labels) rename(cell string) string {
+	if level := l.term.Read(cell); level >= 0 && l.byLevel[int(level)] != "" {
+		return l.byLevel[int(level)]
+	}
+	return cell
+}
+
+// retype gives a column a type that holds the labels, as an enum or a narrow integer would not.
+func (l *labels) retype(column *table.Column) {
+	if column.Native = ""; !l.numeric && column.Type != table.Text {
+		column.Type, column.Canonical = table.Text, nil
+	}
+}
