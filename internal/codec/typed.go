@@ -4,13 +4,14 @@ import (
 	"fmt"
 
 	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/native"
 	"github.com/impugen/impugen/table"
 )
 
 // typedColumn gives a column of untyped text the type of its values, and the
-// means to respell its cells. A column from a typed format stays as it is.
+// means to respell its cells. A column that was stored with a type stays as it is.
 func typedColumn(column table.Column, f *field, coder coder, isGap func(string) bool) table.Column {
-	if column.Type != table.Text || column.Native != "" {
+	if column.Type != table.Text || !native.Untyped(column.Native) {
 		return column
 	}
 	as, respell := f.Type, func(string, table.Type) (string, bool) { return "", false }

@@ -234,3 +234,18 @@ func TestALongSheetLeavesNoTemporaryFile(t *testing.T) {
 		t.Errorf("%d temporary files while writing, and %d after", len(during), len(after))
 	}
 }
+
+func TestAMixedColumnStaysMixedInANewWorkbook(t *testing.T) {
+	data, err := load(t, newBook(t, []any{"price", "n"}, []any{1.5, 1}, []any{"n/a", 2}, []any{2, 3}), ReadOptions{})
+	ft.OK(t, err)
+	data.Origin, data.Columns[0].Type = nil, table.Float
+	data.Columns[0].Canonical = func(cell string) (string, error) { return strings.TrimPrefix(cell, "n/a"), nil }
+	file, notes, err := write(data, WriteOptions{})
+	ft.OK(t, err)
+	again, err := read(file, ReadOptions{})
+	ft.OK(t, err)
+	ft.Want(t, again, "price,n / 1.5,1 / n/a,2 / 2,3")
+	if !strings.HasPrefix(again.Columns[0].Native, nativeMixed) || len(notes) > 0 {
+		t.Errorf("the column is %q, and the notes are %q", again.Columns[0].Native, notes)
+	}
+}

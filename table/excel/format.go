@@ -9,6 +9,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/impugen/impugen/internal/native"
 	"github.com/impugen/impugen/table"
 	"github.com/impugen/impugen/table/internal/typed"
 )
@@ -66,10 +67,10 @@ func (f numberFormat) shows() table.Type {
 	return table.Float
 }
 
-// A Native is "excel text", "excel mixed" and a format, or "excel value" and a format.
+// A Native is "excel text", "mixed excel" and a format, or "excel value" and a format.
 const (
 	nativeText  = "excel text"
-	nativeMixed = "excel mixed "
+	nativeMixed = native.Mixed + "excel "
 	nativeValue = "excel value "
 )
 

@@ -14,13 +14,16 @@ import (
 // storedValue returns what to store for a cell: nil, a string, a bool or a float64. A string is
 // stored as text and never as a formula. It also stands in for any value that a sheet would change.
 func storedValue(column table.Column, cell string, c calendar) (any, error) {
-	asText := column.Native == nativeText
+	asText, mixed := column.Native == nativeText, strings.HasPrefix(column.Native, nativeMixed)
+	if mixed { // a sheet can hold it as it was
+		column.Canonical = nil
+	}
 	text, err := typed.Cell(column, cell, asText)
 	if err != nil || text == "" {
 		return nil, err
 	}
 	kind := column.Type
-	if strings.HasPrefix(column.Native, nativeMixed) && kind == table.Text {
+	if mixed {
 		kind = kindAmongText(text, columnFormat(column))
 	}
 	if value, ok := typedValue(text, kind, c); ok && !asText {

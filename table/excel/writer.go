@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/xuri/excelize/v2"
 
@@ -109,7 +110,7 @@ func (w *Writer) cell(batch *table.Table, i, j, base int) (excelize.Cell, error)
 	case float64:
 		change.format = columnFormat(column)
 	case string:
-		if column.Type != table.Text && column.Type != table.Opaque && column.Native != nativeText {
+		if column.Type != table.Text && column.Type != table.Opaque && column.Native != nativeText && !strings.HasPrefix(column.Native, nativeMixed) {
 			w.asText++
 		}
 	}

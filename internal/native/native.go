@@ -1,0 +1,10 @@
+// Package native holds the one part of a column's storage type that means something outside its format.
+package native
+
+import "strings"
+
+// Mixed starts the Native of a column whose cells have several types, such as numbers beside "n/a".
+const Mixed = "mixed "
+
+// Untyped reports whether a column of text was stored without a type of its own, so that another format may give it one.
+func Untyped(native string) bool { return native == "" || strings.HasPrefix(native, Mixed) }
