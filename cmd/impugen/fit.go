@@ -122,7 +122,7 @@ func (a *app) chooseModel(command *cobra.Command, name string, fitting *fitFlags
 	}
 	if !command.Flags().Changed("model") {
 		origin.fitOptions, err = a.fitOptions(command, fitting)
-	} else if err = refuseFitFlags(command); err == nil {
+	} else if err = cmp.Or(checkDevice(fitting.device), refuseFitFlags(command)); err == nil {
 		origin.model, err = impugen.Load(name)
 	}
 	return origin, err
