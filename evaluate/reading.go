@@ -27,7 +27,9 @@ type reading struct {
 	compared []int
 	// literal gives the levels of columns that are compared as text, by j.
 	literal map[int]map[string]int
-	notes   []string
+	// rareLevel gives the level that stands for all the rare ones, by c, where they are merged.
+	rareLevel map[int]int
+	notes     []string
 }
 
 // newReading learns from the real table, and reads it.
@@ -146,6 +148,9 @@ func (r *reading) reportColumns(first, second method.Cells) (columns []report.Co
 		column.Shape = 1 - metric.Discrepancy(r.suite.Columns[c], column.Values[0], column.Values[1])
 		if levels := r.suite.Columns[c].Levels; levels > 0 {
 			column.Levels = append(r.levelNames(j, levels-1), "(not in the real table)")
+			if level, merged := r.rareLevel[c]; merged {
+				column.Levels[level] = "(rare levels)"
+			}
 		} else {
 			column.Format = func(x float64) string { return r.codec.Label(j, x) }
 		}

@@ -82,6 +82,7 @@ func Synthetic(ctx context.Context, synthetic, real *table.Table, options Synthe
 	if err != nil {
 		return nil, err
 	}
+	run.mergeRareLevels()
 	run.pairs = fidelity(ctx, run.suite, run.real.cells, run.synthetic.cells, &run.Scores)
 	run.scoreReference(ctx)
 	run.scorePrivacy(ctx)

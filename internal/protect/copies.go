@@ -37,7 +37,8 @@ func mix(hash uint64, value float64) uint64 {
 }
 
 // findCopies reads the sample a column at a time, and lets plan see each column's values first.
-func (p *Plan) findCopies(terms []codec.Term, sample *table.Table, plan func(j int, values []float64)) *Copies {
+// It also returns a digest of the rows, less what is redrawn.
+func (p *Plan) findCopies(terms []codec.Term, sample *table.Table, plan func(j int, values []float64)) (_ *Copies, digest uint64) {
 	rows := len(sample.Rows)
 	values, hashes := make([]float64, rows), make([]uint64, rows)
 	unmatchable := make([]bool, rows) // no protected row can equal these
@@ -53,11 +54,14 @@ func (p *Plan) findCopies(terms []codec.Term, sample *table.Table, plan func(j i
 			continue
 		}
 		for i, x := range values {
-			hashes[i] = mix(hashes[i], x)
-			unmatchable[i] = unmatchable[i] || c.neverDrawn(t, x, sample.Rows[i][j])
+			if c.neverDrawn(t, x, sample.Rows[i][j]) {
+				unmatchable[i] = true
+			} else {
+				hashes[i] = mix(hashes[i], x)
+			}
 		}
 	}
-	return newCopies(hashes, unmatchable)
+	return newCopies(hashes, unmatchable), random.Key(hashes...)
 }
 
 func (c *Column) neverDrawn(t *codec.Term, value float64, cell string) bool {

@@ -18,7 +18,7 @@ func (p *Plan) Disguise(terms []codec.Term, columns []table.Column) func(row []s
 		case c.Blank:
 			rewrites = append(rewrites, rewrite{j, func(string) string { return t.Blank() }})
 		case c.MadeUp:
-			labels := newLabels(t, c)
+			labels := newLabels(t, c, p.Key)
 			labels.retype(&columns[j])
 			rewrites = append(rewrites, rewrite{j, labels.rename})
 		}

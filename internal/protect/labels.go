@@ -2,7 +2,7 @@ package protect
 
 import (
 	"fmt"
-	"hash/fnv"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,11 +19,10 @@ type labels struct {
 	numeric bool
 }
 
-// newLabels numbers the withheld levels in an order that follows from their
-// names, and so tells nothing to one who lacks them. No label is a real level:
-// words get a prefix that none has, and numbers one digit more than the longest.
-func newLabels(t *codec.Term, c Column) *labels {
-	prefix, width, hash := "rare_", 0, fnv.New64a()
+// newLabels numbers the withheld levels in an order that the key shuffles. No label
+// is a real level: words get a prefix that none has, and numbers one digit more than the longest.
+func newLabels(t *codec.Term, c Column, key uint64) *labels {
+	prefix, width := labelPrefix, 0
 	for slices.ContainsFunc(t.Levels, func(name string) bool { return strings.HasPrefix(strings.TrimSpace(name), prefix) }) {
 		prefix += "_"
 	}
@@ -31,18 +30,27 @@ func newLabels(t *codec.Term, c Column) *labels {
 	for level, name := range t.Levels {
 		if width = max(width, len(strings.TrimSpace(name))); c.withholds(float64(level)) {
 			withheld = append(withheld, level)
-			hash.Write([]byte(name))
 		}
 	}
 	const maxDigits = 17 // so that an int64 holds a label
 	l := &labels{term: t, byLevel: make([]string, len(t.Levels)), numeric: (t.Style != nil || t.Kind == schema.Code) && width <= maxDigits}
 	for i, level := range withheld {
-		n := random.Shuffle(uint64(i), uint64(len(withheld)), hash.Sum64()) + 1
+		n := random.Shuffle(uint64(i), uint64(len(withheld)), random.Key(key, uint64(t.At))) + 1
 		if l.byLevel[level] = fmt.Sprint(prefix, n); l.numeric {
 			l.byLevel[level] = fmt.Sprintf("9%0*d", width, n)
 		}
 	}
 	return l
+}
+
+const labelPrefix = "rare_"
+
+var wordLabel, numberLabel = regexp.MustCompile(`^` + labelPrefix + `_*\d+$`), regexp.MustCompile(`^9\d+$`)
+
+// IsLabel reports whether a cell looks made up, in a column whose longest level has so many bytes.
+func IsLabel(cell string, width int) bool {
+	cell = strings.TrimSpace(cell)
+	return wordLabel.MatchString(cell) || len(cell) > width && numberLabel.MatchString(cell)
 }
 
 // rename returns a cell's label, or the cell if it needs none.

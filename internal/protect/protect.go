@@ -23,6 +23,8 @@ const madeUpShare = 0.2
 type Plan struct {
 	Columns []Column `json:"columns"` // one for each of the source's
 	Copies  *Copies  `json:"copies,omitempty"`
+	// Key shuffles made-up labels. It follows from all the rows, so to know the levels is not to know their labels.
+	Key uint64 `json:"key,omitempty,string"`
 	// Shareable says that the model never saw what is withheld. Only the counts are left.
 	Shareable bool `json:"shareable,omitempty"`
 	// Excess is set if such a model, when it was fitted, copied more rows than a holdout would.
@@ -58,7 +60,7 @@ func (p *Plan) Allowed() []interval.Set {
 // Fit makes the plan for a sample, which the terms read.
 func Fit(terms []codec.Term, sample *table.Table) *Plan {
 	p := &Plan{Columns: make([]Column, len(terms))}
-	p.Copies = p.findCopies(terms, sample, func(j int, values []float64) {
+	p.Copies, p.Key = p.findCopies(terms, sample, func(j int, values []float64) {
 		p.Columns[j] = fitColumn(&terms[j], values)
 	})
 	for j, t := range terms {

@@ -24,7 +24,7 @@ func (p *Plan) Scrub(s schema.Schema, terms []codec.Term, sample *table.Table) *
 		case c.Blank:
 			*described = schema.Column{Name: described.Name, Kind: schema.Ignored, Why: "withheld, as it has under five values", Type: described.Type, Native: described.Native}
 		case c.Safe != nil:
-			c.scrub(&terms[j], described, sample, j)
+			c.scrub(&terms[j], described, sample, p.Key)
 		}
 	}
 	s.Notes = nil // they quote cells
@@ -32,10 +32,11 @@ func (p *Plan) Scrub(s schema.Schema, terms []codec.Term, sample *table.Table) *
 	return &s
 }
 
-func (c *Column) scrub(t *codec.Term, described *schema.Column, sample *table.Table, j int) {
+func (c *Column) scrub(t *codec.Term, described *schema.Column, sample *table.Table, key uint64) {
+	j := t.At
 	var madeUp *labels
 	if c.MadeUp {
-		madeUp = newLabels(t, *c)
+		madeUp = newLabels(t, *c, key)
 		madeUp.redescribe(described)
 	}
 	replace := func(cell string) string {
@@ -82,7 +83,7 @@ func (p *Plan) Scrubbed(terms []codec.Term, sample *table.Table) *Plan {
 	for j := range scrubbed.Columns {
 		scrubbed.Columns[j].Safe = nil
 	}
-	scrubbed.Copies = scrubbed.findCopies(terms, sample, func(int, []float64) {})
+	scrubbed.Copies, _ = scrubbed.findCopies(terms, sample, func(int, []float64) {})
 	return scrubbed
 }
 
