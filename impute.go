@@ -34,6 +34,9 @@ type ImputeOptions struct {
 	// from Offset, so that the parts of a table can be filled apart.
 	Seed         uint64
 	Draw, Offset int
+	// Key, if set, names a column whose cell stands for the row's number, so that
+	// a row draws the same wherever it is. Its cells should all differ.
+	Key string
 	// Threads defaults to all cores.
 	Threads int
 }
@@ -83,6 +86,7 @@ type imputation struct {
 	// Set by the first batch:
 	input, output []table.Column
 	binding       *codec.Binding
+	keyColumn     int
 	intervals     intervalColumns
 	shifts        map[int]func(fill string) string
 
@@ -132,7 +136,7 @@ func (im *imputation) bind(first *table.Table) (err error) {
 	if im.output, err = withMarkColumns(im.binding.Columns(), im.Mark); err != nil {
 		return err
 	}
-	return cmp.Or(im.addIntervalColumns(), im.findShifts())
+	return cmp.Or(im.findKey(), im.addIntervalColumns(), im.findShifts())
 }
 
 func (im *imputation) fillChunk(batch *table.Table, firstRow, start, end int, out *outcome) error {
@@ -152,7 +156,7 @@ func (im *imputation) fillChunk(batch *table.Table, firstRow, start, end int, ou
 	}
 	var drawKeys []uint64
 	if im.Estimate == drawSampler {
-		w.keyRows(im.Seed, im.Draw, firstRow+start)
+		im.keyDraws(w, batch, firstRow, start)
 		drawKeys = w.keys
 	} else {
 		for i := range w.keys {

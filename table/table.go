@@ -25,6 +25,8 @@ type Column struct {
 	Type Type   `json:"type,omitempty"`
 	// Native is the exact storage type, in the words of the format that it came from.
 	Native string `json:"native,omitempty"`
+	// Categorical says that the format stores the column as levels, even if they look like numbers or dates.
+	Categorical bool `json:"categorical,omitempty"`
 	// Canonical is set when the cells have a spelling of their own ("1.234,5", "NA").
 	// It respells a cell as Type demands, or as "" for a gap. Only typed formats call it.
 	Canonical func(cell string) (string, error) `json:"-"`

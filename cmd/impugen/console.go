@@ -16,6 +16,7 @@ type console struct {
 	stdout, stderr io.Writer
 	drawsBars      bool
 	quiet          bool
+	relay          *replier // if set, it takes the bars
 }
 
 func newConsole(stdout, stderr *os.File) *console {

@@ -50,7 +50,7 @@ func (c *fitCommand) run(command *cobra.Command, args []string) error {
 	if err = cmp.Or(err, refuseZero(command, "draws"), c.tables.check(args...)); err != nil {
 		return err
 	}
-	file, err := c.createFile(c.output, args[0], options.Columns.SchemaName)
+	file, err := c.createModelFile(c.output, args[0], options.Columns.SchemaName)
 	if err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func (a *app) chooseModel(command *cobra.Command, name string, fitting *fitFlags
 	if !command.Flags().Changed("model") {
 		origin.fitOptions, err = a.fitOptions(command, fitting)
 	} else if err = cmp.Or(checkDevice(fitting.device), refuseFitFlags(command)); err == nil {
-		origin.model, err = impugen.Load(name)
+		origin.model, err = a.loadModel(name)
 	}
 	return origin, err
 }

@@ -38,6 +38,7 @@ func (a *app) generateCommand() *cobra.Command {
 		flags.BoolVar(&c.options.NoProtection, "no-protection", false, "allow rare levels, extreme values and copies of real rows")
 		c.report.add(flags)
 	})
+	c.addPartFlags(command)
 	c.fitting.add(command)
 	c.tables.addReading(command)
 	c.tables.addWriting(command)

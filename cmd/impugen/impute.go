@@ -42,6 +42,7 @@ func (a *app) imputeCommand() *cobra.Command {
 		flags.BoolVar(&c.mark, "mark", false, "add a was-filled column for each column with gaps")
 		c.report.add(flags)
 	})
+	c.addPartFlags(command)
 	c.fitting.add(command)
 	c.tables.addReading(command)
 	c.tables.addWriting(command)
@@ -120,18 +121,20 @@ func (c *imputeCommand) impute(ctx context.Context, sink table.Writer, in *input
 		if options.IntervalColumns, err = model.GapColumns(ctx, in); err != nil {
 			return nil, err
 		}
-		if c.mark {
-			options.Mark = options.IntervalColumns
-		}
 		if err := in.Rewind(); err != nil {
 			return nil, err
 		}
+	}
+	if c.mark {
+		options.Mark = options.IntervalColumns
 	}
 	in.meter = c.newOutputMeter("filling", c.tables)
 	return model.Impute(ctx, c.report.watchDraw(model, sink, options.Draws), &rereadInput{c.report.watchInput(in), in}, options)
 }
 
-func (c *imputeCommand) needsGapColumns() bool { return c.mark || c.options.Interval > 0 }
+func (c *imputeCommand) needsGapColumns() bool {
+	return (c.mark || c.options.Interval > 0) && c.options.IntervalColumns == nil
+}
 
 // rereadInput is read once for each draw. Only the first reading passes through its Reader.
 type rereadInput struct {

@@ -29,6 +29,9 @@ func (a *app) openTable(ctx context.Context, name string, options store.Options)
 	if isModel(name) {
 		return nil, fault.WithHint(fault.Usagef("%s is a model, not a table", name), "impute and generate take a model with --model")
 	}
+	if a.served != nil {
+		options.Memory = a.served.memory
+	}
 	source, err := store.Open(ctx, name, options)
 	if err != nil {
 		return nil, err
@@ -94,6 +97,9 @@ func (a *app) readTable(ctx context.Context, name string, options store.Options)
 
 // isModel goes by a file's first bytes, or else by its extension. It leaves pipes unread.
 func isModel(name string) bool {
+	if name == modelInMemory {
+		return true
+	}
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
 		return false
 	}

@@ -67,7 +67,7 @@ func (c *inspectCommand) describe(command *cobra.Command, name string) (*impugen
 		if err := cmp.Or(columnGroup.refuse(command, because), readGroup.refuse(command, because)); err != nil {
 			return nil, err
 		}
-		model, err := impugen.Load(name)
+		model, err := c.loadModel(name)
 		if err != nil {
 			return nil, err
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 
@@ -22,10 +23,17 @@ func run(args []string) int {
 	defer stop()
 	signal.Ignore(syscall.SIGPIPE) // or a closed pipe would kill us before we tidy up
 
+	if slices.Equal(args, []string{"serve"}) {
+		return serve(ctx, os.Stdin, os.Stdout)
+	}
 	a := &app{console: newConsole(os.Stdout, os.Stderr)}
+	return a.fail(a.executeOrAbandon(ctx, args), args)
+}
+
+// executeOrAbandon returns soon after ctx ends, whether or not the command has stopped.
+func (a *app) executeOrAbandon(ctx context.Context, args []string) (err error) {
 	done := make(chan error, 1)
 	go func() { done <- a.execute(ctx, args) }()
-	var err error
 	select {
 	case err = <-done:
 	case <-ctx.Done():
@@ -37,9 +45,9 @@ func run(args []string) int {
 		}
 	}
 	if err != nil && ctx.Err() != nil {
-		err = errInterrupted
+		return errInterrupted
 	}
-	return a.fail(err, args)
+	return err
 }
 
 func (a *app) execute(ctx context.Context, args []string) (err error) {

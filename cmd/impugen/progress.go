@@ -22,6 +22,7 @@ type meter struct {
 	hidden     bool
 	start, due time.Time
 	startDone  int
+	relayed    bool // whether the console's relay shows a bar
 
 	bars   *mpb.Progress
 	bar    *mpb.Bar
@@ -66,6 +67,11 @@ func describeProgress(timed, done, total int, elapsed time.Duration, detail stri
 }
 
 func (m *meter) draw(done, total int, status string) {
+	if m.relay != nil {
+		m.relay.showBar(barView{m.label, done, total, status})
+		m.relayed = true
+		return
+	}
 	m.status.Store(status)
 	if m.bar == nil {
 		var style mpb.BarFillerBuilder = mpb.BarStyle()
@@ -83,6 +89,10 @@ func (m *meter) draw(done, total int, status string) {
 
 // clear takes the bar off the screen.
 func (m *meter) clear() {
+	if m.relayed {
+		m.relay.showBar(barView{})
+		m.relayed = false
+	}
 	if m.bar != nil {
 		m.bar.Abort(true)
 		m.bars.Wait()

@@ -17,6 +17,7 @@ import (
 // app is what every command shares.
 type app struct {
 	*console
+	served     *served // nil on the command line
 	seed       uint64
 	seedGiven  bool
 	seedPicked bool
@@ -57,6 +58,9 @@ func (a *app) rootCommand() *cobra.Command {
 		a.evaluateCommand(),
 		a.poolCommand(),
 	)
+	if a.served != nil {
+		root.AddCommand(a.copyCommand())
+	}
 	return root
 }
 

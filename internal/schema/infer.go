@@ -103,7 +103,7 @@ func (in *inference) dropGaps() {
 
 // guess tries the kinds from the most particular to the most general.
 func (in *inference) guess() error {
-	for _, try := range []func() (bool, error){in.guessBoolean, in.guessPersonal, in.guessMoment, in.guessNumber, in.guessWords} {
+	for _, try := range []func() (bool, error){in.guessBoolean, in.guessPersonal, in.guessStoredLevels, in.guessMoment, in.guessNumber, in.guessWords} {
 		if ok, err := try(); err != nil {
 			return err
 		} else if ok {

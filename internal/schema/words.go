@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/impugen/impugen/table"
 )
 
 // truthPairs are the spellings of false and true, in lower case.
@@ -59,6 +61,16 @@ func (in *inference) guessBoolean() (bool, error) {
 		return false, nil
 	}
 	in.is(Boolean, "only "+list(slices.Sorted(slices.Values(in.present.values))))
+	in.keepStyle()
+	return true, nil
+}
+
+// guessStoredLevels takes a format's word for it, unless the column is text that seldom repeats.
+func (in *inference) guessStoredLevels() (bool, error) {
+	if !in.source.Categorical || in.Type == table.Text && (2*in.Distinct > in.present.total || in.isProse()) {
+		return false, nil
+	}
+	in.is(Category, "stored as "+count(in.Distinct, "level"))
 	in.keepStyle()
 	return true, nil
 }

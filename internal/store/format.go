@@ -57,6 +57,8 @@ func formatOf(name string) format {
 	packed := filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
 	f, known := byExtension[extension]
 	switch _, typed := byExtension[packed]; {
+	case InMemory(name):
+		return memoryFormat
 	case postgresURL.MatchString(name):
 		return postgresFormat
 	case anyURL.MatchString(name):
@@ -80,6 +82,8 @@ func Display(name string) string {
 	switch {
 	case name == "-":
 		return "standard input"
+	case InMemory(name):
+		return name[len(memoryPrefix):]
 	case anyURL.MatchString(name):
 		return postgres.Redact(name)
 	}

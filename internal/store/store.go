@@ -28,6 +28,8 @@ type Options struct {
 	// Stdin and Stdout are what "-" means, if not the process's own.
 	Stdin  io.Reader
 	Stdout io.Writer
+	// Memory holds the inputs whose names are InMemory.
+	Memory map[string][]byte
 }
 
 // A Source is an open input. Its errors name it.

@@ -58,7 +58,8 @@ func newReader(schema *arrow.Schema, next func() (arrow.RecordBatch, error), b *
 	}
 	r := &Reader{schema: schema, next: next, budget: b}
 	for _, field := range schema.Fields() {
-		r.columns = append(r.columns, table.Column{Name: field.Name, Type: tableType(field.Type), Native: native(field.Type)})
+		categorical := field.Type.ID() == arrow.DICTIONARY
+		r.columns = append(r.columns, table.Column{Name: field.Name, Type: tableType(field.Type), Native: native(field.Type), Categorical: categorical})
 	}
 	return r, nil
 }

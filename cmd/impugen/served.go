@@ -1,0 +1,93 @@
+package main
+
+import (
+	"bytes"
+	"io"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"github.com/impugen/impugen"
+	"github.com/impugen/impugen/internal/store"
+)
+
+// modelInMemory is the name that a request gives its model.
+const modelInMemory = "\x00model"
+
+// residentModels are kept by the caller's numbers. Each is parsed when it is first used.
+type residentModels map[int]func() (*impugen.Model, error)
+
+func (m residentModels) update(r *request) {
+	for _, number := range r.Forget {
+		delete(m, number)
+	}
+	if data, sent := r.memory[modelInMemory]; sent {
+		m[r.Model] = sync.OnceValues(func() (*impugen.Model, error) { return impugen.Read(bytes.NewReader(data)) })
+	}
+}
+
+// served is what a command has when it runs for "impugen serve".
+type served struct {
+	memory map[string][]byte
+	model  func() (*impugen.Model, error)
+}
+
+func (a *app) loadModel(name string) (*impugen.Model, error) {
+	if name == modelInMemory {
+		return a.served.model()
+	}
+	return impugen.Load(name)
+}
+
+// A modelFile is a model's output in progress. Defer its Abort, and end with its Commit.
+type modelFile interface {
+	io.Writer
+	Commit() error
+	Abort()
+}
+
+type returnedModel struct{ io.Writer }
+
+func (returnedModel) Commit() error { return nil }
+func (returnedModel) Abort()        {}
+
+func (a *app) createModelFile(name string, others ...string) (modelFile, error) {
+	if store.InMemory(name) {
+		return returnedModel{a.stdout}, nil
+	}
+	return a.createFile(name, others...)
+}
+
+// copyCommand saves a model from memory, or loads one into it.
+func (a *app) copyCommand() *cobra.Command {
+	return &cobra.Command{Use: "copy MODEL COPY", Args: cobra.ExactArgs(2), RunE: func(_ *cobra.Command, args []string) error {
+		model, err := a.loadModel(args[0])
+		if err != nil {
+			return err
+		}
+		file, err := a.createModelFile(args[1])
+		if err != nil {
+			return err
+		}
+		defer file.Abort()
+		if err := model.Write(file); err != nil {
+			return err
+		}
+		return file.Commit()
+	}}
+}
+
+// addPartFlags is for a caller that fills a table in parts, which must agree as if they were one.
+func (c *imputeCommand) addPartFlags(command *cobra.Command) {
+	if c.served != nil {
+		command.Flags().IntVar(&c.options.Offset, "offset", 0, "the number of rows before this part")
+		command.Flags().StringVar(&c.options.Key, "key", "", "the column that tells rows apart, in place of their numbers")
+		command.Flags().IntSliceVar(&c.options.IntervalColumns, "gap-columns", nil, "the positions that --mark and --interval cover")
+	}
+}
+
+func (c *generateCommand) addPartFlags(command *cobra.Command) {
+	if c.served != nil {
+		command.Flags().IntVar(&c.options.Offset, "offset", 0, "the number of rows before this part")
+	}
+}

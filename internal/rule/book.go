@@ -1,0 +1,193 @@
+package rule
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/schema"
+)
+
+// Entry is a rule as a model keeps it.
+type Entry struct {
+	Text  string `json:"text"`
+	Found bool   `json:"found,omitempty"`
+	// Off marks a found rule that the user turned off.
+	Off bool `json:"off,omitempty"`
+	// Rows counts the sample's rows that have the cells to judge it by, and Broken those that break it.
+	Rows   int `json:"rows"`
+	Broken int `json:"broken,omitempty"`
+	// Examples are the first rows that break it, from 1.
+	Examples []int `json:"examples,omitempty"`
+	// Combinations are those that together() allows.
+	Combinations [][]float64 `json:"combinations,omitempty"`
+}
+
+// Options steer Fit.
+type Options struct {
+	Declared []string
+	Discover bool
+	// Off lists the found rules not to keep.
+	Off []string
+	// MinRows is the fewest rows whose combination of values may be stored.
+	MinRows int
+}
+
+const maxExamples = 5
+
+// Fit judges the declared rules on a sample, and finds others. Numbers has each row's place in the whole table.
+func Fit(terms []codec.Term, rows [][]string, numbers []int, options Options) ([]Entry, []schema.Note, error) {
+	b := &book{sample: newSample(terms, rows), numbers: numbers, minRows: options.MinRows}
+	for _, text := range options.Declared {
+		statements, err := parse(text, Declared)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, s := range statements {
+			if err := b.declare(s); err != nil {
+				return nil, nil, err
+			}
+		}
+	}
+	if options.Discover {
+		b.discover()
+	}
+	for i := range b.entries {
+		if e := &b.entries[i]; e.Found && slices.ContainsFunc(options.Off, e.Is) {
+			e.Off, e.Combinations = true, nil
+		}
+	}
+	return b.entries, b.notes, nil
+}
+
+// Is reports whether a text is the rule's, but for spaces.
+func (e Entry) Is(text string) bool {
+	return strings.Join(strings.Fields(e.Text), "") == strings.Join(strings.Fields(text), "")
+}
+
+// Compile returns the rules that are not turned off.
+func Compile(entries []Entry, terms []codec.Term) (rules []*Rule, err error) {
+	for _, e := range entries {
+		if e.Off {
+			continue
+		}
+		origin := Declared
+		if e.Found {
+			origin = Found
+		}
+		r, err := compileOne(e.Text, origin, terms, func([]int) ([][]float64, error) { return e.Combinations, nil })
+		if err != nil {
+			return nil, fmt.Errorf("%v", err) // a fault of the file, not of usage
+		}
+		rules = append(rules, r)
+	}
+	return rules, nil
+}
+
+func compileOne(text string, origin Origin, terms []codec.Term, combine func([]int) ([][]float64, error)) (*Rule, error) {
+	statements, err := parse(text, origin)
+	if err != nil {
+		return nil, err
+	}
+	if len(statements) > 1 {
+		return nil, errors.New("a rule has several parts")
+	}
+	return compile(statements[0], origin, terms, combine)
+}
+
+// book gathers the rules of a table.
+type book struct {
+	*sample
+	numbers []int
+	minRows int
+
+	entries []Entry
+	rules   []*Rule // one for each entry
+	notes   []schema.Note
+	trials  int // of rules that discovery proposed
+}
+
+func (b *book) declare(s statement) error {
+	if slices.ContainsFunc(b.entries, func(e Entry) bool { return e.Text == s.text }) {
+		return nil
+	}
+	e := Entry{Text: s.text}
+	r, err := compile(s, Declared, b.terms, b.combiner(&e))
+	if err != nil {
+		return err
+	}
+	for _, warning := range r.warnings {
+		b.notes = append(b.notes, schema.Note{Text: warning.Error(), Hint: fault.Hint(warning)})
+	}
+	if b.judge(r, &e, math.MaxInt); 2*e.Broken > e.Rows {
+		return fault.WithHint(fmt.Errorf("%s is broken by %d of the %d rows that it applies to, such as row %d", r, e.Broken, e.Rows, e.Examples[0]),
+			"a rule must hold in most of the table; to generate only the rows that meet it, use --where")
+	}
+	b.entries, b.rules = append(b.entries, e), append(b.rules, r)
+	return nil
+}
+
+// combiner lists the sample's combinations for together(), and keeps them in the entry.
+func (b *book) combiner(e *Entry) func([]int) ([][]float64, error) {
+	return func(columns []int) ([][]float64, error) {
+		var values [][]float64
+		for _, j := range columns {
+			values = append(values, b.column(j))
+		}
+		if e.Combinations = combinationsOf(values, b.minRows); len(e.Combinations) > maxCombinations {
+			return nil, fmt.Errorf("the rule '%s' has %d combinations, and the limit is %d", e.Text, len(e.Combinations), maxCombinations)
+		}
+		return e.Combinations, nil
+	}
+}
+
+// judge counts the rows that keep and break a rule, until so many have broken it.
+func (b *book) judge(r *Rule, e *Entry, patience int) {
+	row := make([]value, len(b.terms))
+	for i := 0; i < len(b.rows) && e.Broken < patience; i++ {
+		for _, j := range r.columns {
+			row[j] = b.value(i, j)
+		}
+		switch v := r.root.judge(row); {
+		case v.most == no:
+			if e.Rows, e.Broken = e.Rows+1, e.Broken+1; len(e.Examples) < maxExamples {
+				e.Examples = append(e.Examples, b.numbers[i]+1)
+			}
+		case v.least == yes:
+			e.Rows++
+		}
+	}
+}
+
+// sample reads a column's values when they are first needed.
+type sample struct {
+	terms   []codec.Term
+	rows    [][]string
+	columns [][]float64
+}
+
+func newSample(terms []codec.Term, rows [][]string) *sample {
+	return &sample{terms, rows, make([][]float64, len(terms))}
+}
+
+// column has NaN where there is no value.
+func (s *sample) column(j int) []float64 {
+	if s.columns[j] == nil {
+		s.columns[j] = make([]float64, len(s.rows))
+		for i, row := range s.rows {
+			s.columns[j][i] = s.terms[j].Read(row[j])
+		}
+	}
+	return s.columns[j]
+}
+
+func (s *sample) value(i, j int) value {
+	if x := s.column(j)[i]; !math.IsNaN(x) {
+		return exactly(x)
+	}
+	return read(&s.terms[j], s.rows[i])
+}

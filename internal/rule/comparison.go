@@ -1,0 +1,134 @@
+package rule
+
+import (
+	"math"
+
+	"github.com/impugen/impugen/internal/interval"
+)
+
+// comparison claims that left = right, or that left ≤ right.
+type comparison struct {
+	left, right quantity
+	equal       bool
+	// The sides may differ by a slack: rounding, plus noise times the size of the columns.
+	rounding, noise float64
+	columns         []int
+}
+
+func (c comparison) slack(row []value, sides ...value) float64 {
+	if c.noise == 0 {
+		return 0
+	}
+	size := 0.0
+	add := func(v value) {
+		if x := max(-v.Low, v.High); x < math.Inf(1) {
+			size += x
+		}
+	}
+	for _, column := range c.columns {
+		add(row[column])
+	}
+	for _, side := range sides {
+		add(side)
+	}
+	return c.rounding + c.noise*size
+}
+
+func (c comparison) judge(row []value) verdict {
+	left, right := c.left.measure(row), c.right.measure(row)
+	if left.isGap() || right.isGap() {
+		return verdict{}
+	}
+	slack := c.slack(row, left, right)
+	mayPass, mayFail := left.Low <= right.High+slack, left.High > right.Low+slack
+	if c.equal {
+		mayPass, mayFail = mayPass && right.Low <= left.High+slack, mayFail || right.High > left.Low+slack
+	}
+	return judged(mayPass, mayFail, left.mayBeGap || right.mayBeGap)
+}
+
+func (c comparison) solve(column int, row []value, g goal) interval.Set {
+	onLeft, onRight := c.left.count(column), c.right.count(column)
+	if onLeft+onRight == 0 {
+		return allOrNone(g.allows(c.judge(row)))
+	}
+	for _, other := range c.columns {
+		if v := row[other]; other != column && (v.isGap() || v.mayBeGap && g.truth == unknown) {
+			return allOrNone(g.truth == unknown)
+		}
+	}
+	if onLeft+onRight > 1 {
+		return c.solveLinear(column, row, g)
+	}
+	side, other := c.left, c.right
+	if onLeft == 0 {
+		side, other = other, side
+	}
+	v := other.measure(row)
+	if v.isGap() {
+		return allOrNone(g.truth == unknown)
+	}
+	restore := replace(row, column, exactly(0))
+	slack := c.slack(row, v, v)
+	restore()
+	return side.invert(column, row, c.sideValues(v.Interval, slack, onLeft > 0, g.atLeast))
+}
+
+// sideValues returns what one side can be, for the claim to pass or to fail, given the other.
+func (c comparison) sideValues(other interval.Interval, slack float64, isLeft, pass bool) interval.Set {
+	low, high := other.Low-slack, other.High+slack
+	if !pass { // it can fail unless it passes for every value of the other side
+		low, high = other.High-slack, other.Low+slack
+	}
+	if !c.equal && isLeft {
+		low = math.Inf(-1)
+	} else if !c.equal {
+		high = math.Inf(1)
+	}
+	if pass {
+		return interval.Between(low, high)
+	}
+	return interval.Between(low, high).Complement()
+}
+
+// solveLinear handles a column that occurs several times, as in total = net + net × rate,
+// if the difference of the sides is a straight line in it.
+func (c comparison) solveLinear(column int, row []value, g goal) interval.Set {
+	difference := operation{"-", c.left, c.right}
+	if degree(difference, column) > 1 {
+		return interval.All
+	}
+	defer replace(row, column, exactly(0))()
+	start := difference.measure(row)
+	slack, far := c.slack(row, start, start), max(1, math.Abs(start.Low))
+	row[column] = exactly(far)
+	end := difference.measure(row)
+	if !start.isKnown() || !end.isKnown() || start == end {
+		return interval.All
+	}
+	line := operation{"+", operation{"*", cell{column: column}, constant((end.Low - start.Low) / far)}, constant(start.Low)}
+	return line.invert(column, row, c.sideValues(exactly(0).Interval, slack, true, g.atLeast))
+}
+
+// degree is that of a quantity as a polynomial in a column, or 2 if it is none.
+func degree(q quantity, column int) int {
+	if q.count(column) == 0 {
+		return 0
+	}
+	switch q := q.(type) {
+	case cell:
+		if q.levels == nil {
+			return 1
+		}
+	case operation:
+		switch left, right := degree(q.left, column), degree(q.right, column); q.name {
+		case "+", "-":
+			return max(left, right)
+		case "*":
+			return left + right
+		case "/":
+			return left + 2*right
+		}
+	}
+	return 2
+}

@@ -1,0 +1,178 @@
+package rule
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/interval"
+)
+
+// Conditions reads what a caller asks of generated rows, with a Rule for each part that "and" joins.
+func Conditions(texts []string, terms []codec.Term) ([]*Rule, error) {
+	var conditions []*Rule
+	for _, text := range texts {
+		statements, err := parse(text, Condition)
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range statements {
+			r, err := compile(s, Condition, terms, nil)
+			if err != nil {
+				return nil, err
+			}
+			if len(r.warnings) > 0 {
+				return nil, r.warnings[0]
+			}
+			conditions = append(conditions, r)
+		}
+	}
+	return conditions, nil
+}
+
+// compiler turns one statement into a Rule. It keeps its first error, and carries on harmlessly.
+type compiler struct {
+	statement
+	rule  *Rule
+	terms []codec.Term
+	err   error
+}
+
+// compile takes the values of a together() rule from combine.
+func compile(s statement, origin Origin, terms []codec.Term, combine func(columns []int) ([][]float64, error)) (*Rule, error) {
+	c := &compiler{statement: s, rule: &Rule{Text: s.text, Origin: origin}, terms: terms}
+	if name, arguments := callOf(s.tree); name == "together" && combine != nil {
+		c.together(arguments, combine)
+	} else {
+		c.rule.root = c.claim(s.tree)
+	}
+	if len(c.rule.columns) == 0 {
+		c.fail(s.tree, "", "it names no column")
+	}
+	return c.rule, c.err
+}
+
+func (c *compiler) fail(node ast.Node, hint, format string, args ...any) {
+	if c.err == nil {
+		c.err = fault.WithHint(c.errorAt(c.at(node), format, args...), "%s", hint)
+	}
+}
+
+func (c *compiler) at(node ast.Node) int { return min(node.Location().From, len(c.runes)) }
+
+// prefer moves columns to the front of those to change, so that a consequence comes before its premise.
+func (c *compiler) prefer(columns ...int) {
+	c.rule.columns = slices.DeleteFunc(c.rule.columns, func(j int) bool { return slices.Contains(columns, j) })
+	c.rule.columns = slices.Concat(columns, c.rule.columns)
+}
+
+func (c *compiler) together(arguments []ast.Node, combine func([]int) ([][]float64, error)) {
+	var columns []int
+	for _, argument := range arguments {
+		if o := c.operand(argument); o.column < 0 || slices.Contains(columns, o.column) {
+			c.fail(argument, "", "together() takes different columns")
+		} else {
+			columns = append(columns, o.column)
+		}
+	}
+	if len(columns) < 2 {
+		c.fail(c.tree, "", "together() takes two columns or more")
+	}
+	if c.err != nil {
+		return
+	}
+	combinations, err := combine(columns)
+	if c.err = err; err != nil {
+		return
+	}
+	t, err := newTogether(columns, combinations, c.terms)
+	if c.rule.root, c.rule.defines, c.err = t, true, err; err == nil {
+		distinct := func(column int) int { return len(t.holding[slices.Index(columns, column)]) }
+		slices.SortStableFunc(c.rule.columns, func(a, b int) int { return cmp.Compare(distinct(a), distinct(b)) })
+	}
+}
+
+func (c *compiler) claim(node ast.Node) claim {
+	switch n := node.(type) {
+	case *ast.BoolNode:
+		return fact(n.Value)
+	case *ast.ConditionalNode:
+		premise, then, otherwise := c.claim(n.Cond), c.claim(n.Exp1), c.claim(n.Exp2)
+		return and{or(not{premise}, then), or(premise, otherwise)}
+	case *ast.UnaryNode:
+		if n.Operator == "not" || n.Operator == "!" {
+			return not{c.claim(n.Node)}
+		}
+	case *ast.BinaryNode:
+		switch n.Operator {
+		case "and", "&&":
+			return and{c.claim(n.Left), c.claim(n.Right)}
+		case "or", "||":
+			return or(c.claim(n.Left), c.claim(n.Right))
+		case "==", "!=", "<", "<=", ">", ">=":
+			return c.compare(n, n.Operator, c.operand(n.Left), c.operand(n.Right))
+		case "in":
+			return c.in(n)
+		case "contains", "startsWith", "endsWith", "matches":
+			return c.search(n)
+		}
+	}
+	if o := c.operand(node); o.column >= 0 && c.terms[o.column].Levels != nil && !math.IsNaN(c.terms[o.column].Literal("true")) {
+		return c.compare(node, "==", o, operand{node: node, kind: text, text: "true", column: -1})
+	}
+	c.fail(node, "compare it with something, as in age >= 18", "this is not true or false")
+	return fact(true)
+}
+
+func (c *compiler) in(n *ast.BinaryNode) claim {
+	left := c.operand(n.Left)
+	switch list := n.Right.(type) {
+	case *ast.ArrayNode:
+		var either claim = fact(false)
+		for i, item := range list.Nodes {
+			next := c.compare(n, "==", left, c.operand(item))
+			sofar, wasSet := either.(member)
+			if more, isSet := next.(member); wasSet && isSet && more.column == sofar.column {
+				either = member{more.column, sofar.values.Union(more.values)}
+			} else if i == 0 {
+				either = next
+			} else {
+				either = or(either, next)
+			}
+		}
+		return either
+	case *ast.BinaryNode:
+		if list.Operator == ".." {
+			return and{c.compare(n, ">=", left, c.operand(list.Left)), c.compare(n, "<=", left, c.operand(list.Right))}
+		}
+	}
+	c.fail(n.Right, "", `"in" takes a list in square brackets, or a range such as 1..5`)
+	return fact(true)
+}
+
+// search tests the names of a column's levels.
+func (c *compiler) search(n *ast.BinaryNode) claim {
+	left, right := c.operand(n.Left), c.operand(n.Right)
+	if left.kind != level || right.kind != text {
+		c.fail(n, "", "%s takes a column of categories, then text in quotes", n.Operator)
+		return fact(true)
+	}
+	shape := map[string]string{"contains": "%s", "startsWith": "^%s", "endsWith": "%s$"}[n.Operator]
+	if shape != "" {
+		right.text = fmt.Sprintf(shape, regexp.QuoteMeta(right.text))
+	}
+	pattern, err := regexp.Compile(right.text)
+	if err != nil {
+		c.fail(n.Right, "", "%v", err)
+		return fact(true)
+	}
+	names := c.terms[left.column].Levels
+	return member{left.column, interval.Indices(len(names), func(i int) bool { return pattern.MatchString(strings.TrimSpace(names[i])) })}
+}

@@ -1,0 +1,201 @@
+package rule
+
+import (
+	"slices"
+
+	"github.com/impugen/impugen/internal/interval"
+)
+
+// Repair is the work on one row. It settles the free cells of broken rules one by
+// one, and keeps each value that leaves the rules possible for the cells to come.
+// A cell that is left without a value goes to the front, and the round starts again.
+type Repair struct {
+	*Solver
+	text   []string
+	fixed  []bool // by column; nil if every cell is free
+	values []value
+
+	todo     []int
+	at       int  // in todo
+	tried    bool // the cell at hand has had its new value
+	restarts int
+}
+
+const maxRestarts = 8
+
+// Read takes a row, whose text a repair changes in place, apart from the fixed columns.
+func (s *Solver) Read(text []string, fixed []bool) *Repair {
+	r := &Repair{Solver: s, text: text, fixed: fixed}
+	if len(s.order) > 0 {
+		r.values = make([]value, len(s.terms))
+	}
+	for _, j := range s.order {
+		r.values[j] = read(&s.terms[j], text)
+	}
+	return r
+}
+
+func (r *Repair) isFree(column int) bool { return r.fixed == nil || !r.fixed[column] }
+
+// applies is false of a rule about fixed cells alone, and of the protection of a value that fixed cells give away.
+func (r *Repair) applies(rule *Rule) bool {
+	if r.fixed == nil || rule.Origin == Condition {
+		return true
+	}
+	column := rule.columns[0]
+	givesAway := func(formula *Rule) bool {
+		return formula.computed && formula.defines && !slices.ContainsFunc(formula.columns, func(j int) bool { return j != column && r.isFree(j) })
+	}
+	return slices.ContainsFunc(rule.columns, r.isFree) && (rule.Origin != Protection || !slices.ContainsFunc(r.of[column], givesAway))
+}
+
+func (r *Repair) breaks(rule *Rule) bool { return !rule.possible(r.values) && r.applies(rule) }
+
+// Broken returns a statement of one of these origins that the row breaks, or nil.
+func (r *Repair) Broken(origins ...Origin) *Rule {
+	for _, rule := range r.rules {
+		if slices.Contains(origins, rule.Origin) && r.breaks(rule) {
+			return rule
+		}
+	}
+	return nil
+}
+
+// Contradicted returns a statement of this origin that the fixed cells break by themselves, or nil.
+func (r *Repair) Contradicted(origin Origin) *Rule {
+	for _, rule := range r.rules {
+		if rule.Origin == origin && !slices.ContainsFunc(rule.columns, r.isFree) && !rule.possible(r.values) {
+			return rule
+		}
+	}
+	return nil
+}
+
+// Start reports whether there is anything to repair.
+func (r *Repair) Start() bool {
+	var broken []int
+	for _, rule := range r.rules {
+		if r.breaks(rule) {
+			broken = append(broken, r.linked[rule.columns[0]])
+		}
+	}
+	for _, j := range r.order {
+		if slices.Contains(broken, r.linked[j]) && r.isFree(j) && (r.optional[j] || !r.values[j].isGap()) {
+			r.todo = append(r.todo, j)
+		}
+	}
+	r.restart()
+	return len(r.todo) > 0
+}
+
+func (r *Repair) restart() {
+	r.at, r.tried = 0, false
+	for _, j := range r.todo {
+		r.values[j] = r.open[j]
+	}
+}
+
+// Next goes on until a cell must be drawn from among some values, which lie in
+// its range. The caller writes it in the text, and calls Next again. At the end, allowed is nil.
+func (r *Repair) Next() (column int, allowed interval.Set) {
+	for r.at < len(r.todo) {
+		j := r.todo[r.at]
+		t := &r.terms[j]
+		r.values[j] = read(t, r.text)
+		if !slices.ContainsFunc(r.of[j], r.breaks) {
+			r.at, r.tried = r.at+1, false
+			continue
+		}
+		if !r.tried {
+			allowed = r.options(j, t.Range, func(*Rule) bool { return true })
+		}
+		switch {
+		case len(allowed) > 0:
+		case !r.tried && r.demandsGap(j):
+			r.text[t.At], r.tried = t.Blank(), true
+			continue
+		case r.at > 0 && r.restarts < maxRestarts:
+			copy(r.todo[1:], r.todo[:r.at])
+			r.todo[0], r.restarts = j, r.restarts+1
+			r.restart()
+			continue
+		default:
+			if allowed = r.compromise(j); r.tried || len(allowed) == 0 || allowed.Has(r.values[j].Low) {
+				r.at, r.tried, allowed = r.at+1, false, nil
+				continue
+			}
+		}
+		if r.tried = true; !r.solveDirectly(j, allowed) {
+			return j, allowed
+		}
+		allowed = nil
+	}
+	return 0, nil
+}
+
+// options returns the values that a column can spell, within a set, with which some of its rules can be met.
+func (r *Repair) options(column int, within interval.Set, counts func(*Rule) bool) interval.Set {
+	for _, rule := range r.of[column] {
+		if r.applies(rule) && counts(rule) {
+			within = within.Intersect(rule.options(column, r.values))
+		}
+	}
+	return r.terms[column].Snap(within)
+}
+
+func (r *Repair) demandsGap(column int) bool {
+	return r.optional[column] && slices.ContainsFunc(r.of[column], func(rule *Rule) bool {
+		return slices.Contains(rule.testsGaps, column) && len(rule.options(column, r.values)) == 0 && rule.allowsGap(column, r.values)
+	})
+}
+
+// compromise is for a cell that cannot meet all its rules within its range. Found rules
+// give way, formulas last. Where fixed cells leave no choice, so does the range.
+func (r *Repair) compromise(column int) interval.Set {
+	t := &r.terms[column]
+	for _, foundFormulas := range []bool{true, false} {
+		counts := func(rule *Rule) bool {
+			return (rule.Origin != Found || foundFormulas && rule.computed) && len(rule.options(column, r.values)) > 0
+		}
+		allowed := r.options(column, t.Range, counts)
+		if len(allowed) == 0 && r.fixed != nil {
+			allowed = r.options(column, t.Bounds, counts)
+		}
+		if len(allowed) > 0 {
+			return allowed
+		}
+	}
+	return nil
+}
+
+// solveDirectly sets a cell if the rules leave a model nothing to choose.
+func (r *Repair) solveDirectly(column int, allowed interval.Set) bool {
+	t, old := &r.terms[column], r.values[column]
+	if old.isGap() {
+		old.Interval = t.Range[0]
+	}
+	x := allowed.Nearest(old.Low)
+	part := allowed[slices.IndexFunc(allowed, func(part interval.Interval) bool { return x <= part.High })]
+	const sliver = 1e-4 // of the range: all that the rounding of a formula leaves open
+	solved := t.Levels == nil && part.High-part.Low <= sliver*(t.Range[0].High-t.Range[0].Low) &&
+		slices.ContainsFunc(r.of[column], func(rule *Rule) bool { return rule.computed })
+	switch {
+	case solved:
+		x = part.Low + (part.High-part.Low)/2
+	case !allowed.Single() && t.Cell >= 0 && t.Range.Has(x) && len(t.Limit(allowed).Values) > 0:
+		return false
+	}
+	r.text[t.At] = t.Spell(x)
+	return true
+}
+
+// Reach returns the values that the rules leave a free cell, given the fixed cells alone.
+func (r *Repair) Reach(column int) interval.Set {
+	own := r.values[column]
+	for _, j := range r.order {
+		if r.isFree(j) && !r.values[j].isGap() {
+			defer replace(r.values, j, anything)()
+		}
+	}
+	return r.options(column, r.terms[column].Bounds, func(rule *Rule) bool { return rule.options(column, r.values).Has(own.Low) })
+}

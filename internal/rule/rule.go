@@ -1,0 +1,120 @@
+// Package rule reads, checks, finds and enforces statements about a row: the
+// rules that a model keeps, and the conditions that a caller asks for.
+//
+// A statement is judged on the text of a row, so it holds after rounding. As in
+// SQL, a comparison with a gap is neither true nor false: a rule allows that,
+// and a condition does not.
+package rule
+
+import (
+	"math"
+	"slices"
+
+	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/interval"
+)
+
+// Rule is a statement about a row.
+type Rule struct {
+	Text string
+	// Origin says where it came from.
+	Origin Origin
+
+	root claim
+	// columns are the source columns in it, in the order in which to change them.
+	columns []int
+	// defines says that the first column follows from the others, and computed that it does so by arithmetic.
+	defines, computed bool
+	// testsGaps are the columns that it compares with nil.
+	testsGaps []int
+	// warnings are about levels that it names and the source lacks.
+	warnings []error
+}
+
+// Origin is where a statement came from.
+type Origin int
+
+// The origins.
+const (
+	Declared Origin = iota
+	Found
+	Condition
+	Protection
+)
+
+// String names the statement for a message.
+func (r *Rule) String() string {
+	if r.Origin == Protection {
+		return r.Text
+	}
+	return [...]string{Declared: "the rule", Found: "the found rule", Condition: "the condition"}[r.Origin] + " '" + r.Text + "'"
+}
+
+// Within is the statement that a column's value, if it has one, is in a set.
+func Within(column int, values interval.Set, text string, origin Origin) *Rule {
+	return &Rule{Text: text, Origin: origin, root: member{column, values}, columns: []int{column}}
+}
+
+// Uses reports whether the statement names a source column.
+func (r *Rule) Uses(column int) bool { return slices.Contains(r.columns, column) }
+
+// goal is what the statement must be of a row.
+func (r *Rule) goal() goal {
+	if r.Origin == Condition {
+		return goal{atLeast: true, truth: yes}
+	}
+	return goal{atLeast: true, truth: unknown}
+}
+
+// possible reports whether the statement can be met by a row with these values.
+func (r *Rule) possible(row []value) bool { return r.goal().allows(r.root.judge(row)) }
+
+// options returns the values of one column with which the statement can be met.
+func (r *Rule) options(column int, row []value) interval.Set {
+	return r.root.solve(column, row, r.goal())
+}
+
+// allowsGap reports whether the statement can be met with a gap in one column.
+func (r *Rule) allowsGap(column int, row []value) bool {
+	defer replace(row, column, gap)()
+	return r.possible(row)
+}
+
+// replace sets a value until the returned function is called.
+func replace(row []value, column int, v value) func() {
+	old := row[column]
+	row[column] = v
+	return func() { row[column] = old }
+}
+
+// value is what is known of a cell, or of an expression: the interval that it
+// lies in, which is NaN if it is surely a gap, and whether it may be a gap.
+type value struct {
+	interval.Interval
+	mayBeGap bool
+}
+
+var (
+	gap      = value{interval.Interval{Low: math.NaN(), High: math.NaN()}, true}
+	anything = value{Interval: interval.All[0]}
+)
+
+func exactly(x float64) value { return value{Interval: interval.Interval{Low: x, High: x}} }
+
+func (v value) isGap() bool { return math.IsNaN(v.Low) }
+
+func (v value) isKnown() bool { return v.Low == v.High && !v.mayBeGap }
+
+// read takes a term's value from a row of text. An unreadable cell could be anything.
+func read(t *codec.Term, text []string) value {
+	if t.At < 0 {
+		return gap
+	}
+	if x := t.Read(text[t.At]); !math.IsNaN(x) {
+		return exactly(x)
+	}
+	if t.IsGap(text[t.At]) {
+		return gap
+	}
+	return anything
+}

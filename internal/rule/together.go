@@ -1,0 +1,123 @@
+package rule
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/interval"
+)
+
+// together claims that some columns hold a combination of values that the source has.
+// It says nothing of a level that no stored combination has.
+type together struct {
+	columns      []int
+	combinations [][]float64
+	holding      []map[float64][]int32 // for each column: by value, the combinations that have it
+	unlisted     []interval.Set        // for each column: its levels that no combination has
+}
+
+func newTogether(columns []int, combinations [][]float64, terms []codec.Term) (*together, error) {
+	t := &together{columns: columns, combinations: combinations}
+	if slices.ContainsFunc(combinations, func(values []float64) bool { return len(values) != len(columns) }) {
+		return nil, errors.New("a combination of values has the wrong length")
+	}
+	for k, column := range columns {
+		holding := map[float64][]int32{}
+		for i, values := range combinations {
+			if terms[column].Levels != nil && !terms[column].Range.Has(values[k]) {
+				return nil, errors.New("a combination of values has an unknown level")
+			}
+			holding[values[k]] = append(holding[values[k]], int32(i))
+		}
+		t.holding = append(t.holding, holding)
+		t.unlisted = append(t.unlisted, interval.Indices(len(terms[column].Levels), func(level int) bool { return holding[float64(level)] == nil }))
+	}
+	return t, nil
+}
+
+// applies reports whether all the columns, but for one, have known values that are listed.
+func (t *together) applies(row []value, except int) bool {
+	for k, column := range t.columns {
+		if v := row[column]; column != except && (!v.isKnown() || t.unlisted[k].Has(v.Low)) {
+			return false
+		}
+	}
+	return true
+}
+
+// matches returns the combinations that agree with a row, but for one column.
+func (t *together) matches(row []value, except int) (agreeing [][]float64) {
+	var fewest []int32
+	for k, column := range t.columns {
+		if listed := t.holding[k][row[column].Low]; column == except {
+			continue
+		} else if listed == nil {
+			return nil
+		} else if fewest == nil || len(listed) < len(fewest) {
+			fewest = listed
+		}
+	}
+	for _, i := range fewest {
+		agrees := true
+		for k, column := range t.columns {
+			agrees = agrees && (column == except || t.combinations[i][k] == row[column].Low)
+		}
+		if agrees {
+			agreeing = append(agreeing, t.combinations[i])
+		}
+	}
+	return agreeing
+}
+
+func (t *together) judge(row []value) verdict {
+	if !t.applies(row, -1) {
+		return verdict{}
+	}
+	found := t.matches(row, -1) != nil
+	return judged(found, !found, false)
+}
+
+func (t *together) solve(column int, row []value, _ goal) interval.Set {
+	k := slices.Index(t.columns, column)
+	if !t.applies(row, column) {
+		return interval.All
+	}
+	var parts []interval.Interval
+	for _, values := range t.matches(row, column) {
+		parts = append(parts, interval.Interval{Low: values[k], High: values[k]})
+	}
+	if parts == nil {
+		return t.unlisted[k]
+	}
+	return interval.Merge(parts)
+}
+
+// maxCombinations bounds what one rule adds to a model.
+const maxCombinations = 1 << 17
+
+// combinationsOf lists the complete combinations that at least so many rows have.
+func combinationsOf(columns [][]float64, minRows int) [][]float64 {
+	var rows [][]float64
+	for i := range columns[0] {
+		values := make([]float64, len(columns))
+		for k, column := range columns {
+			values[k] = column[i]
+		}
+		if !slices.ContainsFunc(values, math.IsNaN) {
+			rows = append(rows, values)
+		}
+	}
+	slices.SortFunc(rows, slices.Compare)
+	kept := [][]float64{}
+	for start, end := 0, 0; start < len(rows); start = end {
+		for end < len(rows) && slices.Equal(rows[start], rows[end]) {
+			end++
+		}
+		if end-start >= minRows {
+			kept = append(kept, rows[start])
+		}
+	}
+	return kept
+}

@@ -1,0 +1,32 @@
+"""Fill the gaps in a table, or generate a synthetic copy of it.
+
+>>> model = impugen.fit(frame)
+>>> filled = model.impute(frame)
+>>> synthetic = model.generate(10_000)
+
+``impugen.Imputer`` is a scikit-learn transformer, and ``impugen.spark`` works on Spark's DataFrames.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from impugen._api import evaluate, fit, generate, impute, inspect, load, mask, pool
+from impugen._errors import Error, UsageError
+from impugen._model import Model
+
+__version__ = "0.1.0"
+
+__all__ = ["Error", "Model", "UsageError", "evaluate", "fit", "generate", "impute", "inspect", "load", "mask", "pool"]
+
+if TYPE_CHECKING:
+    from impugen import spark as spark
+    from impugen.sklearn import Imputer as Imputer
+else:
+
+    def __getattr__(name: str) -> Any:
+        """Import what needs an optional package when it is first used."""
+        if name == "Imputer":
+            return importlib.import_module("impugen.sklearn").Imputer
+        if name == "spark":
+            return importlib.import_module("impugen.spark")
+        raise AttributeError(f"module 'impugen' has no attribute {name!r}")

@@ -1,0 +1,145 @@
+"""The commands, as functions."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, Unpack
+
+from impugen import _frames
+from impugen._command import RESULT, Command, locate
+from impugen._engine import ModelBytes
+from impugen._errors import UsageError
+from impugen._keywords import spell_out_options
+from impugen._model import Model
+from impugen._protection import Forms, forms_of, unordered_columns
+from impugen.options import (
+    ColumnOptions,
+    EvaluateOptions,
+    FilePath,
+    FitOptions,
+    GenerateOptions,
+    ImputeOptions,
+    InspectOptions,
+    MaskOptions,
+    PoolOptions,
+)
+
+
+@spell_out_options
+def fit(data: Any, **options: Unpack[FitOptions]) -> Model:
+    """Train a model on a table, which may have gaps.
+
+    Parameters
+    ----------
+    data
+        A pandas or Polars DataFrame, an Arrow table, a path or a database URL. An index is not learned.
+    """
+    source = _frames.wrap(data)
+    model = Command("fit").read(source).run({**options, "output": RESULT})
+    return Model(ModelBytes(bytes(model)), _forms(source, options))
+
+
+def _forms(source: _frames.Source, options: Mapping[str, Any]) -> Forms:
+    kinds = []
+    if unordered_columns(source):
+        overrides = {name: options.get(name) for name in ColumnOptions.__annotations__}
+        kinds = [column["kind"] for column in _inspect(source, {**overrides, "quiet": True})["columns"]]
+    return forms_of(source, kinds)
+
+
+def load(path: FilePath) -> Model:
+    """Read a model file, from ``Model.save`` or from ``impugen fit``. The model generates pandas DataFrames."""
+    form = _frames.PandasForm()
+    return Model(ModelBytes(bytes(Command("copy", locate(path), RESULT).run({}))), Forms(form, form))
+
+
+@spell_out_options
+def impute(data: Any, **options: Unpack[ImputeOptions]) -> Any:
+    """Fit on a table, and return a copy with its gaps filled and nothing else changed.
+
+    Parameters
+    ----------
+    data
+        A pandas or Polars DataFrame or an Arrow table, which comes back as what it was.
+        A path or a database URL gives a pandas DataFrame.
+    """
+    source = _frames.wrap(data)
+    table = Command("impute").read(source).make_table(options)
+    return None if table is None else source.updated(table, long=bool(options.get("draws")))
+
+
+@spell_out_options
+def generate(data: Any, n: int | None = None, **options: Unpack[GenerateOptions]) -> Any:
+    """Fit on a table, and return synthetic rows in its library and with its dtypes.
+
+    Parameters
+    ----------
+    data
+        A pandas or Polars DataFrame, an Arrow table, a path or a database URL.
+    n
+        How many rows. By default, as many as the table has.
+    """
+    source = _frames.wrap(data)
+    table = Command("generate").read(source).make_table({**options, "rows": n})
+    return None if table is None else _forms(source, options).build(table, options)
+
+
+@spell_out_options
+def inspect(data: Any, **options: Unpack[InspectOptions]) -> dict[str, Any]:
+    """Return what each column is taken for and where its gaps are, as ``impugen inspect --json`` does.
+
+    Parameters
+    ----------
+    data
+        A table as ``fit`` takes it, a model or a model file.
+    """
+    return data._inspect(options) if isinstance(data, Model) else _inspect(_frames.wrap(data), options)
+
+
+def _inspect(source: _frames.Source, options: Mapping[str, Any]) -> dict[str, Any]:
+    return dict(json.loads(Command("inspect").read(source).run({**options, "json": True})))
+
+
+@spell_out_options
+def mask(data: Any, **options: Unpack[MaskOptions]) -> Any:
+    """Return a copy of a table with some cells hidden, to test a way of filling them.
+
+    Parameters
+    ----------
+    data
+        A table as ``fit`` takes it. NumPy integers and booleans that get gaps become pandas' nullable ones.
+    """
+    source = _frames.wrap(data)
+    table = Command("mask").read(source).make_table(options)
+    return None if table is None else source.updated(table)
+
+
+@spell_out_options
+def evaluate(data: Any, **options: Unpack[EvaluateOptions]) -> dict[str, Any]:
+    """Score a synthetic table against ``real``, or a filled one against ``incomplete``.
+
+    The keys are those of ``impugen evaluate --json``, and ``verdict`` sums them up.
+
+    Parameters
+    ----------
+    data
+        The table to judge, from any tool. Each table is one that ``fit`` would take.
+    """
+    synthetic = options.get("real") is not None
+    if synthetic == (options.get("incomplete") is not None):
+        raise UsageError("evaluate needs either real, for a synthetic table, or incomplete, for a filled one")
+    command = Command("evaluate", "synthetic" if synthetic else "imputed").read(_frames.wrap(data))
+    return dict(json.loads(command.run({**options, "json": True})))
+
+
+@spell_out_options
+def pool(estimates: Any, **options: Unpack[PoolOptions]) -> Any:
+    """Combine the analyses of several draws by Rubin's rules, and return a table with a row for each term.
+
+    Parameters
+    ----------
+    estimates
+        A table with the columns ``.imp``, ``term``, ``estimate`` and ``std.error``.
+    """
+    source = _frames.wrap(estimates)
+    table = Command("pool").read(source, "estimates").make_table(options)
+    return None if table is None else source.plain(table)

@@ -1,0 +1,79 @@
+"""Turns a call into a command line for the engine."""
+
+import os
+from collections.abc import Iterable, Mapping
+from datetime import timedelta
+from typing import Any
+
+import pyarrow as pa
+
+from impugen import _engine, _frames
+
+RESULT = _engine.IN_MEMORY + "result"
+
+_TABLES = {"given", "real", "holdout", "incomplete", "truth"}
+_PATHS = {"output", "report", "schema", "schema_out"}
+_COLUMN_LISTS = {"categorical", "numeric", "ignore", "personal", "keep"}
+_COLUMNS = {"balance", "key", "target"}
+
+# The engine limits the bytes in one record batch.
+_BATCH_ROWS = 16_384
+
+
+def locate(path: Any) -> str:
+    """Spell a path so that the engine, which has a working folder of its own, finds it."""
+    name = os.fsdecode(path)
+    return name if "://" in name or name == RESULT else os.path.abspath(os.path.expanduser(name))
+
+
+class Command:
+    """One call of the engine."""
+
+    def __init__(self, *words: str, model: _engine.ModelBytes | None = None) -> None:
+        self._args, self._model = list(words), model
+        self._parts: dict[str, memoryview] = {}
+
+    def read(self, source: _frames.Source, name: str = "data") -> "Command":
+        """Add the table that the command works on. Messages call a frame by this name."""
+        self._args.append(self._attach(source, name))
+        return self
+
+    def run(self, options: Mapping[str, Any]) -> bytearray:
+        """Return the command's standard output."""
+        flags = [
+            f"--{name.replace('_', '-')}={text}"
+            for name, value in options.items()
+            if value is not None and value is not False
+            for text in self._spell(name, value)
+        ]
+        return _engine.run(self._args + flags, self._parts, self._model)
+
+    def make_table(self, options: Mapping[str, Any]) -> pa.Table | None:
+        """Return the table that the command makes, unless the options send it elsewhere."""
+        if options.get("output") is not None:
+            self.run(options)
+            return None
+        return pa.ipc.open_stream(pa.py_buffer(self.run({**options, "output": RESULT}))).read_all()
+
+    def _attach(self, source: _frames.Source, name: str) -> str:
+        if source.table is None:
+            return locate(source.data)
+        stream = pa.BufferOutputStream()
+        with pa.ipc.new_stream(stream, source.table.schema) as writer:
+            writer.write_table(source.table, max_chunksize=_BATCH_ROWS)
+        self._parts[_engine.IN_MEMORY + name] = memoryview(stream.getvalue())
+        return _engine.IN_MEMORY + name
+
+    def _spell(self, name: str, value: Any) -> list[str]:
+        """Give an option's value as a flag's, once for each time that the flag is repeated."""
+        if name in _TABLES:
+            return [self._attach(value if isinstance(value, _frames.Source) else _frames.wrap(value), name)]
+        if name in _PATHS:
+            return [locate(value)]
+        if name == "time" and not isinstance(value, str):
+            return [f"{value.total_seconds() if isinstance(value, timedelta) else value:f}s"]
+        if isinstance(value, Mapping):
+            return [f"{key}={item}" for key, item in value.items()]
+        many = isinstance(value, Iterable) and not isinstance(value, str) and name not in _COLUMNS
+        texts = [str(item) for item in (value if many else [value])]
+        return ['"' + text.replace('"', '""') + '"' for text in texts] if name in _COLUMN_LISTS else texts

@@ -1,0 +1,31 @@
+"""Carries each library's tables to Arrow, and gives the results back as what they were."""
+
+import os
+import sys
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from impugen._frames.arrow import ArrowSource
+from impugen._frames.base import Form, Source
+from impugen._frames.pandas import FileSource, PandasForm, PandasSource
+
+__all__ = ["Form", "PandasForm", "Source", "wrap"]
+
+
+def wrap(data: Any) -> Source:
+    if isinstance(data, pd.DataFrame):
+        return PandasSource(data)
+    if isinstance(data, pa.Table | pa.RecordBatch):
+        return ArrowSource(data)
+    if isinstance(data, str | os.PathLike):
+        return FileSource(data)
+    if "polars" in sys.modules and isinstance(data, sys.modules["polars"].DataFrame):
+        from impugen._frames.polars import PolarsSource
+
+        return PolarsSource(data)
+    raise TypeError(
+        f"expected a pandas or Polars DataFrame, an Arrow table or a path, not {type(data).__name__}; "
+        "impugen.Imputer takes arrays, and impugen.spark takes Spark's DataFrames"
+    )

@@ -1,0 +1,88 @@
+"""A fitted model."""
+
+import functools
+import json
+from collections.abc import Mapping
+from typing import Any, Unpack
+
+import pyarrow as pa
+
+from impugen import _frames
+from impugen._command import Command, locate
+from impugen._engine import MODEL, ModelBytes
+from impugen._keywords import spell_out_options
+from impugen._protection import Forms
+from impugen.options import FilePath, ModelGenerateOptions, ModelImputeOptions
+
+
+class Model:
+    """A model of one table, from ``fit`` or ``load``. It can be pickled, and shared between threads."""
+
+    def __init__(self, data: ModelBytes, forms: Forms) -> None:
+        self._bytes, self._forms = data, forms
+
+    @spell_out_options
+    def impute(self, data: Any, **options: Unpack[ModelImputeOptions]) -> Any:
+        """Return a copy of a table with its gaps filled, and nothing else changed.
+
+        Columns are matched by name. Others pass through, and absent ones count as unknown.
+
+        Parameters
+        ----------
+        data
+            A pandas or Polars DataFrame or an Arrow table, which comes back as what it was.
+            A path or a database URL gives a pandas DataFrame.
+        """
+        return self._impute(data, options)
+
+    def _impute(self, data: Any, options: Mapping[str, Any]) -> Any:
+        source = self._wrap(data)
+        table = self._command("impute").read(source).make_table(options)
+        return None if table is None else source.updated(table, long=bool(options.get("draws")))
+
+    @spell_out_options
+    def generate(self, n: int | None = None, **options: Unpack[ModelGenerateOptions]) -> Any:
+        """Return synthetic rows, in the library and with the dtypes of the fitted table.
+
+        Parameters
+        ----------
+        n
+            How many rows. By default, as many as the fitted table had.
+        """
+        table = self._generate(n, options)
+        return None if table is None else self._forms.build(table, options)
+
+    def _generate(self, n: int | None, options: Mapping[str, Any]) -> pa.Table | None:
+        if options.get("given") is not None:
+            options = {**options, "given": self._wrap(options["given"])}
+        return self._command("generate").make_table({**options, "rows": n})
+
+    def save(self, path: FilePath) -> None:
+        """Write a model file, which the command reads too. If that fails, an old file is left whole."""
+        Command("copy", MODEL, locate(path), model=self._bytes).run({})
+
+    def describe(self) -> dict[str, Any]:
+        """Return what each column was taken for and how the training went, as ``impugen inspect --json`` does."""
+        return self._inspect({})
+
+    def _inspect(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        return dict(json.loads(Command("inspect", MODEL, model=self._bytes).run({**options, "json": True})))
+
+    def __repr__(self) -> str:
+        about = self.describe()
+        return f"<impugen.Model {about['training']['method']} of {about['rows']} rows, {len(about['columns'])} columns>"
+
+    def _command(self, name: str) -> Command:
+        return Command(name, "--model", MODEL, model=self._bytes)
+
+    def _wrap(self, data: Any) -> _frames.Source:
+        source = _frames.wrap(data)
+        source.type_blank_columns(lambda: self._schema)
+        return source
+
+    @functools.cached_property
+    def _schema(self) -> pa.Schema:
+        """The Arrow types of the fitted columns."""
+        table = self._generate(1, {"seed": 0, "quiet": True})
+        assert table is not None
+        return table.schema

@@ -1,0 +1,154 @@
+"""The keyword options of each function.
+
+An option is the command's flag, with ``_`` for ``-``. The engine checks the values and holds the
+defaults, so ``None`` is the same as leaving one out.
+"""
+
+import os
+from collections.abc import Hashable, Iterable, Mapping
+from datetime import timedelta
+from typing import Annotated, Any, Literal, TypedDict
+
+FilePath = str | os.PathLike[str]
+Columns = str | Iterable[Hashable]
+Expressions = str | Iterable[str]
+
+
+class RunOptions(TypedDict, total=False):
+    """What every function takes."""
+
+    seed: Annotated[int, "Makes the call repeatable. Without it, a call that draws picks one and prints it."]
+    threads: Annotated[int, "Use at most so many threads. All cores by default."]
+    quiet: Annotated[bool, "Show no progress, notes or summary."]
+
+
+class ReadOptions(TypedDict, total=False):
+    """How to read a table that is given as a path or a database URL."""
+
+    delimiter: Annotated[str, "A CSV file's delimiter, or its name. Guessed by default."]
+    encoding: Annotated[str, "A CSV file's character set, such as ``windows-1252``."]
+    no_header: Annotated[bool, "A file's first row is data."]
+    sheet: Annotated[str, "A workbook's sheet."]
+    table: Annotated[str, "A database's table."]
+    query: Annotated[str, "The SQL that selects a database's rows."]
+
+
+class WriteOptions(TypedDict, total=False):
+    """How to write a table instead of returning it."""
+
+    output: Annotated[FilePath, "Write to this file or database, and return None. The name sets the format."]
+    out_table: Annotated[str, "The database table to write."]
+    replace: Annotated[bool, "Replace that table if it exists."]
+
+
+class ColumnOptions(TypedDict, total=False):
+    """Overrides of what is inferred about the columns."""
+
+    categorical: Annotated[Columns, "Read these columns as categories."]
+    numeric: Annotated[Columns, "Read these columns as numbers."]
+    ignore: Annotated[Columns, "Neither learn from nor fill these columns."]
+    personal: Annotated[Columns, "Never learn or store these columns, and generate fakes for them."]
+    na: Annotated[str | float | Iterable[str | float], "Further values that mean a gap, such as -999."]
+    schema: Annotated[FilePath, "A YAML file as ``inspect(schema_out=...)`` writes it."]
+
+
+class RuleOptions(TypedDict, total=False):
+    """What every filled or generated row must obey."""
+
+
+class TrainOptions(ColumnOptions, RuleOptions, total=False):
+    """What applies wherever a fit happens."""
+
+    method: Annotated[Literal["cellwise", "impugen", "tabgenddpm"], "The model. ``cellwise`` by default."]
+    effort: Annotated[Literal["fast", "default", "best"], "How much training the table is worth."]
+    time: Annotated[float | str | timedelta, "Train for about this long: seconds, or text such as ``2m``."]
+    steps: Annotated[int, "Train for at most so many steps."]
+    set: Annotated[Mapping[str, object], "A method's own settings, for experiments. Their names may change."]
+    device: Annotated[Literal["cpu", "cuda"], "The device to train on."]
+
+
+Sampler = Literal["auto", "reveal", "edm", "dmr", "ddpm"]
+Estimate = Literal["median", "mean", "zero-start", "draw"]
+
+
+class FitOptions(TrainOptions, ReadOptions, RunOptions, total=False):
+    """The options of ``fit``."""
+
+    sampler: Annotated[Sampler, "Prepare the model for this sampler, as ``dmr`` needs."]
+    draws: Annotated[int, "Prepare the model for a multiple imputation of so many draws."]
+    shareable: Annotated[bool, "Keep rare levels, extreme values and row fingerprints out of the model file."]
+
+
+class _Report(TypedDict, total=False):
+    report: Annotated[FilePath, "Also write a report to this HTML file."]
+
+
+class FillOptions(TypedDict, total=False):
+    """How gaps are filled."""
+
+    estimate: Annotated[Estimate, "The kind of fill. ``median`` by default."]
+    draws: Annotated[int, "Multiple imputation: so many completed tables, in long form by ``.imp`` and ``.id``."]
+    interval: Annotated[float, "Add filled numbers' bounds at this level, and filled categories' probabilities."]
+    shift: Annotated[Mapping[Any, float], "Add a number to the fills of each of these columns."]
+    mark: Annotated[bool, "Add a ``NAME_was_filled`` column for each column with gaps."]
+    key: Annotated[Hashable, "A column that tells rows apart, so that a row draws the same wherever it is."]
+
+
+class _Part(TypedDict, total=False):
+    offset: Annotated[int, "The number of rows before these, so that parts made apart equal the whole."]
+
+
+class ModelImputeOptions(FillOptions, _Part, _Report, ReadOptions, WriteOptions, RunOptions):
+    """The options of ``Model.impute``."""
+
+
+class ImputeOptions(ModelImputeOptions, TrainOptions):
+    """The options of ``impute``, which fits first."""
+
+
+class DrawOptions(TypedDict, total=False):
+    """How rows are generated."""
+
+    sampler: Annotated[Sampler, "How rows are drawn. ``auto`` by default."]
+    complete: Annotated[bool, "Leave no gaps. By default they fall as in the source."]
+    no_protection: Annotated[bool, "Allow rare levels, extreme values and copies of real rows."]
+
+
+class ModelGenerateOptions(DrawOptions, _Part, ReadOptions, WriteOptions, RunOptions, total=False):
+    """The options of ``Model.generate``."""
+
+
+class GenerateOptions(ModelGenerateOptions, _Report, TrainOptions):
+    """The options of ``generate``, which fits first."""
+
+
+class InspectOptions(ColumnOptions, RuleOptions, ReadOptions, RunOptions, total=False):
+    """The options of ``inspect``."""
+
+    schema_out: Annotated[FilePath, "Write a YAML file to edit and pass as ``schema``."]
+
+
+class MaskOptions(ColumnOptions, ReadOptions, WriteOptions, RunOptions, total=False):
+    """The options of ``mask``."""
+
+    mechanism: Annotated[Literal["mcar", "mar", "mnar"], "How the gaps fall. ``mcar`` by default."]
+    rate: Annotated[float, "The share of cells to hide. 0.3 by default."]
+    keep: Annotated[Columns, "Hide nothing in these columns."]
+
+
+class EvaluateOptions(ColumnOptions, _Report, ReadOptions, RunOptions, total=False):
+    """The options of ``evaluate``."""
+
+    real: Annotated[Any, "For a synthetic table: the table that the generator learned from."]
+    holdout: Annotated[Any, "For a synthetic table: real rows that the generator never saw."]
+    target: Annotated[Hashable, "For a synthetic table: the column to predict, for ``ml_efficiency``."]
+    incomplete: Annotated[Any, "For a filled table: the table before it was filled."]
+    truth: Annotated[Any, "For a filled table: the table before its cells were hidden."]
+    fail_on: Annotated[Expressions, "Raise ``Error`` if such a condition holds, as ``detector_auc > 0.7``."]
+
+
+class PoolOptions(ReadOptions, WriteOptions, RunOptions, total=False):
+    """The options of ``pool``."""
+
+    df: Annotated[float, "The analysis's residual degrees of freedom. By default ``df.residual``, or infinite."]
+    level: Annotated[float, "The confidence intervals' level. 0.95 by default."]
