@@ -8,6 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
@@ -20,6 +21,10 @@ type ColumnOptions struct {
 	Personal []string
 	// NA lists further spellings of a gap.
 	NA []string
+	// Rules are what generated rows and filled cells must keep, such as "start <= end".
+	Rules []string
+	// DropRules turns off rules that are found in the table. "all" finds none.
+	DropRules []string
 	// Schema is YAML as [Description.Schema] writes it. The fields above win over it.
 	Schema []byte
 	// SchemaName is what errors call the Schema.
@@ -34,6 +39,7 @@ type Description struct {
 	Columns     []ColumnDescription `json:"columns"`
 	// GapPatterns are the commonest sets of gaps in a row, the commonest first.
 	GapPatterns []GapPattern `json:"gap_patterns"`
+	Rules       []Rule       `json:"rules"`
 	Notes       []Note       `json:"notes"`
 	// Training is set for a model.
 	Training *Training `json:"training,omitempty"`
@@ -91,12 +97,23 @@ func Inspect(ctx context.Context, data table.Reader, options InspectOptions) (_ 
 	if err != nil {
 		return nil, err
 	}
-	return describe(s, rows.total), nil
+	c, _, err := codec.Fit(s, &rows.Table, codec.Options{})
+	if err != nil {
+		return nil, rows.locate(err)
+	}
+	entries, notes, err := fitRules(c, rows, false)
+	if err != nil {
+		return nil, err
+	}
+	d := describe(c.Schema(), rows.total)
+	d.addRules(entries, notes)
+	return d, nil
 }
 
 // Describe says what the model took its table's columns for, and how it was trained.
 func (m *Model) Describe() *Description {
 	d := describe(m.source.Codec.Schema(), m.source.Rows)
+	d.addRules(m.source.Rules, nil)
 	d.Training = &Training{Method: m.method.Name, Parameters: m.training.Parameters, Steps: m.training.Steps, Budget: m.training.Budget}
 	for _, point := range m.training.Curve {
 		d.Training.Curve = append(d.Training.Curve, Checkpoint(point))
@@ -108,7 +125,7 @@ func (m *Model) Describe() *Description {
 }
 
 // Schema returns the columns as YAML, to edit and pass back in [ColumnOptions].
-func (d *Description) Schema() ([]byte, error) { return d.schema.Marshal() }
+func (d *Description) Schema() ([]byte, error) { return d.schema.Marshal(d.schemaRules()) }
 
 // survey samples a table and infers its schema.
 func survey(ctx context.Context, data table.Reader, options ColumnOptions, seed uint64) (_ *sample, _ *schema.Schema, err error) {
@@ -122,6 +139,9 @@ func survey(ctx context.Context, data table.Reader, options ColumnOptions, seed 
 	if err != nil {
 		return nil, nil, err
 	}
+	if rows.rules, rows.dropped = options.Rules, options.DropRules; overrides.File != nil {
+		rows.rules, rows.dropped = slices.Concat(overrides.File.Rules.Declared, rows.rules), slices.Concat(overrides.File.Rules.Dropped, rows.dropped)
+	}
 	s, err := schema.Infer(&rows.Table, overrides)
 	return rows, s, rows.locate(err)
 }
@@ -130,7 +150,7 @@ func survey(ctx context.Context, data table.Reader, options ColumnOptions, seed 
 const fewRows = 50
 
 func describe(s *schema.Schema, rows int) *Description {
-	d := &Description{Rows: rows, SampledRows: s.Rows, GapPatterns: []GapPattern{}, Notes: publicNotes(s.Notes), schema: s}
+	d := &Description{Rows: rows, SampledRows: s.Rows, GapPatterns: []GapPattern{}, Rules: []Rule{}, Notes: publicNotes(s.Notes), schema: s}
 	for _, c := range s.Columns {
 		d.Columns = append(d.Columns, ColumnDescription{c.Name, string(c.Kind), c.Why, c.Gaps, c.Distinct, slices.Clone(c.Missing)})
 	}

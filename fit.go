@@ -11,6 +11,7 @@ import (
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/rule"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
 )
@@ -32,6 +33,8 @@ type FitOptions struct {
 
 	// Sampler prepares the model for generating with that sampler, as "dmr" needs.
 	Sampler string
+	// Generate, if set, is checked before training starts, so that a condition that cannot hold fails at once.
+	Generate *GenerateOptions
 	// Estimate says that the model will only impute, with that estimate.
 	// It then does not learn how gaps depend on other columns.
 	Estimate string
@@ -80,17 +83,11 @@ func Fit(ctx context.Context, data table.Reader, options FitOptions) (_ *Model, 
 	}
 	m := &Model{method: chosen, source: source{Rows: rows.total, Dialect: rows.Dialect, ImputeOnly: options.imputeOnly()}}
 	idle := options.OwnGapsOnly && rows.whole() && !slices.ContainsFunc(s.Columns, hasGapsToFill)
-	var cells method.Cells
-	if m.source.Codec, cells, err = codec.Fit(s, &rows.Table, codec.Options{GapPatterns: !m.source.ImputeOnly}); err != nil {
-		return nil, rows.locate(err)
-	}
-	if options.Described != nil {
-		options.Described(describe(m.source.Codec.Schema(), rows.total))
-	}
-	if cells, err = m.fitProtection(&rows.Table, cells, options.Shareable); err != nil {
+	cells, err := m.fitSource(s, rows, options)
+	if err != nil {
 		return nil, err
 	}
-	if m.columns = m.source.Codec.Columns(); !idle && len(m.columns) > 0 {
+	if !idle && len(m.columns) > 0 {
 		if m.network, m.training, err = chosen.Fit(ctx, m.columns, cells, plan); err != nil {
 			return nil, err
 		}
@@ -102,6 +99,28 @@ func Fit(ctx context.Context, data table.Reader, options FitOptions) (_ *Model, 
 		return nil, err
 	}
 	return m, nil
+}
+
+// fitSource learns all but the network, and returns the cells to train on.
+func (m *Model) fitSource(s *schema.Schema, rows *sample, options FitOptions) (cells method.Cells, err error) {
+	if m.source.Codec, cells, err = codec.Fit(s, &rows.Table, codec.Options{GapPatterns: !m.source.ImputeOnly}); err != nil {
+		return cells, rows.locate(err)
+	}
+	description := describe(m.source.Codec.Schema(), rows.total)
+	if cells, err = m.fitProtection(&rows.Table, cells, options.Shareable); err != nil {
+		return cells, err
+	}
+	var notes []schema.Note
+	if m.source.Rules, notes, err = fitRules(m.source.Codec, rows, options.Shareable); err != nil {
+		return cells, err
+	}
+	if description.addRules(m.source.Rules, notes); options.Described != nil {
+		options.Described(description)
+	}
+	if err = m.compile(); err == nil && options.Generate != nil {
+		_, err = m.newGeneration(*options.Generate)
+	}
+	return cells, err
 }
 
 func hasGapsToFill(c schema.Column) bool { return c.Gaps > 0 && c.WhyUnfilled() == "" }
@@ -140,5 +159,5 @@ func (o FitOptions) resolve() (method.Method, method.Options, error) {
 	case o.Sampler != "":
 		plan.Sampler, err = findSampler(chosen, o.Sampler)
 	}
-	return chosen, plan, cmp.Or(err, checkDraws(o.Draws))
+	return chosen, plan, cmp.Or(err, checkDraws(o.Draws), rule.CheckSyntax(rule.Declared, o.Columns.Rules))
 }

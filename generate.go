@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"math"
 	"sync/atomic"
 
 	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/rule"
 	"github.com/impugen/impugen/table"
 )
 
@@ -21,6 +21,13 @@ type GenerateOptions struct {
 	Sampler string
 	// Complete gives rows without gaps. Otherwise gaps fall as they do in the source.
 	Complete bool
+	// Where lists conditions that every row meets, such as `age >= 65 and city in ["Lyon", "Oslo"]`.
+	Where []string
+	// Given, if set, has some of the source's columns, with any gaps. Each of its rows
+	// is completed, and keeps its own cells. Rows must then be 0.
+	Given table.Reader
+	// Balance, if set, names a column whose classes take turns, row by row.
+	Balance string
 	// NoProtection lets rare levels, extreme values and copies of real rows appear.
 	// Personal fields still get fakes.
 	NoProtection bool
@@ -32,24 +39,38 @@ type GenerateOptions struct {
 	Threads int
 }
 
+// Check reports the options that are wrong whatever the model.
+func (o GenerateOptions) Check() error {
+	switch {
+	case o.Rows < 0 || o.Offset < 0:
+		return fault.Usagef("rows and offset cannot be negative")
+	case o.Given != nil && o.Rows > 0:
+		return fault.Usagef("a given table sets the count of rows, so leave that out")
+	case o.Given != nil && o.Balance != "":
+		return fault.Usagef("a given table cannot be balanced; put the classes in it")
+	}
+	return rule.CheckSyntax(rule.Condition, o.Where)
+}
+
 // Generate writes synthetic rows to dst, with the source's columns and dialect.
-func (m *Model) Generate(ctx context.Context, dst table.Writer, options GenerateOptions) (*Summary, error) {
-	sampler, err := findSampler(m.method, options.Sampler)
-	options.Rows, options.Sampler = cmp.Or(options.Rows, m.source.Rows), sampler
+func (m *Model) Generate(ctx context.Context, dst table.Writer, options GenerateOptions) (_ *Summary, err error) {
+	defer fault.Recover(&err)
+	g, err := m.newGeneration(options)
 	switch {
 	case err != nil:
 		return nil, err
-	case options.Rows < 0 || options.Offset < 0:
-		return nil, fault.Usagef("rows and offset cannot be negative")
 	case m.untrained():
 		return nil, errUntrained
 	}
-	g := &generation{GenerateOptions: options, model: m, dst: dst, generator: m.source.Codec.Generator(options.Seed, options.Complete)}
-	g.columns = g.generator.Columns()
-	if err := g.protect(ctx); err != nil {
+	if err := g.vetoCopies(ctx); err != nil {
 		return nil, err
 	}
-	if err := runJobs(ctx, threadCount(options.Threads), g.next); err != nil {
+	w := m.takeWorker(0)
+	for _, a := range g.aims {
+		g.prepare(w, a)
+	}
+	m.workers.put(w)
+	if err := runJobs(ctx, threadCount(options.Threads), func() (*job, error) { return g.next(ctx, dst) }); err != nil {
 		return nil, err
 	}
 	return g.summary(), nil
@@ -59,46 +80,67 @@ func (m *Model) Generate(ctx context.Context, dst table.Writer, options Generate
 type generation struct {
 	GenerateOptions
 	model     *Model
-	dst       table.Writer
 	generator *codec.Generator
 	columns   []table.Column
-	started   int // rows
+	aims      []*aim // which rows take in turn
+	given     givenRows
 	guard     guard
+	notes     []Note
+	started   int          // rows
 	copies    atomic.Int64 // rows that the guard let through, though they equal real ones
+}
+
+// newGeneration does all that needs no network.
+func (m *Model) newGeneration(options GenerateOptions) (*generation, error) {
+	sampler, err := findSampler(m.method, options.Sampler)
+	if err = cmp.Or(err, options.Check()); err != nil {
+		return nil, err
+	}
+	options.Rows, options.Sampler = cmp.Or(options.Rows, m.source.Rows), sampler
+	options.Complete = options.Complete || options.Given != nil
+	g := &generation{GenerateOptions: options, model: m, generator: m.source.Codec.Generator(options.Seed, options.Complete)}
+	g.columns = g.generator.Columns()
+	g.protect()
+	return g, g.findAims()
+}
+
+func (g *generation) next(ctx context.Context, dst table.Writer) (*job, error) {
+	orders, err := g.nextOrders(ctx)
+	if err != nil {
+		return nil, err
+	}
+	batch := &table.Table{Columns: g.columns, Rows: make([][]string, len(orders)), Offset: g.started, Dialect: g.model.source.Dialect}
+	g.started += len(orders)
+	return &job{
+		rows:  len(orders),
+		chunk: func(_, start, end int) error { return g.fulfil(ctx, orders[start:end]) },
+		finish: func() error {
+			for i, o := range orders {
+				batch.Rows[i] = o.row
+			}
+			return dst.Write(batch)
+		},
+	}, nil
 }
 
 // batchCells is about the size of a generated batch.
 const batchCells = 1 << 16
 
-func (g *generation) next() (*job, error) {
-	if g.started == g.Rows {
+func (g *generation) nextOrders(ctx context.Context) ([]*order, error) {
+	switch {
+	case g.Given != nil:
+		return g.readGiven(ctx)
+	case g.started == g.Rows:
 		return nil, io.EOF
 	}
-	rows := min(g.Rows-g.started, method.BatchRows*max(1, batchCells/method.BatchRows/len(g.columns)))
-	batch := &table.Table{Columns: g.columns, Rows: make([][]string, rows), Offset: g.started, Dialect: g.model.source.Dialect}
-	g.started += rows
-	return &job{
-		rows: rows,
-		chunk: func(_, start, end int) error {
-			g.drawRows(batch.Rows[start:end], g.Offset+batch.Offset+start)
-			return nil
-		},
-		finish: func() error { return g.dst.Write(batch) },
-	}, nil
+	return g.newOrders(min(g.Rows-g.started, method.BatchRows*max(1, batchCells/method.BatchRows/len(g.columns)))), nil
 }
 
-// drawRows draws which cells are gaps, and then the others.
-func (g *generation) drawRows(rows [][]string, firstRow int) {
-	w := g.model.takeWorker(len(rows))
-	for i := range w.cells.Values {
-		w.cells.Values[i] = math.NaN()
+func (g *generation) newOrders(count int) []*order {
+	block, orders := make([]order, count), make([]*order, count)
+	for i := range orders {
+		number := g.Offset + g.started + i
+		block[i], orders[i] = order{number: number, aim: g.aims[number%len(g.aims)]}, &block[i]
 	}
-	w.keyRows(g.Seed, 0, firstRow)
-	if g.generator.WantFlags(w.wanted) {
-		w.fill(drawSampler, flagStream)
-	}
-	g.generator.WantValues(w.cells, w.keys, w.wanted)
-	w.fill(g.Sampler, valueStream)
-	copy(rows, g.generator.Decode(w.cells, w.keys, firstRow))
-	g.model.workers.put(w)
+	return orders
 }

@@ -87,6 +87,7 @@ type imputation struct {
 	input, output []table.Column
 	binding       *codec.Binding
 	keyColumn     int
+	rules         fillRules
 	intervals     intervalColumns
 	shifts        map[int]func(fill string) string
 
@@ -99,6 +100,7 @@ type imputation struct {
 type outcome struct {
 	fills     []fill
 	tally     codec.Tally
+	broken    int      // rows that still break a declared rule
 	intervals []string // the appended cells, row by row
 }
 
@@ -136,6 +138,7 @@ func (im *imputation) bind(first *table.Table) (err error) {
 	if im.output, err = withMarkColumns(im.binding.Columns(), im.Mark); err != nil {
 		return err
 	}
+	im.bindRules()
 	return cmp.Or(im.findKey(), im.addIntervalColumns(), im.findShifts())
 }
 
@@ -167,8 +170,9 @@ func (im *imputation) fillChunk(batch *table.Table, firstRow, start, end int, ou
 	im.binding.Decode(batch, start, end, w.cells, drawKeys, func(row, column int, cell string) {
 		out.fills = append(out.fills, fill{row, column, cell})
 	})
+	ruled := im.keepRules(w, batch, start, out)
 	if im.intervals.width > 0 {
-		im.bound(w, gaps, batch.Rows[start:end], start, out)
+		im.bound(w, gaps, batch.Rows[start:end], start, ruled, out)
 	}
 	for i, f := range out.fills {
 		out.fills[i].cell = im.shifted(f.column, f.cell)
@@ -180,6 +184,7 @@ func (im *imputation) fillChunk(batch *table.Table, firstRow, start, end int, ou
 func (im *imputation) write(batch *table.Table, outcomes []outcome) error {
 	for _, o := range outcomes {
 		im.tally.Add(o.tally)
+		im.rules.broken += o.broken
 		for _, f := range o.fills {
 			batch.Fill(f.row, f.column, f.cell)
 			im.filled[f.column]++

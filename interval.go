@@ -45,7 +45,7 @@ func (im *imputation) addIntervalColumns() error {
 }
 
 // bound sets the appended cells of a chunk whose fills are known. Gaps is the chunk before it was filled.
-func (im *imputation) bound(w *worker, gaps method.Cells, rows [][]string, start int, out *outcome) {
+func (im *imputation) bound(w *worker, gaps method.Cells, rows [][]string, start int, ruled map[int]ruledRow, out *outcome) {
 	blank := func() method.Cells { return method.NewCells(len(rows), gaps.Width) }
 	bounds := method.Bounds{Level: im.Interval, Lower: blank(), Upper: blank(), Chance: blank()}
 	if w.wantsAny() {
@@ -60,6 +60,7 @@ func (im *imputation) bound(w *worker, gaps method.Cells, rows [][]string, start
 		cells := out.intervals[i*im.intervals.width+place:]
 		if im.binding.HasBounds(f.column) {
 			lower, upper := im.binding.DecodeBounds(rows[i], f.column, bounds, i)
+			lower, upper = im.confine(ruled[f.row], f, lower, upper)
 			cells[0], cells[1] = im.shifted(f.column, lower), im.shifted(f.column, upper)
 		} else {
 			cells[0] = im.binding.DecodeChance(f.cell, f.column, bounds, i)

@@ -16,6 +16,7 @@ import (
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/modelfile"
 	"github.com/impugen/impugen/internal/protect"
+	"github.com/impugen/impugen/internal/rule"
 	"github.com/impugen/impugen/table"
 )
 
@@ -27,6 +28,8 @@ type Model struct {
 	network  method.Model    // nil if there was nothing to learn
 	replicas []method.Model  // of the network, for multiple imputation
 	training method.Training
+	terms    []codec.Term // the source's columns, as rules see them
+	rules    []*rule.Rule
 	workers  workerPool
 	quotas   sync.Map // by pilot
 }
@@ -38,6 +41,14 @@ type source struct {
 	ImputeOnly bool          `json:"impute_only,omitempty"`
 	Codec      *codec.Codec  `json:"codec"`
 	Protection *protect.Plan `json:"protection"`
+	Rules      []rule.Entry  `json:"rules,omitempty"`
+}
+
+// compile derives what the source implies.
+func (m *Model) compile() (err error) {
+	m.columns, m.terms = m.source.Codec.Columns(), m.source.Codec.Terms()
+	m.rules, err = rule.Compile(m.source.Rules, m.terms)
+	return cmp.Or(err, m.source.Protection.Check(m.terms))
 }
 
 // untrained reports whether the model has columns that it never learned.
@@ -120,10 +131,10 @@ func (m *Model) restore(file modelfile.File) (err error) {
 	if m.source.Codec == nil || m.source.Rows < minRows {
 		return errors.New("its schema is incomplete")
 	}
-	if err := m.source.Protection.Check(m.source.Codec.Terms()); err != nil {
+	if err := m.compile(); err != nil {
 		return err
 	}
-	if m.columns = m.source.Codec.Columns(); len(m.columns) > 0 {
+	if len(m.columns) > 0 {
 		m.network, err = m.method.Load(m.columns, file.State)
 		err = cmp.Or(err, m.loadReplicas(file.Replicas))
 	}

@@ -51,7 +51,7 @@ func (m *Model) runPilot(ctx context.Context, p pilot, threads int) (protect.Tal
 	if _, err := m.Generate(ctx, &drawn, options); err != nil {
 		return protect.Tally{}, err
 	}
-	return m.source.Protection.Tally(m.source.Codec.Terms(), drawn.Rows), nil
+	return m.source.Protection.Tally(m.terms, drawn.Rows), nil
 }
 
 func (m *Model) quota(ctx context.Context, p pilot, threads int) (protect.Quota, error) {
@@ -68,29 +68,4 @@ func (m *Model) quota(ctx context.Context, p pilot, threads int) (protect.Quota,
 		m.quotas.Store(p, quota)
 	}
 	return quota, err
-}
-
-// protect sets the guard, and retypes the columns that get made-up labels.
-func (g *generation) protect(ctx context.Context) error {
-	plan, terms := g.model.source.Protection, g.model.source.Codec.Terms()
-	if g.NoProtection || plan.Shareable {
-		return nil
-	}
-	g.guard.allowed, g.guard.disguise = plan.Allowed(), plan.Disguise(terms, g.columns)
-	if plan.Copies == nil {
-		return nil
-	}
-	quota, err := g.model.quota(ctx, pilot{g.Sampler, g.Complete}, g.Threads)
-	g.guard.veto = func(row []string, key uint64, vetoes int) bool {
-		match := plan.Match(terms, row)
-		if match == protect.Novel {
-			return false
-		}
-		kept := vetoes == maxVetoes || vetoes == 0 && quota.Keeps(match, key)
-		if kept {
-			g.copies.Add(1)
-		}
-		return !kept
-	}
-	return err
 }

@@ -27,6 +27,8 @@ type sample struct {
 	table.Table
 	total   int   // rows in the whole table
 	numbers []int // where each row stands in the whole table, from 0
+
+	rules, dropped []string // as the options and the schema file give them
 }
 
 func (s *sample) whole() bool { return len(s.Rows) == s.total }

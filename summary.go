@@ -1,6 +1,7 @@
 package impugen
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -64,13 +65,13 @@ func (im *imputation) summary() *Summary {
 		c := &s.Columns[j]
 		*c = ColumnSummary{Name: im.input[j].Name, Filled: im.filled[j], Left: count.Gaps - im.filled[j], Unseen: count.Unseen, Unreadable: count.Unreadable}
 		if c.Left > 0 {
-			c.Why = im.model.whyUnfilled(im.binding, j)
+			c.Why = cmp.Or(im.model.whyUnfilled(im.binding, j), "a rule leaves it empty")
 		}
 		if c.Unseen+c.Unreadable > 0 {
 			s.Notes = append(s.Notes, strangerNote(*c, count.Example, count.ExampleRow))
 		}
 	}
-	s.Notes = append(s.Notes, im.model.advice(im.Estimate)...)
+	s.Notes = append(append(s.Notes, im.rules.notes()...), im.model.advice(im.Estimate)...)
 	if im.model.source.Protection.Shareable {
 		s.Notes = append(s.Notes, shareableFillsNote)
 	}
@@ -87,12 +88,14 @@ func strangerNote(c ColumnSummary, example string, row int) Note {
 }
 
 func (g *generation) summary() *Summary {
-	s := &Summary{Rows: g.Rows, Notes: g.model.advice(g.Sampler)}
+	s := &Summary{Rows: g.started, Notes: append(g.model.advice(g.Sampler), g.notes...)}
 	columns := g.model.source.Codec.Schema().Columns
-	for _, c := range columns {
+	for j, c := range columns {
 		column := ColumnSummary{Name: c.Name, Why: c.WhyBlank()}
-		if column.Why != "" {
-			column.Left = g.Rows
+		if g.given.terms != nil && g.given.terms[j].At >= 0 {
+			column.Why = ""
+		} else if column.Why != "" {
+			column.Left = s.Rows
 		}
 		s.Columns = append(s.Columns, column)
 	}

@@ -103,7 +103,7 @@ func TestVeryManyLevelsGiveASmallNetworkAndAWideDraw(t *testing.T) {
 	if many, base := model.Describe().Training.Parameters, few.Describe().Training.Parameters; many > 2*base {
 		t.Errorf("10,000 levels take %d parameters, and five take %d", many, base)
 	}
-	rows, _ := generate(t, model, impugen.GenerateOptions{Rows: 300})
+	rows, _ := generate(t, model, impugen.GenerateOptions{Rows: 300, NoProtection: true})
 	codes := column(parse(rows), "code")
 	wantAll(t, codes, "a known code", func(cell string) bool { return len(cell) == 6 && int(number(cell[1:]))%7 == 0 })
 	if distinct := len(slices.Compact(slices.Sorted(slices.Values(codes)))); distinct < 280 {
@@ -185,7 +185,7 @@ func TestOneKindOfColumnIsEnough(t *testing.T) {
 	} {
 		model := reloaded(t, fit(t, csv, quick))
 		filled, _ := impute(t, model, csv, impugen.ImputeOptions{})
-		rows, _ := generate(t, model, impugen.GenerateOptions{Complete: true})
+		rows, _ := generate(t, model, impugen.GenerateOptions{Complete: true, NoProtection: true})
 		wantMatch(t, append(strings.Fields(filled)[1:], strings.Fields(rows)[1:]...), pattern)
 	}
 }

@@ -24,6 +24,9 @@ type worker struct {
 const (
 	flagStream = iota + 1
 	valueStream
+	limitStream
+	weightStream
+	repairStream
 )
 
 // resize readies the worker for a chunk whose contents the caller will set.
@@ -49,13 +52,29 @@ func (w *worker) fill(sampler string, stream uint64) {
 	if !w.wantsAny() {
 		return
 	}
-	if w.samplers[sampler] == nil {
-		w.samplers[sampler] = w.network.Sampler(sampler)
-	}
 	for i, key := range w.keys {
 		w.samplerKeys[i] = random.Key(key, stream)
 	}
-	w.samplers[sampler].Fill(w.cells, w.wanted, w.samplerKeys)
+	w.sampler(sampler).Fill(w.cells, w.wanted, w.samplerKeys)
+}
+
+func (w *worker) sampler(name string) method.Sampler {
+	if w.samplers[name] == nil {
+		w.samplers[name] = w.network.Sampler(name)
+	}
+	return w.samplers[name]
+}
+
+func (w *worker) truncatesExactly() bool {
+	_, exact := w.sampler(drawSampler).(method.Truncator)
+	return exact
+}
+
+func (w *worker) truncator() method.Truncator {
+	if exact, ok := w.sampler(drawSampler).(method.Truncator); ok {
+		return exact
+	}
+	return method.Retrying{Sampler: w.sampler(drawSampler)}
 }
 
 func (w *worker) bounder(columns []method.Column) method.Bounder {

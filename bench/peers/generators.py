@@ -1,7 +1,5 @@
 """The generating peers. Each returns as many rows as it was given."""
 
-import tempfile
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -64,18 +62,25 @@ def arf(task: Task) -> Array:
 
 
 def tabddpm(task: Task) -> Array:
-    """Its rate falls with the epochs, so a first fit times one. The 100 timesteps are one of its paper's two choices."""
+    """With 100 timesteps in place of 1,000, which would spend several caps on sampling."""
     from synthcity.plugins.generic.plugin_ddpm import plugin
 
-    def fit(epochs: int) -> Any:
-        task.start()
-        folder = Path(tempfile.mkdtemp(dir="."))
-        model = plugin(n_iter=epochs, num_timesteps=100, random_state=task.seed, workspace=folder, strict=False)
-        return model.fit(task.frame("object"))
+    class Pace:
+        """Shortens the learning-rate schedule to end at the cap."""
 
-    fit(1)
-    first = task.seconds()
-    fit(4)
-    epochs = int((task.cap - first) / max((task.seconds() - first) / 3, 0.01))
-    task.capped = epochs < 1000
-    return task.matrix(fit(min(max(epochs, 1), 1000)).generate(task.cut).dataframe())
+        def on_fit_begin(self, _: Any) -> None:
+            self.began, self.epochs = task.seconds(), 0
+
+        def on_epoch_end(self, model: Any) -> None:
+            self.epochs += 1
+            model.n_iter = min(1000, int(self.epochs * (task.cap - self.began) / (task.seconds() - self.began)))
+            model.should_stop = task.capped = self.epochs >= model.n_iter
+
+        def on_epoch_begin(self, _: Any) -> None: ...
+
+        def on_fit_end(self, _: Any) -> None: ...
+
+    task.start()
+    model = plugin(num_timesteps=100, callbacks=[], random_state=task.seed, strict=False)
+    model.model.callbacks.append(Pace())
+    return task.matrix(model.fit(task.frame("object")).generate(task.cut).dataframe())

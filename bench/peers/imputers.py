@@ -97,10 +97,13 @@ def _chained(task: Task, **settings: Any) -> Array:
         if number > 0 and task.seconds() > task.cap:
             raise OutOfTime(filled)
 
+    # By default it would regress on the codes of a category with over five levels.
+    settings["class_threshold"] = int(max([4, *np.nanmax(task.cells, axis=0)[task.is_category] + 1])) + 1
     imputer = Imputers().get("hyperimpute", inner_loop_hook=before_round, random_state=task.seed, **settings)
     task.start()
     try:
-        return task.matrix(imputer.fit_transform(task.frame("object")).rename(columns=lambda c: f"c{str(c).lstrip('c')}"))
+        frame = task.frame("object")
+        return task.matrix(imputer.fit_transform(frame).set_axis(frame.columns, axis=1))
     except OutOfTime as stopped:
         task.capped = True
         return task.matrix(stopped.args[0])
@@ -130,6 +133,6 @@ def em(task: Task) -> Array:
 def gain(task: Task) -> Array:
     from hyperimpute.plugins.imputers import Imputers
 
-    imputer = Imputers().get("gain", n_epochs=2000, random_state=task.seed)  # an epoch there is one batch
+    imputer = Imputers().get("gain", random_state=task.seed)
     task.start()
     return _one_hot(task, lambda x: imputer.fit_transform(pd.DataFrame(x)))

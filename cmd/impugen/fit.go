@@ -116,8 +116,8 @@ type modelOrigin struct {
 }
 
 // chooseModel is for a command that takes --model, and writes a table.
-func (a *app) chooseModel(command *cobra.Command, name string, fitting *fitFlags, tables tableFlags) (origin modelOrigin, err error) {
-	if err := cmp.Or(tables.check(command.Flags().Args()...), refuseToReplace(tables.output, name, fitting.columns.SchemaName)); err != nil {
+func (a *app) chooseModel(command *cobra.Command, name string, fitting *fitFlags, tables tableFlags, inputs []string) (origin modelOrigin, err error) {
+	if err := cmp.Or(tables.check(inputs...), refuseToReplace(tables.output, name, fitting.columns.SchemaName)); err != nil {
 		return origin, err
 	}
 	if !command.Flags().Changed("model") {

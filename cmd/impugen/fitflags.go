@@ -31,6 +31,15 @@ func (f *columnFlags) add(command *cobra.Command) {
 	})
 }
 
+// addWithRules is for the commands that rules matter to.
+func (f *columnFlags) addWithRules(command *cobra.Command) {
+	f.add(command)
+	columnGroup.add(command, func(flags *pflag.FlagSet) {
+		flags.StringArrayVar(&f.Rules, "rule", nil, "an `expression` that new values must keep, as 'start <= end' (repeatable)")
+		flags.StringArrayVar(&f.DropRules, "drop-rule", nil, "turn off a found `rule`, or all (repeatable)")
+	})
+}
+
 // maxSchemaBytes stops a table that is passed as a schema from being read whole.
 const maxSchemaBytes = 64 << 20
 
@@ -70,7 +79,7 @@ func (f *fitFlags) add(command *cobra.Command) {
 		flags.StringArrayVar(&f.settings, "set", nil, "a method's own setting, as `NAME=VALUE` (repeatable)")
 		flags.StringVar(&f.device, "device", "", "the `device` to train on: cpu")
 	})
-	f.columns.add(command)
+	f.columns.addWithRules(command)
 }
 
 // choices lists some names of every method once, for the help.
@@ -90,6 +99,7 @@ func choices(of func(impugen.Method) []string) string {
 // fitOptions checks the flags, and gathers them.
 func (a *app) fitOptions(command *cobra.Command, f *fitFlags) (options impugen.FitOptions, err error) {
 	options = f.FitOptions
+	options.Columns = f.columns.ColumnOptions
 	options.Seed, options.Threads, options.Settings = a.seed, a.threads, map[string]string{}
 	for _, setting := range f.settings {
 		name, value, found := strings.Cut(setting, "=")

@@ -2,12 +2,15 @@ package main
 
 import (
 	"cmp"
+	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/impugen/impugen"
 	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/store"
 	"github.com/impugen/impugen/table"
 )
 
@@ -16,6 +19,7 @@ type generateCommand struct {
 	fitting   fitFlags
 	tables    tableFlags
 	modelName string
+	givenName string
 	options   impugen.GenerateOptions
 	report    generateReport
 }
@@ -34,6 +38,9 @@ func (a *app) generateCommand() *cobra.Command {
 		flags.StringVar(&c.modelName, "model", "", "use this model `file`, in place of DATA")
 		flags.IntVarP(&c.options.Rows, "rows", "n", 0, "make `N` rows (default: as many as the source has)")
 		flags.StringVar(&c.options.Sampler, "sampler", "", "the sampler's `name`: "+choices(func(m impugen.Method) []string { return append([]string{"auto"}, m.Samplers...) }))
+		flags.StringArrayVar(&c.options.Where, "where", nil, "a `condition` that every row meets, as 'age >= 65' (repeatable)")
+		flags.StringVar(&c.givenName, "given", "", "complete each partial row of this `table`")
+		flags.StringVar(&c.options.Balance, "balance", "", "give this `column`'s classes equal shares")
 		flags.BoolVar(&c.options.Complete, "complete", false, "leave no gaps (default: gaps fall as in the source)")
 		flags.BoolVar(&c.options.NoProtection, "no-protection", false, "allow rare levels, extreme values and copies of real rows")
 		c.report.add(flags)
@@ -49,6 +56,12 @@ func (c *generateCommand) checkArguments(command *cobra.Command, args []string) 
 	switch given := command.Flags().Changed; {
 	case given("rows") && c.options.Rows < 1:
 		return fault.Usagef("-n must be at least 1")
+	case given("given") && c.givenName == "", given("balance") && c.options.Balance == "":
+		return fault.Usagef("--given and --balance cannot be empty")
+	case c.report.wanted() && (given("where") || given("given") || given("balance")):
+		return fault.Usagef("--report compares with the whole source, so it takes no --where, --given or --balance")
+	case c.givenName == "-" && slices.Contains(args, "-"):
+		return fault.Usagef("DATA and --given cannot both be standard input")
 	case !given("model"):
 		return oneArgument("DATA or --model")(command, args)
 	case len(args) > 0:
@@ -62,9 +75,24 @@ func (c *generateCommand) checkArguments(command *cobra.Command, args []string) 
 func (c *generateCommand) run(command *cobra.Command, args []string) error {
 	ctx := command.Context()
 	c.pickSeed()
-	c.fitting.Sampler = cmp.Or(c.options.Sampler, "auto")
-	origin, err := c.chooseModel(command, c.modelName, &c.fitting, c.tables)
+	c.options.Seed, c.options.Threads = c.seed, c.threads
+	c.fitting.Sampler, c.fitting.Generate = cmp.Or(c.options.Sampler, "auto"), &c.options
+	inputs := args
+	if len(args) == 0 && c.givenName != "" {
+		inputs = []string{c.givenName}
+	}
+	origin, err := c.chooseModel(command, c.modelName, &c.fitting, c.tables, inputs)
 	if err != nil {
+		return err
+	}
+	given, err := c.openGiven(ctx)
+	if err != nil {
+		return err
+	}
+	if given != nil {
+		defer given.Close()
+	}
+	if err := c.options.Check(); err != nil {
 		return err
 	}
 	if err := c.report.start(c.app, append(args, c.tables.output, c.fitting.columns.SchemaName)...); err != nil {
@@ -83,11 +111,15 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	c.options.Seed, c.options.Threads = c.seed, c.threads
-	counter := &rowCounter{Writer: c.report.watchOutput(model, sink), meter: c.newOutputMeter("generating", c.tables), total: cmp.Or(c.options.Rows, model.Describe().Rows)}
+	counter := &rowCounter{Writer: c.report.watchOutput(model, sink), meter: c.newOutputMeter("generating", c.tables)}
+	if given == nil {
+		counter.total = cmp.Or(c.options.Rows, model.Describe().Rows)
+	}
 	summary, err := model.Generate(ctx, counter, c.options)
 	counter.meter.clear()
-	if err != nil {
+	if err != nil && given != nil {
+		return given.blame(err)
+	} else if err != nil {
 		return err
 	}
 	if err := c.commitTable(sink); err != nil {
@@ -95,6 +127,25 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 	}
 	c.tellGenerated(summary)
 	return reportFailed(c.writeReport(ctx))
+}
+
+// openGiven returns nil without --given. If there is DATA, the reading flags are for that, apart from --encoding.
+func (c *generateCommand) openGiven(ctx context.Context) (*input, error) {
+	if c.givenName == "" {
+		return nil, nil
+	}
+	if err := refuseToReplace(c.tables.output, c.givenName); err != nil {
+		return nil, err
+	}
+	options := c.tables.Options
+	if c.modelName == "" {
+		options = store.Options{Encoding: options.Encoding}
+	}
+	given, err := c.openTable(ctx, c.givenName, options)
+	if err == nil {
+		c.options.Given = given
+	}
+	return given, err
 }
 
 // A rowCounter shows how many rows have been written.

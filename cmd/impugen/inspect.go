@@ -36,7 +36,7 @@ func (a *app) inspectCommand() *cobra.Command {
 		flags.StringVar(&c.schemaOut, "schema-out", "", "write a YAML `file` to edit and pass to --schema")
 		flags.BoolVar(&c.json, "json", false, "print JSON")
 	})
-	c.columns.add(command)
+	c.columns.addWithRules(command)
 	c.tables.addReading(command)
 	return command
 }
@@ -119,8 +119,25 @@ func formatDescription(d *impugen.Description) string {
 		}
 		rows = append(rows, []string{displayName(c.Name, j), c.Kind, gaps, c.Why})
 	}
-	sections := []string{heading, grid(rows), formatPatterns(d), formatNotes(d.Notes)}
+	sections := []string{heading, grid(rows), formatPatterns(d), formatRules(d.Rules), formatNotes(d.Notes)}
 	return strings.Join(slices.DeleteFunc(sections, func(s string) bool { return s == "" }), "\n")
+}
+
+func formatRules(rules []impugen.Rule) string {
+	if len(rules) == 0 {
+		return ""
+	}
+	rows := [][]string{{"origin", "holds in", "rule"}}
+	for _, r := range rules {
+		origin := "declared"
+		if r.Dropped {
+			origin = "dropped"
+		} else if r.Found {
+			origin = "found"
+		}
+		rows = append(rows, []string{origin, commas(r.Rows-r.Broken) + " of " + count(r.Rows, "row"), r.Text})
+	}
+	return grid(rows)
 }
 
 func formatPatterns(d *impugen.Description) string {

@@ -42,7 +42,7 @@ func exercise(data []byte, sample *table.Table) error {
 	}
 	g := c.Generator(0, false)
 	g.Columns()
-	g.Decode(cells, rowKeys(3), 0)
+	decodeAll(g, cells, rowKeys(3))
 	_, _, err := c.Values(sample)
 	return err
 }

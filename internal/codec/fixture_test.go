@@ -96,7 +96,14 @@ func generate(c *Codec, source method.Cells, rows int, complete bool) [][]string
 	}
 	g.WantValues(cells, keys, wanted)
 	sample()
-	return g.Decode(cells, keys, 0)
+	return decodeAll(g, cells, keys)
+}
+
+func decodeAll(g *Generator, cells method.Cells, keys []uint64) (rows [][]string) {
+	for i, key := range keys {
+		rows = append(rows, g.Decode(cells.Row(i), method.NewCells(1, cells.Width).Values, key, i))
+	}
+	return rows
 }
 
 func rowKeys(rows int) []uint64 {

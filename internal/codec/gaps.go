@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/impugen/impugen/internal/method"
-	"github.com/impugen/impugen/internal/random"
 )
 
 // gapGroup stands for the columns whose gaps are in exactly the same rows.
@@ -81,15 +80,3 @@ const (
 	identifierStream
 	personStream
 )
-
-// isGap reports whether a generated row leaves a field out.
-func (c *Codec) isGap(f *field, row []float64, key uint64) bool {
-	if f.Group == 0 {
-		return false
-	}
-	group := &c.data.Groups[f.Group-1]
-	if group.Flagged {
-		return row[group.cell] == 1
-	}
-	return float64(random.Key(key, coinStream, uint64(f.Group))>>11)/(1<<53) < group.Rate
-}

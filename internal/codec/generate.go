@@ -1,6 +1,8 @@
 package codec
 
 import (
+	"slices"
+
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/random"
 	"github.com/impugen/impugen/internal/schema"
@@ -9,17 +11,57 @@ import (
 
 // Generator turns sampled cells into rows. It is safe for concurrent use.
 //
-// For a block of unknown cells: fill those that WantFlags marks, then those
-// that WantValues marks, then Decode.
+// Start each row, fill the cells that WantFlags marks, then those that
+// WantValues marks, then Decode.
 type Generator struct {
 	codec    *Codec
 	seed     uint64
 	complete bool
+	required map[int]requirement // by gap group, from 1
+}
+
+// requirement says whether a group's cells are gaps, as was asked of one of its columns.
+type requirement struct {
+	column int
+	gap    bool
 }
 
 // Generator makes identifiers from seed, and leaves no gaps if complete is set.
 func (c *Codec) Generator(seed uint64, complete bool) *Generator {
-	return &Generator{c, seed, complete}
+	return &Generator{c, seed, complete, map[int]requirement{}}
+}
+
+// Require makes a column always a gap, or never, before any row is started. That fails
+// if the opposite is required of another column, whose gaps are in the same rows.
+func (g *Generator) Require(column int, gap bool) (other int, ok bool) {
+	group := g.codec.data.Fields[column].Group
+	if earlier, known := g.required[group]; known {
+		return earlier.column, earlier.gap == gap
+	}
+	if group > 0 {
+		g.required[group] = requirement{column, gap}
+	}
+	return column, true
+}
+
+// DrawsFlags reports whether a method draws any of a row's gaps.
+func (g *Generator) DrawsFlags() bool {
+	return !g.complete && slices.ContainsFunc(g.codec.data.Groups, func(group gapGroup) bool { return group.Flagged })
+}
+
+// Start sets a row's cells to its required flags and its known plain values, which are NaN where there are none.
+func (g *Generator) Start(row, known []float64) {
+	copy(row, known)
+	if len(g.codec.data.Spans) > 0 {
+		g.codec.toDistances(row, make([]bool, len(row)))
+	}
+	for number, required := range g.required {
+		if group := &g.codec.data.Groups[number-1]; group.Flagged && !g.complete {
+			if row[group.cell] = 0; required.gap {
+				row[group.cell] = 1
+			}
+		}
+	}
 }
 
 // Columns are those of the source, with what a typed format needs to write them.
@@ -57,35 +99,48 @@ func (g *Generator) WantValues(cells method.Cells, keys []uint64, wanted []bool)
 		row := cells.Row(i)
 		for j := range g.codec.data.Fields {
 			if f := &g.codec.data.Fields[j]; f.cell >= 0 {
-				wanted[i*cells.Width+f.cell] = g.complete || !g.codec.isGap(f, row, key)
+				wanted[i*cells.Width+f.cell] = !g.isGap(f, row, key)
 			}
 		}
 		g.codec.wantAnchors(row, wanted[i*cells.Width:])
 	}
 }
 
-// Decode returns a row of text for each key. First is the number of rows generated before these.
-func (g *Generator) Decode(cells method.Cells, keys []uint64, first int) [][]string {
-	fields := g.codec.data.Fields
-	rows, text := make([][]string, len(keys)), make([]string, len(keys)*len(fields))
-	values := make([]float64, cells.Width)
-	for i, key := range keys {
-		rows[i], text = text[:len(fields):len(fields)], text[len(fields):]
-		forget(values)
-		g.codec.fromDistances(cells.Row(i), values)
+// isGap reports whether a generated row leaves a field out.
+func (g *Generator) isGap(f *field, row []float64, key uint64) bool {
+	if f.Group == 0 || g.complete {
+		return false
+	}
+	if required, ok := g.required[f.Group]; ok {
+		return required.gap
+	}
+	group := &g.codec.data.Groups[f.Group-1]
+	if group.Flagged {
+		return row[group.cell] == 1
+	}
+	return random.Uniform(random.Key(key, coinStream, uint64(f.Group))) < group.Rate
+}
+
+// Decode spells the filled cells of the row with this number, from 0. Known is what Start was given.
+func (g *Generator) Decode(cells, known []float64, key uint64, number int) []string {
+	fields, values := g.codec.data.Fields, cells
+	if len(g.codec.data.Spans) > 0 {
+		values = slices.Clone(known)
+		g.codec.fromDistances(cells, values)
 		g.codec.wrapSpans(values)
-		for j := range fields {
-			switch f := &fields[j]; {
-			case f.coder == nil && f.Identifier == nil && f.Fakes == nil, !g.complete && g.codec.isGap(f, values, key):
-				rows[i][j] = f.Gap
-			case f.Fakes != nil:
-				rows[i][j] = f.around(f.Fakes.fresh(g.seed, first+i))
-			case f.coder == nil:
-				rows[i][j] = f.around(f.Identifier.fresh(random.Key(g.seed, identifierStream, uint64(j)), uint64(first+i)))
-			default:
-				rows[i][j] = f.around(f.coder.decode(valueAt(values, f.cell), chanceOf(key, j)))
-			}
+	}
+	row := make([]string, len(fields))
+	for j := range fields {
+		switch f := &fields[j]; {
+		case f.coder == nil && f.Identifier == nil && f.Fakes == nil, g.isGap(f, values, key):
+			row[j] = f.Gap
+		case f.Fakes != nil:
+			row[j] = f.around(f.Fakes.fresh(g.seed, number))
+		case f.coder == nil:
+			row[j] = f.around(f.Identifier.fresh(random.Key(g.seed, identifierStream, uint64(j)), uint64(number)))
+		default:
+			row[j] = f.around(f.coder.decode(valueAt(values, f.cell), chanceOf(key, j)))
 		}
 	}
-	return rows
+	return row
 }

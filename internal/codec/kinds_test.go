@@ -197,7 +197,7 @@ func TestIdentifiersAreFreshUniqueAndInShape(t *testing.T) {
 				t.Fatalf("%s: %s occurs %d times, and %d in the source", shape, id, n, real[id])
 			}
 		}
-		if later := c.Generator(1, false).Decode(cells, []uint64{0}, 4321); cells.Width != 0 || later[0][0] != rows[4321][0] {
+		if later := c.Generator(1, false).Decode(nil, nil, 0, 4321); cells.Width != 0 || later[0] != rows[4321][0] {
 			t.Errorf("%s: %d cells; row 4321 is %s alone and %s in a block", shape, cells.Width, later[0][0], rows[4321][0])
 		}
 	}

@@ -1,6 +1,11 @@
 package method
 
-import "github.com/impugen/impugen/internal/interval"
+import (
+	"math"
+
+	"github.com/impugen/impugen/internal/interval"
+	"github.com/impugen/impugen/internal/random"
+)
 
 // Limit confines one cell of a row.
 type Limit struct {
@@ -17,4 +22,35 @@ type Truncator interface {
 	// given the known cells of row i, and sets masses[i] to the chance of the limit.
 	// It draws with keys[i], or takes the median or the likeliest level if keys is nil.
 	FillWithin(cells Cells, limits []Limit, keys []uint64, masses []float64)
+}
+
+// Retrying stands in for a Truncator. It draws a few times, then takes the allowed
+// value nearest to its last draw. It knows no masses, and sets each to 1.
+type Retrying struct{ Sampler }
+
+// FillWithin implements Truncator. Without keys, every row draws from the same stream.
+func (r Retrying) FillWithin(cells Cells, limits []Limit, keys []uint64, masses []float64) {
+	const tries = 8
+	wanted, tryKeys := make([]bool, len(cells.Values)), make([]uint64, len(limits))
+	for i, limit := range limits {
+		wanted[i*cells.Width+limit.Cell], masses[i] = true, 1
+	}
+	for try, open := uint64(1), true; open; try++ {
+		for i := range tryKeys {
+			if tryKeys[i] = try; keys != nil {
+				tryKeys[i] = random.Key(keys[i], try)
+			}
+		}
+		r.Fill(cells, wanted, tryKeys)
+		open = false
+		for i, limit := range limits {
+			switch x := &cells.Row(i)[limit.Cell]; {
+			case limit.Values.Has(*x):
+			case try == tries:
+				*x = limit.Values.Nearest(*x)
+			default:
+				*x, open = math.NaN(), true
+			}
+		}
+	}
 }

@@ -54,8 +54,10 @@ type Progress struct {
 // Training says how a fit went.
 type Training struct {
 	// Budget is the value of Options.Steps that repeats this fit.
-	Budget     int          `json:"budget"`
-	Steps      int          `json:"steps"`
+	Budget int `json:"budget"`
+	Steps  int `json:"steps"`
+	// Spent also counts the steps whose weights were discarded.
+	Spent      int          `json:"-"`
 	Parameters int          `json:"parameters"`
 	Curve      []Checkpoint `json:"curve,omitempty"`
 }

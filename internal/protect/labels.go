@@ -8,7 +8,6 @@ import (
 
 	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/random"
-	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
 )
 
@@ -33,7 +32,7 @@ func newLabels(t *codec.Term, c Column, key uint64) *labels {
 		}
 	}
 	const maxDigits = 17 // so that an int64 holds a label
-	l := &labels{term: t, byLevel: make([]string, len(t.Levels)), numeric: (t.Style != nil || t.Kind == schema.Code) && width <= maxDigits}
+	l := &labels{term: t, byLevel: make([]string, len(t.Levels)), numeric: (t.Style != nil || !slices.ContainsFunc(t.Levels, hasOtherThanDigits)) && width <= maxDigits}
 	for i, level := range withheld {
 		n := random.Shuffle(uint64(i), uint64(len(withheld)), random.Key(key, uint64(t.At))) + 1
 		if l.byLevel[level] = fmt.Sprint(prefix, n); l.numeric {
@@ -42,6 +41,8 @@ func newLabels(t *codec.Term, c Column, key uint64) *labels {
 	}
 	return l
 }
+
+func hasOtherThanDigits(level string) bool { return strings.Trim(level, " 0123456789") != "" }
 
 const labelPrefix = "rare_"
 

@@ -52,7 +52,7 @@ const quotaStream = 1 << 33
 
 // Keeps tosses the coin for the row of a key.
 func (q Quota) Keeps(match Match, key uint64) bool {
-	return float64(random.Key(key, quotaStream)>>11)/(1<<53) < q[match]
+	return random.Uniform(random.Key(key, quotaStream)) < q[match]
 }
 
 // Excess is a share of copies that lies clearly above the natural one.

@@ -20,6 +20,9 @@ func Key(parts ...uint64) uint64 {
 	return key
 }
 
+// Uniform turns a key into a number from 0 up to 1.
+func Uniform(key uint64) float64 { return float64(key>>11) / (1 << 53) }
+
 // Shuffle is a keyed permutation of the numbers below size: a Feistel network
 // on the next even power of two, repeated until the result is in range.
 func Shuffle(n, size, key uint64) uint64 {

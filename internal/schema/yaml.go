@@ -15,6 +15,7 @@ import (
 
 // File is a parsed schema file. It need not list every column.
 type File struct {
+	Rules   Rules
 	name    string
 	entries []entry
 }
@@ -36,21 +37,20 @@ const fileHeader = `# Edit this file and pass it back with --schema. Whatever it
 `
 
 // Marshal writes the schema as a file for a user to edit.
-func (s *Schema) Marshal() ([]byte, error) {
+func (s *Schema) Marshal(rules Rules) ([]byte, error) {
 	columns := &yaml.Node{Kind: yaml.MappingNode}
 	for _, c := range s.Columns {
-		var name, settings yaml.Node
-		name.SetString(c.Name)
+		var settings yaml.Node
 		if err := settings.Encode(c.declaration()); err != nil {
 			return nil, err
 		}
 		settings.Content[1].LineComment = strings.Join(strings.Fields(c.Why), " ")
-		columns.Content = append(columns.Content, &name, &settings)
+		columns.Content = append(columns.Content, textNode(c.Name), &settings)
 	}
 	out := bytes.NewBufferString(fmt.Sprintf(fileHeader, kindNames()))
 	encoder := yaml.NewEncoder(out)
 	encoder.SetIndent(2)
-	err := encoder.Encode(map[string]*yaml.Node{"columns": columns})
+	err := encoder.Encode(&yaml.Node{Kind: yaml.MappingNode, Content: append([]*yaml.Node{textNode("columns"), columns}, rules.nodes()...)})
 	return out.Bytes(), errors.Join(err, encoder.Close())
 }
 
@@ -73,11 +73,16 @@ func Parse(name string, data []byte) (*File, error) {
 	if len(document.Content) == 0 {
 		return f, nil
 	}
-	return f, f.eachPair(document.Content[0], "columns:", func(key, columns *yaml.Node) error {
-		if key.Value != "columns" {
-			return fault.WithHint(f.errorAt(key.Line, "unknown key %q", key.Value), "list the columns under columns:, as inspect --schema-out does")
+	return f, f.eachPair(document.Content[0], "columns:", func(key, value *yaml.Node) error {
+		switch key.Value {
+		case "columns":
+			return f.eachPair(value, "column names, each with its settings", f.addEntry)
+		case rulesKey:
+			return f.addRules(key, value)
+		case foundRulesKey:
+			return f.eachPair(value, "rules, each with true or false", f.addFoundRule)
 		}
-		return f.eachPair(columns, "column names, each with its settings", f.addEntry)
+		return fault.WithHint(f.errorAt(key.Line, "unknown key %q", key.Value), "list the columns under columns: and the rules under rules:, as inspect --schema-out does")
 	})
 }
 

@@ -24,7 +24,7 @@ func inferWith(text, file string) (*Schema, error) {
 
 func TestAnUneditedFileChangesNothing(t *testing.T) {
 	first := infer(t, parse(awkward), Overrides{})
-	file, err := first.Marshal()
+	file, err := first.Marshal(Rules{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -34,6 +34,11 @@ type trainer struct {
 	curve     []method.Checkpoint
 }
 
+func newTrainer(ctx context.Context, d *kernel.Device, params *nn.Params, task Task, plan Plan, options method.Options) *trainer {
+	return &trainer{ctx: ctx, device: d, params: params, task: task, plan: plan, options: options,
+		start: newSnapshot(d, params), average: newSnapshot(d, params)}
+}
+
 // begin returns to the first weights, to train on these rows.
 func (t *trainer) begin(rows []int) {
 	t.start.restore(t.device)

@@ -57,8 +57,7 @@ func Fit(ctx context.Context, params *nn.Params, task Task, rows int, plan Plan,
 	d := kernel.NewDevice(options.Threads)
 	defer d.Close()
 	all, training, held := split(rows, random.Key(options.Seed, splitStream))
-	t := &trainer{ctx: ctx, device: d, params: params, task: task, plan: plan, options: options,
-		start: newSnapshot(d, params), average: newSnapshot(d, params)}
+	t := newTrainer(ctx, d, params, task, plan, options)
 	refit := rows < smallTable && len(held) > 0
 
 	budget := cmp.Or(options.Steps, plan.Steps)
@@ -73,7 +72,17 @@ func Fit(ctx context.Context, params *nn.Params, task Task, rows int, plan Plan,
 		steps, err = t.run(all, nil, steps)
 	}
 	params.Freeze()
-	return method.Training{Budget: budget, Steps: steps, Parameters: params.Count(), Curve: t.curve}, held, err
+	return method.Training{Budget: budget, Steps: steps, Spent: t.done, Parameters: params.Count(), Curve: t.curve}, held, err
+}
+
+// Tune trains params for the plan's steps on every row, with no validation, and freezes them.
+func Tune(ctx context.Context, params *nn.Params, task Task, rows int, plan Plan, options method.Options) error {
+	d := kernel.NewDevice(options.Threads)
+	defer d.Close()
+	all, _, _ := split(rows, random.Key(options.Seed, splitStream))
+	_, err := newTrainer(ctx, d, params, task, plan, options).run(all, nil, plan.Steps)
+	params.Freeze()
+	return err
 }
 
 // stepsUntil times some steps, which it then discards, and returns how many fit before the deadline.

@@ -55,6 +55,9 @@ class ColumnOptions(TypedDict, total=False):
 class RuleOptions(TypedDict, total=False):
     """What every filled or generated row must obey."""
 
+    rule: Annotated[Expressions, "Rules that new values keep, such as ``start <= end``."]
+    drop_rule: Annotated[Expressions, "Rules found in the table that are not to be kept, or ``all``."]
+
 
 class TrainOptions(ColumnOptions, RuleOptions, total=False):
     """What applies wherever a fit happens."""
@@ -87,18 +90,21 @@ class FillOptions(TypedDict, total=False):
     """How gaps are filled."""
 
     estimate: Annotated[Estimate, "The kind of fill. ``median`` by default."]
-    draws: Annotated[int, "Multiple imputation: so many completed tables, in long form by ``.imp`` and ``.id``."]
     interval: Annotated[float, "Add filled numbers' bounds at this level, and filled categories' probabilities."]
     shift: Annotated[Mapping[Any, float], "Add a number to the fills of each of these columns."]
     mark: Annotated[bool, "Add a ``NAME_was_filled`` column for each column with gaps."]
     key: Annotated[Hashable, "A column that tells rows apart, so that a row draws the same wherever it is."]
 
 
+class _Draws(TypedDict, total=False):
+    draws: Annotated[int, "Multiple imputation: so many completed tables, in long form by ``.imp`` and ``.id``."]
+
+
 class _Part(TypedDict, total=False):
     offset: Annotated[int, "The number of rows before these, so that parts made apart equal the whole."]
 
 
-class ModelImputeOptions(FillOptions, _Part, _Report, ReadOptions, WriteOptions, RunOptions):
+class ModelImputeOptions(FillOptions, _Draws, _Part, _Report, ReadOptions, WriteOptions, RunOptions):
     """The options of ``Model.impute``."""
 
 
@@ -111,15 +117,27 @@ class DrawOptions(TypedDict, total=False):
 
     sampler: Annotated[Sampler, "How rows are drawn. ``auto`` by default."]
     complete: Annotated[bool, "Leave no gaps. By default they fall as in the source."]
+    where: Annotated[Expressions, "Conditions that every row meets, such as ``age >= 65``."]
+    balance: Annotated[Hashable, "A column whose classes get equal shares."]
     no_protection: Annotated[bool, "Allow rare levels, extreme values and copies of real rows."]
 
 
 class ModelGenerateOptions(DrawOptions, _Part, ReadOptions, WriteOptions, RunOptions, total=False):
     """The options of ``Model.generate``."""
 
+    given: Annotated[Any, "A table of partial rows to complete, in place of a count."]
+
 
 class GenerateOptions(ModelGenerateOptions, _Report, TrainOptions):
     """The options of ``generate``, which fits first."""
+
+
+class SparkImputeOptions(FillOptions, RunOptions):
+    """The options of ``spark.impute``."""
+
+
+class SparkGenerateOptions(DrawOptions, RunOptions):
+    """The options of ``spark.generate``."""
 
 
 class InspectOptions(ColumnOptions, RuleOptions, ReadOptions, RunOptions, total=False):

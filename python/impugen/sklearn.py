@@ -1,0 +1,140 @@
+"""A scikit-learn transformer."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.impute import MissingIndicator
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import _check_feature_names_in, check_is_fitted, validate_data
+
+from impugen import _api
+from impugen.options import Estimate
+
+
+class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Fill gaps from a model of the training rows.
+
+    ``transform`` never learns, and gives one column for each that ``fit`` saw. A pandas or Polars
+    DataFrame may have text, dates and categories, and comes back as what it was; an array must hold
+    numbers. A column that is not learned, such as an empty one or free text, keeps its gaps.
+
+    Parameters
+    ----------
+    estimate
+        The kind of fill: ``median``, ``mean``, ``zero-start`` or ``draw``. By default the method's first.
+    method
+        ``cellwise``, ``impugen`` or ``tabgenddpm``.
+    effort
+        ``fast``, ``default`` or ``best``.
+    steps
+        Train for at most so many steps.
+    categorical
+        The columns to read as categories: a frame's names, or an array's positions.
+    add_indicator
+        Append a column that marks the gaps of each column that had any in ``fit``.
+    random_state
+        Seeds the fit, and the draws of ``estimate="draw"``.
+    verbose
+        Show progress and notes.
+    options
+        Further keywords for ``impugen.fit``, such as ``rule`` or ``threads``.
+
+    Attributes
+    ----------
+    model_
+        The fitted ``impugen.Model``.
+    indicator_
+        The ``MissingIndicator``, or None.
+    """
+
+    def __init__(
+        self,
+        *,
+        estimate: Estimate | None = None,
+        method: str = "cellwise",
+        effort: str = "default",
+        steps: int | None = None,
+        categorical: Sequence[Any] | None = None,
+        add_indicator: bool = False,
+        random_state: Any = 0,
+        verbose: bool = False,
+        options: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.estimate, self.method, self.effort, self.steps = estimate, method, effort, steps
+        self.categorical, self.add_indicator, self.random_state = categorical, add_indicator, random_state
+        self.verbose, self.options = verbose, options
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from the rows of X, which may have gaps. y is ignored."""
+        table = self._table(X, reset=True)
+        is_seed = isinstance(self.random_state, int | np.integer)
+        self._seed = int(self.random_state if is_seed else check_random_state(self.random_state).randint(2**31))
+        own = {name: getattr(self, name) for name in ("method", "effort", "steps", "categorical")}
+        # Whole numbers that all differ would be taken for identifiers, which an array is not there to hold.
+        numeric = [] if _is_frame(X) else [name for name in table.columns if name not in self._categories()]
+        keywords = own | {"numeric": numeric} | self._run_options() | dict(self.options or {})
+        self.model_ = _api.fit(table, **keywords)
+        self._names = list(table.columns)
+        self.indicator_ = None
+        if self.add_indicator:
+            self.indicator_ = MissingIndicator(missing_values=1, error_on_new=False).set_output(transform="default")
+            self.indicator_.fit(_gaps(table))
+        return self
+
+    def transform(self, X: Any) -> Any:
+        """Return X with its gaps filled."""
+        check_is_fitted(self)
+        table = self._table(X, reset=False)
+        filled = self.model_.impute(_renamed(table, self._names), estimate=self.estimate, **self._run_options())
+        filled = _renamed(filled, table.columns)
+        if self.indicator_ is not None:
+            names = self.get_feature_names_out()[self.n_features_in_ :]
+            marks = dict(zip(names, self.indicator_.transform(_gaps(table)).T, strict=True))
+            filled = filled.assign(**marks) if isinstance(filled, pd.DataFrame) else filled.with_columns(**marks)
+        return filled if _is_frame(X) else filled.to_numpy(dtype=table.dtypes.iloc[0], copy=True)
+
+    def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> Any:
+        """Return the input's names, then ``missingindicator_NAME`` for each indicator."""
+        check_is_fitted(self)
+        names = _check_feature_names_in(self, input_features)
+        if self.indicator_ is None:
+            return names
+        return np.concatenate([names, self.indicator_.get_feature_names_out(names)])
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+    def _table(self, X: Any, reset: bool) -> Any:
+        """Check X against what was fitted, and return it as a frame."""
+        if _is_frame(X):
+            return validate_data(self, X, reset=reset, skip_check_array=True)
+        limits = {"dtype": [np.float64, np.float32], "ensure_all_finite": "allow-nan", "ensure_min_samples": 1 + reset}
+        return pd.DataFrame(validate_data(self, X, reset=reset, **limits))
+
+    def _categories(self) -> list[Any]:
+        return [] if self.categorical is None else list(self.categorical)
+
+    def _run_options(self) -> dict[str, Any]:
+        return {"seed": self._seed, "quiet": not self.verbose, "threads": (self.options or {}).get("threads")}
+
+
+def _is_frame(X: Any) -> bool:
+    return isinstance(X, pd.DataFrame) or type(X).__module__.startswith("polars.dataframe")
+
+
+def _renamed(frame: Any, names: Any) -> Any:
+    """Columns go by position, as everywhere in scikit-learn."""
+    if isinstance(frame, pd.DataFrame):
+        return frame.set_axis(names, axis=1)
+    return frame.rename(dict(zip(frame.columns, map(str, names), strict=True)))
+
+
+def _gaps(frame: Any) -> Any:
+    """Ones and zeros."""
+    return (frame if isinstance(frame, pd.DataFrame) else frame.to_pandas()).isna().to_numpy(np.int8)

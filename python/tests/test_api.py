@@ -1,0 +1,97 @@
+import inspect
+import os
+import pickle
+import re
+import signal
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+import impugen
+from impugen import _engine
+
+
+def command(*words):
+    return subprocess.check_output([sys.executable, "-m", "impugen", *map(str, words)], text=True)
+
+
+def test_models_pass_to_the_command_and_back(model, people, tmp_path):
+    model.save(tmp_path / "model")
+    command("generate", "--model", tmp_path / "model", "--seed=3", "-o", tmp_path / "rows.parquet")
+    assert_frame_equal(pd.read_parquet(tmp_path / "rows.parquet")[["pay"]], model.generate(seed=3)[["pay"]])
+    people.to_csv(tmp_path / "people.csv", index=False)
+    command("fit", tmp_path / "people.csv", "--steps=5", "-o", tmp_path / "theirs")
+    assert impugen.load(tmp_path / "theirs").impute(people)["pay"].notna().all()
+
+
+def test_a_model_pickles(model, people):
+    copy = pickle.loads(pickle.dumps(model))
+    assert_frame_equal(copy.impute(people), model.impute(people))
+    assert_frame_equal(copy.generate(9, seed=1), model.generate(9, seed=1))
+
+
+def test_calls_share_one_process_and_threads_get_their_own(model, people):
+    whole = model.impute(people)
+    engines = set(_engine._running)
+    for _ in range(5):
+        model.impute(people[:1])
+    assert _engine._running == engines
+    with ThreadPoolExecutor(3) as threads:
+        parts = threads.map(lambda start: model.impute(people[start : start + 50]), range(0, 300, 50))
+    assert_frame_equal(pd.concat(parts), whole)
+
+
+def test_conditions_rules_and_given_rows(people):
+    model = impugen.fit(people, steps=5, rule="pay >= 5 * age", quiet=True)
+    rows = model.generate(90, where=["age > 60", "pay != nil"], balance="city")
+    assert (rows["age"] > 60).all() and (rows["pay"] >= 5 * rows["age"]).all()
+    assert rows["city"].value_counts().tolist() == [30, 30, 30]
+    assert model.generate(given=pd.DataFrame({"age": [21, 77]}))["age"].tolist() == [21, 77]
+
+
+def test_evaluate_and_pool(model, people):
+    assert 0 <= impugen.evaluate(model.generate(seed=1), real=people)["detector_auc"] <= 1
+    estimates = pd.DataFrame({".imp": [1, 2], "term": "x", "estimate": [1.0, 3.0], "std.error": 1.0})
+    pooled = impugen.pool(estimates).iloc[0]
+    assert (pooled["estimate"], pooled["std.error"]) == pytest.approx((2, 2))
+
+
+def test_errors_carry_the_commands_message(model, people, tmp_path):
+    with pytest.raises(impugen.UsageError, match=r'no column is named "Age"\nhint: did you mean "age"'):
+        impugen.fit(people, categorical="Age")
+    with pytest.raises(impugen.Error, match="no such file"):
+        impugen.load(tmp_path / "absent")
+    with pytest.raises(TypeError, match="unexpected keyword argument 'stepz'"):
+        impugen.fit(people, stepz=3)
+    assert len(model.generate(2)) == 2
+
+
+@pytest.mark.parametrize(
+    "words", ["fit", "impute", "generate", "inspect", "mask", "pool", "evaluate synthetic", "evaluate imputed"]
+)
+def test_every_flag_is_a_keyword(words):
+    flags = set(re.findall(r"^ +(?:-\w, )?--([\w-]+)", command(*words.split(), "--help"), re.MULTILINE))
+    keywords = inspect.signature(getattr(impugen, words.split()[0])).parameters
+    assert len(flags) > 5
+    assert {flag.replace("-", "_") for flag in flags} - set(keywords) <= {"help", "json", "model", "rows"}
+
+
+def test_ctrl_c_stops_a_fit(model, people):
+    impugen.inspect(people)
+    engine = _engine._idle[-1]
+    threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        impugen.fit(people, time=600, set={"width": 1024, "hidden": 2048})
+    assert engine.process.poll() is not None
+    assert len(model.generate(2)) == 2
+
+
+def test_a_notebook_shows_progress(people, capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ipykernel", sys)
+    impugen.fit(people, time=2, set={"width": 256, "hidden": 512})
+    assert re.search(r"fitting \|.*loss", capsys.readouterr().err)
