@@ -137,7 +137,7 @@ func (o FitOptions) Check() error {
 
 func (o FitOptions) resolve() (method.Method, method.Options, error) {
 	effort, known := efforts[o.Effort]
-	plan := method.Options{Seed: o.Seed, Threads: threadCount(o.Threads), Effort: effort, Steps: o.Steps, Time: o.Time, Settings: o.Settings}
+	plan := method.Options{Seed: o.Seed, Threads: threadCount(o.Threads), Effort: effort, Steps: o.Steps, Time: o.Time, Settings: o.Settings, Replicated: o.Draws > 0}
 	if o.Progress != nil {
 		plan.Progress = func(p method.Progress) { o.Progress(Progress(p)) }
 	}

@@ -16,7 +16,7 @@ func TestGeneratedGapsFollowTheSourcesPattern(t *testing.T) {
 		}
 		return fmt.Sprintf("closed,2024-05-%02d", 1+r.IntN(31))
 	})
-	model := fit(t, csv, impugen.FitOptions{Steps: 150})
+	model := fit(t, csv, impugen.FitOptions{})
 	rows, _ := generate(t, model, impugen.GenerateOptions{Rows: 1000})
 	open, broken := 0.0, 0
 	for _, row := range parse(rows).Rows {

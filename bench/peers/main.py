@@ -48,7 +48,7 @@ def run_missing(args: argparse.Namespace, cases: list[Case], tables: dict[str, d
     done = set(pd.read_csv(args.results)[KEY].itertuples(index=False, name=None))
     for case in cases:
         data = Data(case, args.folder, tables[case.table], own_split=args.paper)
-        for tool in args.tools or ["impugen", "impugen_fast", *tools.PEERS[case.job]]:
+        for tool in args.tools or ["impugen", "impugen_fast", "impugen_200_steps", *tools.PEERS[case.job]]:
             if tool not in tools.OURS and tool not in tools.PEERS[case.job]:
                 continue
             for seed in range(case.split, case.split + (args.seeds if tool == "impugen" else 1)):

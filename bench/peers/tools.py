@@ -38,7 +38,12 @@ PEERS = {
         "tabddpm": "synthcity",
     },
 }
-OURS = {"impugen": [], "impugen_fast": ["--effort=fast"], "impugen_best": ["--effort=best"]}
+OURS = {
+    "impugen": [],
+    "impugen_200_steps": ["--steps=200"],
+    "impugen_fast": ["--effort=fast"],
+    "impugen_best": ["--effort=best"],
+}
 
 # A peer whose first round outlasts this many caps has no result.
 PATIENCE = 4

@@ -41,8 +41,10 @@ type Options struct {
 	Settings map[string]string
 	// Sampler names the sampler that the caller means to use, if it knows.
 	// A method may prepare for it, as DMR does by searching for its p.
-	Sampler  string
-	Progress func(Progress) // may be nil
+	Sampler string
+	// Replicated says that replicas will be made, for multiple imputation.
+	Replicated bool
+	Progress   func(Progress) // may be nil
 }
 
 // Progress is a moment in a fit.

@@ -1,7 +1,9 @@
 package train
 
+import "math"
+
 // schedule is a learning rate, as a share of its peak, that rises until step
-// warm, holds until step cool, and falls to zero at step end.
+// warm, holds until step cool, and falls to zero at step end, as the power 1.5 of what is left.
 type schedule struct{ warm, cool, end int }
 
 // planned warms up over at most 100 steps and cools over the last 70%.
@@ -13,7 +15,7 @@ func planned(steps int) schedule {
 func (s schedule) at(step int) float32 {
 	rising := float32(step+1) / float32(s.warm+1)
 	falling := float32(s.end-step) / float32(s.end-s.cool)
-	return min(rising, 1, falling)
+	return min(rising, 1, falling*float32(math.Sqrt(float64(falling))))
 }
 
 // cooledAfter is the step at which a run that was best at a step should have

@@ -69,6 +69,7 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X, which may have gaps. y is ignored."""
+        self._takes_frames = _is_frame(X)
         table = self._table(X, reset=True)
         is_seed = isinstance(self.random_state, int | np.integer)
         self._seed = int(self.random_state if is_seed else check_random_state(self.random_state).randint(2**31))
@@ -94,7 +95,7 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             names = self.get_feature_names_out()[self.n_features_in_ :]
             marks = dict(zip(names, self.indicator_.transform(_gaps(table)).T, strict=True))
             filled = filled.assign(**marks) if isinstance(filled, pd.DataFrame) else filled.with_columns(**marks)
-        return filled if _is_frame(X) else filled.to_numpy(dtype=table.dtypes.iloc[0], copy=True)
+        return filled if self._takes_frames and _is_frame(X) else filled.to_numpy(dtype=table.dtypes.iloc[0], copy=True)
 
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> Any:
         """Return the input's names, then ``missingindicator_NAME`` for each indicator."""
@@ -112,7 +113,7 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def _table(self, X: Any, reset: bool) -> Any:
         """Check X against what was fitted, and return it as a frame."""
-        if _is_frame(X):
+        if self._takes_frames and _is_frame(X):
             return validate_data(self, X, reset=reset, skip_check_array=True)
         limits = {"dtype": [np.float64, np.float32], "ensure_all_finite": "allow-nan", "ensure_min_samples": 1 + reset}
         return pd.DataFrame(validate_data(self, X, reset=reset, **limits))

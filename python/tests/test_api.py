@@ -78,7 +78,8 @@ def test_every_flag_is_a_keyword(words):
     flags = set(re.findall(r"^ +(?:-\w, )?--([\w-]+)", command(*words.split(), "--help"), re.MULTILINE))
     keywords = inspect.signature(getattr(impugen, words.split()[0])).parameters
     assert len(flags) > 5
-    assert {flag.replace("-", "_") for flag in flags} - set(keywords) <= {"help", "json", "model", "rows"}
+    otherwise_given = {"help", "json", "model", "rows", *["output"] * (words == "fit")}
+    assert {flag.replace("-", "_") for flag in flags} - set(keywords) <= otherwise_given
 
 
 def test_ctrl_c_stops_a_fit(model, people):

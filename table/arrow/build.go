@@ -2,6 +2,7 @@ package arrow
 
 import (
 	"errors"
+	"fmt"
 	"math/big"
 	"strconv"
 	"time"
@@ -39,11 +40,44 @@ func build(batch *table.Table, j int, rows []int, t arrow.DataType, levels arrow
 	if !ok {
 		return builder.NewArray(), nil
 	}
-	encoder := array.NewDictionaryBuilderWithDict(heap, dictionary, levels)
-	if err := encoder.AppendArray(builder.NewArray()); err != nil {
+	return dictionaryOf(builder.NewArray(), dictionary, levels)
+}
+
+// dictionaryOf encodes values, and adds those that the levels lack. The library's own builder
+// refuses large strings and string views, which pandas and Polars use.
+func dictionaryOf(values arrow.Array, t *arrow.DictionaryType, levels arrow.Array) (arrow.Array, error) {
+	if levels == nil {
+		levels = array.NewSlice(values, 0, 0)
+	}
+	places, parts, count := map[string]string{}, []arrow.Array{levels}, levels.Len()
+	for k := range count {
+		if levels.IsValid(k) {
+			places[levels.ValueStr(k)] = strconv.Itoa(k)
+		}
+	}
+	indices := array.NewBuilder(heap, t.IndexType)
+	for i := range values.Len() {
+		if values.IsNull(i) {
+			indices.AppendNull()
+			continue
+		}
+		level := values.ValueStr(i)
+		if places[level] == "" {
+			places[level], parts = strconv.Itoa(count), append(parts, array.NewSlice(values, int64(i), int64(i+1)))
+			count++
+		}
+		if indices.AppendValueFromString(places[level]) != nil {
+			return nil, fmt.Errorf("a dictionary has more levels than its %v indices can count", t.IndexType)
+		}
+	}
+	var err error
+	if len(parts) > 1 {
+		levels, err = array.Concatenate(parts, heap)
+	}
+	if err != nil {
 		return nil, err
 	}
-	return encoder.NewArray(), nil
+	return array.NewDictionaryArray(t, indices.NewArray(), levels), nil
 }
 
 func appendCell(builder array.Builder, cell string) error {

@@ -87,7 +87,7 @@ func (r *Reader) read() (_ *table.Table, err error) {
 		r.record, err = r.next()
 		r.used = 0
 		if err == io.EOF && !r.started {
-			r.record = array.NewRecordBuilder(heap, r.schema).NewRecordBatch()
+			r.record = emptyRecord(r.schema)
 			break
 		}
 		if err != nil {
@@ -132,4 +132,12 @@ func (r *Reader) take() (*table.Table, error) {
 	batch.Origin = origin{r.record.NewSlice(int64(start), int64(r.used)), r.sharedLevels}
 	r.offset += len(batch.Rows)
 	return batch, nil
+}
+
+func emptyRecord(schema *arrow.Schema) arrow.RecordBatch {
+	var columns []arrow.Array
+	for _, field := range schema.Fields() {
+		columns = append(columns, array.MakeArrayOfNull(heap, field.Type, 0))
+	}
+	return array.NewRecordBatch(schema, columns, 0)
 }

@@ -9,6 +9,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"github.com/impugen/impugen/internal/dmr"
 	"github.com/impugen/impugen/internal/method"
@@ -51,8 +52,14 @@ func fit(ctx context.Context, specs []method.Column, cells method.Cells, options
 	m.network = newNetwork(m.params, m.Columns, s)
 	m.network.startAtMarginals()
 
+	reveals := options.Sampler == "" || options.Sampler == "reveal"
+	if reveals {
+		options.Time -= time.Duration(tiltShare * float64(options.Time))
+	}
 	training, held, err := train.Fit(ctx, m.params, newTask(m.network, cells, options.Threads), cells.Len(), s.Plan, options)
-	if err == nil && options.Sampler == "dmr" {
+	if err == nil && reveals {
+		err = m.network.calibrate(ctx, cells, training.Spent, options)
+	} else if err == nil && options.Sampler == "dmr" {
 		m.DMR, err = m.passes().Search(ctx, specs, cells.Select(held), options)
 	}
 	return m, training, err
@@ -69,7 +76,7 @@ func load(specs []method.Column, state method.State) (method.Model, error) {
 	err := m.Settings.check()
 	for j, spec := range specs {
 		m.Columns[j].spec = spec
-		err = cmp.Or(err, m.Columns[j].check(len(specs)))
+		err = cmp.Or(err, m.Columns[j].check(len(specs)), m.Columns[j].checkTilt())
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%v", err) // a fault of the file, not of usage
@@ -103,6 +110,8 @@ func (m *model) Sampler(name string) method.Sampler {
 		return newPointSampler(m.network, (*head).means)
 	case "zero-start":
 		return newZeroStart(m.network)
+	case "reveal":
+		return newGenerator(m.network)
 	case "edm":
 		return newFlowSampler(m.network)
 	case "dmr":

@@ -20,10 +20,11 @@ type column struct {
 	Counts []int           `json:"counts,omitempty"`
 	Values []float64       `json:"values,omitempty"` // of a number's levels
 	// Mean and Deviation give the raw z-score of anything ordered.
-	Mean      float64 `json:"mean,omitempty"`
-	Deviation float64 `json:"deviation,omitempty"`
-	GapShare  float64 `json:"gap_share,omitempty"`
-	Echoes    []echo  `json:"echoes,omitempty"`
+	Mean      float64   `json:"mean,omitempty"`
+	Deviation float64   `json:"deviation,omitempty"`
+	GapShare  float64   `json:"gap_share,omitempty"`
+	Echoes    []echo    `json:"echoes,omitempty"`
+	Tilt      []float32 `json:"tilt,omitempty"` // by class
 
 	layout
 }

@@ -11,7 +11,7 @@ const (
 	mostTargets = 32
 
 	// A row hides a share U^hideSkew of its cells. Most real rows have few gaps.
-	hideSkew = 1.5
+	hideSkew = 1.25
 
 	// Of rows at finite σ, the share that hides every cell, as generation starts.
 	allNoisedShare = 0.3

@@ -16,10 +16,25 @@ type revealer struct {
 	embedded kernel.Matrix // the first layer of each row's visible cells, which a revealed cell only adds to
 	turns    []float64     // by column
 	total    []int         // by row: its gaps at the start
+	tilted   bool
 }
 
 func newRevealer(n *network) *revealer {
 	return &revealer{sampler: newSampler(n), turns: make([]float64, len(n.columns))}
+}
+
+// newGenerator is a revealer for whole rows, whose columns should match the source's.
+func newGenerator(n *network) *revealer {
+	s := newRevealer(n)
+	s.tilted = true
+	return s
+}
+
+func (s *revealer) tilt(j int) []float32 {
+	if s.tilted {
+		return s.columns[j].Tilt
+	}
+	return nil
 }
 
 func (s *revealer) Fill(cells method.Cells, wanted []bool, keys []uint64) {
@@ -39,7 +54,7 @@ func (s *revealer) Fill(cells method.Cells, wanted []bool, keys []uint64) {
 		s.askForNext(turn)
 		for j := range s.eachHead {
 			for i, row := range s.head.cases {
-				s.reveal(int(row), j, s.head.draw(i, s.streams[row]))
+				s.reveal(int(row), j, s.head.drawTilted(i, s.tilt(j), s.streams[row]))
 			}
 		}
 		s.retireFinished()
@@ -84,11 +99,11 @@ func revealedBy(turn, passes, gaps int) int {
 	return min(gaps, turn+max(gaps-passes, 0)*turn*turn*turn/(passes*passes*passes))
 }
 
-func (s *revealer) reveal(i, j int, value float64) {
+func (s *revealer) reveal(i, j int, value cell) {
 	c := &s.columns[j]
-	s.values[i][j] = value
+	s.values[i][j] = value.value
 	r := &s.pass.rows[i]
-	r.cells[j], r.states[j] = c.encode(value), visible
+	r.cells[j], r.states[j] = value, visible
 	s.pass.features[i] = features(s.pass.features[i]).withVisible(c, r.cells[j])
 }
 

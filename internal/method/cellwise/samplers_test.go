@@ -25,9 +25,9 @@ func TestGapFlagsAreDrawnAloneAndMayBeUnknown(t *testing.T) {
 }
 
 var knownModel = sync.OnceValue(func() method.Model {
-	options := subject.Options(600, map[string]string{"noised": "0.5"})
+	options := subject.Options(1200, map[string]string{"noised": "0.5", "rate": "0.008"})
 	options.Sampler = "dmr"
-	fitted, _, err := fit(context.Background(), methodtest.Columns, methodtest.Known(8000), options)
+	fitted, _, err := fit(context.Background(), methodtest.Columns, methodtest.Known(20_000), options)
 	if err != nil {
 		panic(err)
 	}

@@ -2,7 +2,6 @@ package cellwise
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
@@ -26,29 +25,50 @@ type settings struct {
 	Solver     string  `json:"solver"`     // for edm and dmr
 }
 
-// automatic chooses settings from the table's shape.
+// automatic chooses settings from the table's shape. Validation then decides how many of the steps are taken.
+// For the same work, a small network that sees more rows does better than a large one.
 func automatic(specs []method.Column, cells method.Cells, options method.Options) settings {
 	s := settings{
-		Plan:  train.Plan{Steps: 4000, Batch: 256, Rate: 0.005, Decay: 0.05, Muon: true},
-		Width: 128, Hidden: 256, Blocks: 3,
-		Bins: 48, Components: 16, Atoms: 32, Echoes: 8, Levels: 128,
+		Plan:  train.Plan{Steps: 3400, Batch: 512, Rate: 0.004, Decay: 0.05, Muon: true},
+		Width: 96, Blocks: 3,
+		Bins: 64, Components: 16, Atoms: 32, Echoes: 8, Levels: 128,
 		Noised: 0.1, Passes: 48, Solver: "dpm",
 	}
-	if cells.Len() < 2000 {
-		s.Width, s.Hidden, s.Blocks, s.Batch, s.Steps, s.Bins, s.Components = 64, 128, 2, 128, 1000, 8, 4
+	switch rows := cells.Len(); {
+	case rows < 2500:
+		s.Width, s.Blocks, s.Bins, s.Components = 64, 2, 8, 4
+		s.Steps, s.Batch, s.Rate, s.Decay = 1000, 128, 0.005, 0.5
+		if len(specs) <= 6 {
+			s.Width = 32
+		}
+		if options.Replicated { // shrinkage lowers a fill's error, but biases an analysis
+			s.Rate, s.Decay = 0.01, 0.02
+			if rows < 1000 {
+				s.Bins, s.Components = 2, 2
+			}
+		}
+	case rows < 8000:
+		s.Width, s.Bins, s.Components = 64, 24, 8
+		s.Steps, s.Batch, s.Decay = 2500, 256, 0.2
+	case rows >= 100_000:
+		s.Steps = 5000
 	}
 	if len(specs) > 100 {
-		s.Bins, s.Components, s.Atoms, s.Levels = 8, 4, 4, 16
+		s.Width, s.Batch, s.Bins, s.Components, s.Atoms, s.Levels = 2*s.Width, min(s.Batch, 256), 8, 4, 4, 16
 	}
-	if slices.Contains([]string{"zero-start", "edm", "dmr"}, options.Sampler) {
+	switch options.Sampler {
+	case "zero-start", "edm", "dmr":
 		s.Noised = 0.5
+	case "median", "mean", "draw":
+		s.Noised = 0
 	}
 	switch options.Effort {
 	case method.Fast:
-		s.Steps /= 5
+		s.Steps, s.Batch = 2*s.Steps/5, s.Batch/2
 	case method.Best:
-		s.Steps *= 10
+		s.Steps, s.Width = 6*s.Steps, s.Width*3/2
 	}
+	s.Hidden = 2 * s.Width
 	return s
 }
 
