@@ -47,6 +47,9 @@ func (t *trainer) begin(rows []int) {
 	t.batches = newEpochs(rows, t.plan.Batch, random.Key(t.options.Seed, batchStream))
 }
 
+// safeEpochs are too few to overfit in, so a rise of the validation loss within them is noise.
+const safeEpochs = 15
+
 // run trains for at most so many steps, and returns how many the weights have had.
 // If the loss on held rows clearly rises, it cools down from the last point where it had not.
 func (t *trainer) run(rows, held []int, steps int) (int, error) {
@@ -68,7 +71,7 @@ func (t *trainer) run(rows, held []int, steps int) (int, error) {
 		if lowest == nil || loss.mean() < lowest.mean() {
 			lowest = loss
 		}
-		if !loss.clearlyAbove(lowest, t.plan.Slack) {
+		if step*t.plan.Batch < safeEpochs*len(rows) || !loss.clearlyAbove(lowest, t.plan.Slack) {
 			best.take(t.device)
 			bestStep = step
 		}

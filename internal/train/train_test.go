@@ -43,7 +43,7 @@ func fitSlide(t *testing.T, rows int, start, best float32) (*slide, method.Train
 
 func TestTrainingStopsWhereValidationTurns(t *testing.T) {
 	for _, best := range []float32{0.3, 1} {
-		s, training, _, err := fitSlide(t, 10_000, 0, best)
+		s, training, _, err := fitSlide(t, 300, 0, best)
 		if got := s.weight.Value.Data[0]; err != nil || math.Abs(float64(got-best)) > 0.1 || best < 1 && training.Steps > 500 {
 			t.Errorf("%d steps reached %v, want %v: %v", training.Steps, got, best, err)
 		}
@@ -84,5 +84,11 @@ func TestMuonEvensOutSingularValuesWithAnOldWhitenerToo(t *testing.T) {
 	svd.Factorize(direction, mat.SVDNone)
 	if got := svd.Cond(); got > 2 {
 		t.Errorf("the direction's singular values differ %.3g-fold", got)
+	}
+}
+
+func TestTheFirstEpochsAreNeverCutShort(t *testing.T) {
+	if _, training, _, _ := fitSlide(t, 10_000, 0, 0.3); training.Steps != 2000 {
+		t.Errorf("training stopped after %d steps, which is under 14 epochs", training.Steps)
 	}
 }

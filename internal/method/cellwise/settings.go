@@ -25,6 +25,9 @@ type settings struct {
 	Solver     string  `json:"solver"`     // for edm and dmr
 }
 
+// noisedForFlows is the share of noised rows in a fit that is told of a sampler that denoises.
+const noisedForFlows = 0.5
+
 // automatic chooses settings from the table's shape. Validation then decides how many of the steps are taken.
 // For the same work, a small network that sees more rows does better than a large one.
 func automatic(specs []method.Column, cells method.Cells, options method.Options) settings {
@@ -58,7 +61,7 @@ func automatic(specs []method.Column, cells method.Cells, options method.Options
 	}
 	switch options.Sampler {
 	case "zero-start", "edm", "dmr":
-		s.Noised = 0.5
+		s.Noised = noisedForFlows
 	case "median", "mean", "draw":
 		s.Noised = 0
 	}

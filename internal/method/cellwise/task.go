@@ -95,9 +95,13 @@ func (t *task) Gradient(d *kernel.Device, rows []int, key uint64) float64 {
 	return t.gradientOfPass(d, nn.Dropout{Rate: t.Dropout, Key: key})
 }
 
-// Validation is the loss at σ = ∞, which is what the default samplers use.
+// Validation is the loss at σ = ∞, which is what the default samplers use, unless the fit is for a flow.
 func (t *task) Validation(d *kernel.Device, rows []int, key uint64) float64 {
-	t.mask(d, batch{rows, key, 0, false})
+	b := batch{rows: rows, key: key}
+	if t.Noised >= noisedForFlows {
+		b.noisedShare = t.Noised
+	}
+	t.mask(d, b)
 	return t.loss(d, nn.Dropout{})
 }
 
