@@ -6,6 +6,7 @@ cd "$(dirname "$0")"
 
 if [[ $(id -u) == 0 ]] && command -v apt-get >/dev/null; then
 	.ci/install postgresql chromium r-cran-mice
+	command -v java >/dev/null || .ci/install default-jre-headless
 fi
 
 go test -vet=off ./...

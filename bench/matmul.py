@@ -20,9 +20,7 @@ Product = tuple[str, str]  # "rows x inputs x outputs", and forward, input or we
 
 
 def run(*command: str) -> str:
-    return subprocess.run(
-        command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True
-    ).stdout
+    return subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
 def instruction_set(binary: str) -> str:
@@ -61,9 +59,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument(
-        "--calls", type=int, default=100, help="of each product in a round"
-    )
+    parser.add_argument("--calls", type=int, default=100, help="of each product in a round")
     args = parser.parse_args()
     torch.set_num_threads(args.threads)
 
@@ -81,9 +77,7 @@ def main() -> None:
                     max(theirs, torch_rate(product, dtype, args.calls)),
                 )
 
-    print(
-        f"GFLOP/s, threads: {args.threads}; ImpuGen {name}, PyTorch {torch.__version__} {dtype}"
-    )
+    print(f"GFLOP/s, threads: {args.threads}; ImpuGen {name}, PyTorch {torch.__version__} {dtype}")
     print(f"{'shape':<13}{'product':<9}{'ImpuGen':>8}{'PyTorch':>9}{'ratio':>7}")
     for (shape, kind), (ours, theirs) in best.items():
         print(f"{shape:<13}{kind:<9}{ours:8.1f}{theirs:9.1f}{ours / theirs:7.2f}")

@@ -6,11 +6,10 @@ import tempfile
 import time
 from pathlib import Path
 
+import impugen
 import pandas as pd
 import pyarrow as pa
 from pyarrow import feather
-
-import impugen
 
 ROWS, CALLS = 1_000_000, 500
 

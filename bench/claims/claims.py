@@ -30,10 +30,7 @@ def summary(runs: tuple[Any, ...]) -> str:
 
 
 def over_seeds(runs: list[list[Row]]) -> list[Row]:
-    return [
-        {key: summary(tuple(row[key] for row in rows)) for key in rows[0]}
-        for rows in zip(*runs, strict=True)
-    ]
+    return [{key: summary(tuple(row[key] for row in rows)) for key in rows[0]} for rows in zip(*runs, strict=True)]
 
 
 def markdown(rows: list[Row]) -> str:
@@ -42,9 +39,7 @@ def markdown(rows: list[Row]) -> str:
 
 
 def arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("binary", type=Path)
     parser.add_argument("folder", type=Path, metavar="TABLES")
     parser.add_argument("--tables", nargs="+", default=["housing", "adult"], metavar="NAME")

@@ -56,7 +56,10 @@ def catalogue(folder: Path) -> dict[str, dict[str, Any]]:
     if (index := folder / "datasets.json").exists():
         return dict(json.loads(index.read_text()))
     return {
-        path.name.split(".")[0]: {"file": path.name, "categorical": list(pd.read_csv(path).select_dtypes(exclude="number"))}
+        path.name.split(".")[0]: {
+            "file": path.name,
+            "categorical": list(pd.read_csv(path).select_dtypes(exclude="number")),
+        }
         for path in sorted(folder.glob("*.csv*"))
     }
 

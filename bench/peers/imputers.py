@@ -22,7 +22,10 @@ def _one_hot(task: Task, fill: Callable[[Array], Array]) -> Array:
     filled = np.asarray(fill(np.hstack(blocks)), float)
     blocks = np.hsplit(filled, np.cumsum([block.shape[1] for block in blocks])[:-1])
     return np.column_stack(
-        [levels[j][x.argmax(1)] if task.is_category[j] else x[:, 0] * scale[j] + centre[j] for j, x in enumerate(blocks)]
+        [
+            levels[j][x.argmax(1)] if task.is_category[j] else x[:, 0] * scale[j] + centre[j]
+            for j, x in enumerate(blocks)
+        ]
     )
 
 
@@ -45,7 +48,9 @@ def lightgbm(task: Task) -> Array:
         rows = lgb.Dataset(x[train], y[train], categorical_feature=coded)
         settings |= {"verbose": -1, "num_threads": 1, "seed": task.seed}
         stopping = [lgb.early_stopping(15, verbose=False)]
-        guesses = lgb.train(settings, rows, 400, [rows.create_valid(x[held], y[held])], callbacks=stopping).predict(x[gaps])
+        guesses = lgb.train(settings, rows, 400, [rows.create_valid(x[held], y[held])], callbacks=stopping).predict(
+            x[gaps]
+        )
         filled[gaps, j] = guesses.argmax(1) if task.is_category[j] else guesses
     return filled
 

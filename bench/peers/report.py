@@ -28,7 +28,9 @@ def against_best(results: pd.DataFrame) -> pd.DataFrame:
     for score in FILL_SCORES:
         table = by_tool(results, score)
         ours, theirs = table[DEFAULT], peers(table)
-        columns[score.replace("_", " ")] = ours - theirs.max(axis=1) if "accuracy" in score else ours / theirs.min(axis=1)
+        columns[score.replace("_", " ")] = (
+            ours - theirs.max(axis=1) if "accuracy" in score else ours / theirs.min(axis=1)
+        )
     return pd.DataFrame(columns)
 
 
@@ -75,7 +77,7 @@ def time_to_match(results: pd.DataFrame) -> pd.DataFrame:
         seconds, ratios = by_tool(part, "seconds").reindex_like(scores), {}
         for case, row in peers(scores).dropna(how="all").iterrows():
             as_good = (scores.loc[[case]] <= row.min()) & scores.columns.str.startswith(DEFAULT)
-            ratios[case] = seconds.loc[[case]][as_good].min(axis=1).item() / seconds.loc[[case], row.idxmin()].item()
+            ratios[case] = seconds.loc[[case]][as_good].min(axis=1).item() / seconds[row.idxmin()].loc[[case]].item()
         columns[suite] = pd.Series(ratios, scores.index, float).groupby("table").mean()
     return pd.DataFrame(columns)
 
@@ -111,7 +113,7 @@ PLACES = {"seconds": 0, "results": 0, "capped": 0, "no result": 0, "mean rank": 
 
 
 def markdown(table: pd.DataFrame) -> str:
-    lines = [[table.index.name, *table.columns], ["---"] * (1 + table.shape[1])]
+    lines: list[list[object]] = [[table.index.name, *table.columns], ["---"] * (1 + table.shape[1])]
     for name, row in table.iterrows():
         lines.append([name, *("" if pd.isna(x) else f"{x:.{PLACES.get(str(key), 3)}f}" for key, x in row.items())])
     return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
@@ -119,7 +121,10 @@ def markdown(table: pd.DataFrame) -> str:
 
 def plot(results: pd.DataFrame, path: Path) -> None:
     figure = Figure((10, 4), layout="constrained")
-    panels = (("impute", "mae_out", "Filling: error over ImpuGen's"), ("generate", "detector", "Generating: detector AUC"))
+    panels = (
+        ("impute", "mae_out", "Filling: error over ImpuGen's"),
+        ("generate", "detector", "Generating: detector AUC"),
+    )
     for place, (suite, score, title) in enumerate(panels, 1):
         axes, points = figure.add_subplot(1, 2, place), standing(results, suite, score).dropna(subset="score")
         ours = points[points.index.str.startswith(DEFAULT)].sort_values("seconds")
@@ -128,7 +133,9 @@ def plot(results: pd.DataFrame, path: Path) -> None:
         for number, (name, point) in enumerate(points.iterrows()):
             offset = (4, 5 - 14 * (number % 2))
             axes.annotate(str(name), (point.seconds, point.score), offset, textcoords="offset points", fontsize=8)
-        axes.set(title=f"{title} (lower is better)", xlabel="CPU seconds a table", xscale="log", xmargin=0.15, ymargin=0.1)
+        axes.set(
+            title=f"{title} (lower is better)", xlabel="CPU seconds a table", xscale="log", xmargin=0.15, ymargin=0.1
+        )
         if suite == "impute":
             axes.set_yscale("log")
             axes.yaxis.set_major_formatter("{x:g}")

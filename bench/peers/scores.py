@@ -48,7 +48,7 @@ def detector(real: Array, synthetic: Array, is_category: Array) -> float:
 
 
 def nearer(real: Array, holdout: Array, synthetic: Array, is_category: Array) -> float:
-    """The share of synthetic rows that are nearer to training rows than to as many held-out ones, by Gower's distance."""
+    """The share of synthetic rows nearer to training rows than to as many held-out ones, by Gower's distance."""
     size, rows = min(len(holdout), len(real), 3000), synthetic[:5000]
     scale = np.ptp(real, axis=0).clip(1e-12)
 

@@ -57,7 +57,7 @@ class Task:
             self.capped = True
         signal.setitimer(signal.ITIMER_PROF, 0)
 
-    def frame(self, category: str) -> pd.DataFrame:
+    def frame(self, category: Any) -> pd.DataFrame:
         """The cells with categories of this dtype, and whole numbers as integers where there is no gap."""
         columns = {}
         for j, values in enumerate(self.cells.T):

@@ -64,7 +64,9 @@ class Network:
             up = torch.addmm(w[f"{block}.up.bias"], F.layer_norm(x, x.shape[1:]), w[f"{block}.up.weight"])
             gate, value = up.chunk(2, 1)
             x = x + torch.addmm(w[f"{block}.down.bias"], F.silu(gate) * value, w[f"{block}.down.weight"])
-        return F.linear(torch.cat([F.layer_norm(x, x.shape[1:]), self.guesses], 1), w["heads.weight"], w["heads.bias"][0])
+        return F.linear(
+            torch.cat([F.layer_norm(x, x.shape[1:]), self.guesses], 1), w["heads.weight"], w["heads.bias"][0]
+        )
 
     def loss(self, bfloat: bool = False) -> Tensor:
         with torch.autocast("cpu", torch.bfloat16, enabled=bfloat):
@@ -123,8 +125,11 @@ class Optimiser:
         """As in ImpuGen's first step, whose running mean of the Gram matrix is half of it."""
         return math.sqrt(2) * newton_schulz(x / x.norm() / math.sqrt(2))
 
-    @torch.no_grad()
     def step(self) -> None:
+        with torch.no_grad():
+            self._move()
+
+    def _move(self) -> None:
         torch.nn.utils.clip_grad_norm_(self.weights.values(), 1)
         self.adam.step()
         for name, momentum in self.momenta.items():

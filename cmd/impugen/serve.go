@@ -7,6 +7,7 @@ import (
 	"io"
 	"runtime"
 	"sync"
+	"time"
 
 	"github.com/impugen/impugen/internal/fault"
 )
@@ -101,6 +102,7 @@ type session struct {
 
 func (s *session) answer(ctx context.Context, r *request) *outcome {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0)) // --threads lowers it
+	defer s.replies.keepAwake()()
 	s.models.update(r)
 	c := &console{stdout: outputReplies{s.replies}, stderr: textReplies{s.replies}, drawsBars: r.Bars, relay: s.replies}
 	a := &app{console: c, served: &served{r.memory, s.models[r.Model]}}
@@ -125,6 +127,23 @@ func (r *replier) send(header reply, body []byte) error {
 	}
 	_, err := r.out.Write(body)
 	return err
+}
+
+// keepAwake sends empty replies until the returned function is called. Python only sees Ctrl-C
+// between two reads on Windows, and wherever Polars has put in its own signal handler.
+func (r *replier) keepAwake() (stop func()) {
+	ticker, stopped := time.NewTicker(200*time.Millisecond), make(chan struct{})
+	go func() {
+		for {
+			select {
+			case <-ticker.C:
+				_ = r.send(reply{}, nil)
+			case <-stopped:
+				return
+			}
+		}
+	}()
+	return func() { close(stopped) }
 }
 
 type outputReplies struct{ *replier }

@@ -1,12 +1,11 @@
 """Fill a table's gaps, use the filling in a pipeline, and make a synthetic copy. It needs scikit-learn."""
 
+import impugen
 from sklearn.datasets import load_wine
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-
-import impugen
 
 wines = load_wine(as_frame=True).frame
 gaps = impugen.mask(wines, rate=0.2, keep=["target"], seed=1)

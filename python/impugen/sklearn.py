@@ -76,7 +76,7 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         own = {name: getattr(self, name) for name in ("method", "effort", "steps", "categorical")}
         # Whole numbers that all differ would be taken for identifiers, which an array is not there to hold.
         numeric = [] if _is_frame(X) else [name for name in table.columns if name not in self._categories()]
-        keywords = own | {"numeric": numeric} | self._run_options() | dict(self.options or {})
+        keywords: dict[str, Any] = own | {"numeric": numeric} | self._run_options() | dict(self.options or {})
         self.model_ = _api.fit(table, **keywords)
         self._names = list(table.columns)
         self.indicator_ = None
@@ -89,7 +89,8 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """Return X with its gaps filled."""
         check_is_fitted(self)
         table = self._table(X, reset=False)
-        filled = self.model_.impute(_renamed(table, self._names), estimate=self.estimate, **self._run_options())
+        keywords: dict[str, Any] = self._run_options() | {"estimate": self.estimate}
+        filled = self.model_.impute(_renamed(table, self._names), **keywords)
         filled = _renamed(filled, table.columns)
         if self.indicator_ is not None:
             names = self.get_feature_names_out()[self.n_features_in_ :]

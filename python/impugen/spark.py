@@ -8,10 +8,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Unpack
 
 import pyarrow as pa
-from pyspark.broadcast import Broadcast
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
+from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
 from impugen import _api
@@ -68,10 +67,9 @@ def impute(model: Model, frame: DataFrame, **options: Unpack[SparkImputeOptions]
         keywords["gap_columns"] = _gap_columns(frame)
         if not keywords["gap_columns"]:
             return frame
-    empty = to_arrow_schema(frame.schema).empty_table()
-    whole = model._impute(empty, keywords).schema  # this also checks the options now, and not in a task
-    width = len(frame.columns)
-    schema = StructType(frame.schema.fields + from_arrow_schema(whole).fields[width:])
+    # This also checks the options now, and not in a task.
+    whole = model._impute(_no_rows(frame.sparkSession, frame.schema), keywords).schema
+    schema = StructType(frame.schema.fields + _spark_schema(whole).fields[len(frame.columns) :])
     shared = frame.sparkSession.sparkContext.broadcast(model)
 
     def fill(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -101,11 +99,9 @@ def generate(
     if n < 1:
         raise UsageError("n must be at least 1")
     keywords = _task_options(options)
-    schema = from_arrow_schema(_rows(model, 0, 1, keywords).schema)
-    for field in schema.fields:
-        field.nullable = True
-    wanted = to_arrow_schema(schema)
-    shared: Broadcast[Model] = spark.sparkContext.broadcast(model)
+    schema = _spark_schema(_rows(model, 0, 1, keywords).schema)
+    wanted = _no_rows(spark, schema).schema
+    shared = spark.sparkContext.broadcast(model)
 
     def draw(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for numbers in batches:  # those of a batch of a range follow each other
@@ -113,6 +109,14 @@ def generate(
                 yield from _rows(shared.value, numbers[0][0].as_py(), len(numbers), keywords).cast(wanted).to_batches()
 
     return spark.range(n, numPartitions=partitions).mapInArrow(draw, schema)
+
+
+def _spark_schema(schema: pa.Schema) -> StructType:
+    return from_arrow_schema(schema, prefer_timestamp_ntz=True)
+
+
+def _no_rows(spark: SparkSession, schema: StructType) -> pa.Table:
+    return spark.createDataFrame([], schema).limit(0).toArrow()
 
 
 def _rows(model: Model, offset: int, count: int, keywords: Mapping[str, Any]) -> pa.Table:

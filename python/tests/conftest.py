@@ -1,8 +1,7 @@
+import impugen
 import numpy as np
 import pandas as pd
 import pytest
-
-import impugen
 
 
 def make_people(rows):

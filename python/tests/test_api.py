@@ -8,12 +8,11 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import impugen
 import pandas as pd
 import pytest
-from pandas.testing import assert_frame_equal
-
-import impugen
 from impugen import _engine
+from pandas.testing import assert_frame_equal
 
 
 def command(*words):

@@ -1,13 +1,12 @@
 import decimal
 
+import impugen
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
 from pandas.testing import assert_frame_equal, assert_series_equal
-
-import impugen
 
 QUICK = {"steps": 5, "quiet": True}
 

@@ -5,10 +5,9 @@ import sys
 import zipfile
 from pathlib import Path
 
+import impugen
 import pandas as pd
 import pytest
-
-import impugen
 
 ROOT = Path(__file__).resolve().parents[2]
 REAL_FILE = ROOT / "docs" / "penguins.csv"

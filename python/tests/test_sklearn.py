@@ -2,13 +2,12 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from impugen import Imputer
 from pandas.testing import assert_frame_equal
 from sklearn.base import clone
 from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
-
-from impugen import Imputer
 
 
 @pytest.mark.parametrize("add_indicator", [False, True])

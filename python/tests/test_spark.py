@@ -2,13 +2,12 @@ import os
 import shutil
 import sys
 
+import impugen
 import pyarrow as pa
 import pytest
 from conftest import make_people
 from pyspark import TaskContext
 from pyspark.sql import SparkSession
-
-import impugen
 
 pytestmark = pytest.mark.skipif(not shutil.which("java") and not os.environ.get("CI"), reason="Spark needs Java")
 

@@ -34,14 +34,16 @@ def make_up(seed: int, flaw: float, rows: int = 1500) -> pd.DataFrame:
     random = np.random.default_rng(seed)
     kind = random.choice(3, rows, p=[0.5 - flaw / 20, 0.3, 0.2 + flaw / 20])
     size = random.normal(kind + flaw / 4, 1)
-    return pd.DataFrame({
-        "size": size,
-        "cost": np.exp(size / 2 + random.normal(0, 0.25 + flaw / 4, rows)),
-        "bonus": np.where(random.random(rows) < 0.7, 0, random.gamma(2, 5, rows)),
-        "kind": kind,
-        "zone": np.where(random.random(rows) < 0.6 - flaw / 4, 2 * kind, random.choice(6, rows)),
-        "sold": (size * (1 - flaw / 2) + random.normal(0, 1, rows) > 1).astype(int),
-    }).round(3)
+    return pd.DataFrame(
+        {
+            "size": size,
+            "cost": np.exp(size / 2 + random.normal(0, 0.25 + flaw / 4, rows)),
+            "bonus": np.where(random.random(rows) < 0.7, 0, random.gamma(2, 5, rows)),
+            "kind": kind,
+            "zone": np.where(random.random(rows) < 0.6 - flaw / 4, 2 * kind, random.choice(6, rows)),
+            "sold": (size * (1 - flaw / 2) + random.normal(0, 1, rows) > 1).astype(int),
+        }
+    ).round(3)
 
 
 def worded(table: pd.DataFrame) -> pd.DataFrame:

@@ -19,7 +19,9 @@ class ArrowForm(Form):
         """Leave the first ``skip`` columns as they are."""
         for j, field in enumerate(self.schema):
             column = table.column(skip + j)
-            column = _with_levels(column, self.levels[j], field.type) if j in self.levels else narrowed(column, field.type)
+            column = (
+                _with_levels(column, self.levels[j], field.type) if j in self.levels else narrowed(column, field.type)
+            )
             field = field.with_type(column.type).with_nullable(field.nullable or column.null_count > 0)
             table = table.set_column(skip + j, field, column)
         return _convert(table, self.as_batch)

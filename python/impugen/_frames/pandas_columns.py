@@ -14,12 +14,12 @@ from impugen._frames.base import decoded, encode, narrowed, value_type
 
 def to_arrow(column: pd.Series[Any]) -> pa.Array | pa.ChunkedArray:
     if isinstance(dtype := column.dtype, pd.CategoricalDtype):
-        codes = column.array.codes  # type: ignore[attr-defined]
+        codes = column.array.codes
         return pa.DictionaryArray.from_arrays(codes, _labels(dtype), mask=codes < 0, ordered=bool(dtype.ordered))
     if isinstance(dtype, pd.PeriodDtype):
         column = column.dt.to_timestamp()
     elif isinstance(dtype, pd.SparseDtype):
-        column = column.sparse.to_dense()
+        column = column.astype(dtype.subtype)
     try:
         return pa.array(column, from_pandas=True)
     except (pa.ArrowException, OverflowError, TypeError):  # a mix of types, or one that Arrow lacks
@@ -33,7 +33,9 @@ def _as_text(column: pd.Series[Any]) -> pa.Array:
 def _labels(dtype: pd.CategoricalDtype) -> pa.Array:
     """Give each category a value that the engine can learn, which the intervals of ``pd.cut`` are not."""
     categories = pd.Series(dtype.categories)
-    labels = pa.chunked_array([to_arrow(categories)] if len(categories) else [], None if len(categories) else pa.string())
+    labels = pa.chunked_array(
+        [to_arrow(categories)] if len(categories) else [], None if len(categories) else pa.string()
+    )
     opaque = isinstance(labels.type, pa.BaseExtensionType) or pa.types.is_nested(labels.type)
     return _as_text(categories) if opaque else labels.combine_chunks()
 
@@ -57,7 +59,7 @@ def from_arrow(column: pa.ChunkedArray, dtype: Any, sent: pa.DataType) -> pd.Ser
     if not column.type.equals(sent) or isinstance(dtype, np.dtype):
         return plain(column)
     if isinstance(dtype, pd.PeriodDtype):
-        return plain(column).dt.to_period(dtype.freq)
+        return pd.Series(plain(column).dt.to_period(dtype.freq))
     if isinstance(dtype, pd.SparseDtype):
         return pd.Series(pd.arrays.SparseArray(column.to_numpy(), fill_value=dtype.fill_value))
     return pd.Series(dtype.__from_arrow__(column))

@@ -15,7 +15,9 @@ class PolarsForm(Form):
     dtypes: dict[str, pl.DataType]
 
     def build(self, table: pa.Table) -> pl.DataFrame:
-        return pl.DataFrame([self.column(name, column) for name, column in zip(table.column_names, table.columns, strict=True)])
+        return pl.DataFrame(
+            [self.column(name, column) for name, column in zip(table.column_names, table.columns, strict=True)]
+        )
 
     def column(self, name: str, column: pa.ChunkedArray) -> pl.Series:
         series, dtype = pl.Series(name, decoded(column)), self.dtypes.get(name)
