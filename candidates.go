@@ -38,7 +38,8 @@ type candidate struct {
 const (
 	// maxMisses is how many candidates in a row may fail.
 	maxMisses = 30_000
-	// foundRuleTries is how many candidates an order turns down for breaking a rule that was only found.
+	// foundRuleTries is how many candidates an order without conditions turns down for breaking a found
+	// rule. After that a declared rule, protection or a given cell must be in its way.
 	foundRuleTries = 20
 )
 
@@ -59,7 +60,7 @@ func (g *generation) fulfil(ctx context.Context, orders []*order) error {
 			}
 		}
 		if misses >= maxMisses {
-			return tooRare(blamed)
+			return g.tooRare(blamed)
 		}
 		if err := ctx.Err(); err != nil {
 			return err
@@ -69,15 +70,18 @@ func (g *generation) fulfil(ctx context.Context, orders []*order) error {
 	return nil
 }
 
-func tooRare(blamed map[*rule.Rule]int) error {
+func (g *generation) tooRare(blamed map[*rule.Rule]int) error {
 	var worst *rule.Rule
 	for r, count := range blamed {
 		if count > blamed[worst] {
 			worst = r
 		}
 	}
-	return fault.WithHint(fmt.Errorf("%s is too rare to generate: %d rows were drawn, and none was kept", worst, maxMisses),
-		"conditions on one column each are met directly; one that joins columns must hold in at least 1 row of 2,000")
+	err := fmt.Errorf("%s is too rare to generate: %d rows were drawn, and none was kept", worst, maxMisses)
+	if i := slices.IndexFunc(g.model.rules, func(r *rule.Rule) bool { return r != worst && r.Overlaps(worst) }); i >= 0 {
+		return fault.WithHint(err, "it may conflict with %s", g.model.rules[i])
+	}
+	return fault.WithHint(err, "conditions on one column each are met directly; one that joins columns must hold in at least 1 row of 2,000")
 }
 
 // drawCandidates makes a batch. An order that has failed often gets several places in it.
@@ -166,7 +170,7 @@ func (g *generation) repair(w *worker, candidates []*candidate) {
 func (g *generation) judge(c *candidate) *rule.Rule {
 	c.tried++
 	broken := c.repair.Broken(rule.Condition, rule.Declared, rule.Protection)
-	if broken == nil && c.tried <= foundRuleTries {
+	if broken == nil && (c.tried <= foundRuleTries || len(g.Where) > 0) {
 		broken = c.repair.Broken(rule.Found)
 	}
 	switch {

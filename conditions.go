@@ -104,7 +104,7 @@ func (g *generation) classes() (column int, classes []float64, err error) {
 	}
 	t := &g.model.terms[column]
 	if !hasClasses(t) {
-		return 0, nil, fault.WithHint(fault.Usagef("column %q does not hold classes: its kind is %s", t.Name, t.Kind), "fit with --categorical to read it as classes")
+		return 0, nil, fault.WithHint(fault.Usagef("column %q does not hold classes, which are levels or whole numbers that skip none", t.Name), "fit with --categorical to read it as classes")
 	}
 	span := t.Range.Hull()
 	if span.High-span.Low >= maxClasses {

@@ -34,13 +34,7 @@ func fitRules(c *codec.Codec, rows *sample, shareable bool) ([]rule.Entry, []sch
 	if shareable {
 		options.MinRows = protect.MinRows
 	}
-	entries, notes, err := rule.Fit(c.Terms(), rows.Rows, rows.numbers, options)
-	for _, text := range rows.dropped {
-		if options.Discover && !slices.ContainsFunc(entries, func(e rule.Entry) bool { return e.Off && e.Is(text) }) {
-			notes = append(notes, schema.Note{Text: fmt.Sprintf("there is no found rule '%s' to drop", text), Hint: "impugen inspect lists the found rules"})
-		}
-	}
-	return entries, notes, err
+	return rule.Fit(c.Terms(), rows.Rows, rows.numbers, options)
 }
 
 // addRules lists the rules, and notes those that were found or that rows break.
@@ -61,7 +55,7 @@ func (d *Description) addRules(entries []rule.Entry, notes []schema.Note) {
 		found = append(found[:shown], fmt.Sprintf("%d more rules", len(found)-shown))
 	}
 	if found != nil {
-		d.Notes = append(d.Notes, Note{Text: "new values will keep what every row does: " + strings.Join(found, ", "), Hint: "--drop-rule turns one off, and --drop-rule all every one"})
+		d.Notes = append(d.Notes, Note{Text: "new values will keep what the source does: " + strings.Join(found, ", "), Hint: "--drop-rule turns one off, and --drop-rule all every one"})
 	}
 }
 

@@ -158,13 +158,33 @@ func TestRulesAreFoundAndCanBeDropped(t *testing.T) {
 		t.Fatalf("found %q, want %q", kept, want)
 	}
 	edited := strings.Replace(schema, "tax: true", "tax: false", 1)
-	for _, options := range []impugen.ColumnOptions{{DropRules: []string{"total==net+tax"}}, {Schema: []byte(edited)}} {
+	for _, options := range []impugen.ColumnOptions{{DropRules: []string{"tax+net==total"}}, {Schema: []byte(edited)}} {
 		if kept, _ := foundRules(t, tidy, options); !slices.Equal(kept, want[1:]) {
 			t.Errorf("kept %q", kept)
 		}
 	}
 	if kept, _ := foundRules(t, sales, impugen.ColumnOptions{}); !slices.Equal(kept, want[:2]) {
 		t.Errorf("with a row out of order, found %q", kept)
+	}
+}
+
+func TestAnOrderingSurvivesARareSlip(t *testing.T) {
+	csv := csvOf("built,rebuilt", 2500, func(i int, r *rand.Rand) string {
+		built := 1900 + r.IntN(100)
+		if i == 7 {
+			return "1990,1909"
+		}
+		return fmt.Sprintf("%d,%d", built, built+r.IntN(2010-built))
+	})
+	if kept, _ := foundRules(t, csv, impugen.ColumnOptions{}); !slices.Equal(kept, []string{"built <= rebuilt"}) {
+		t.Errorf("found %q", kept)
+	}
+}
+
+func TestAConditionCannotBreakAFoundRule(t *testing.T) {
+	_, err := fit(t, sales, quick).Generate(t.Context(), new(table.Table), impugen.GenerateOptions{Rows: 3, Where: []string{"total < net"}})
+	if wantError(t, err, "too rare"); !strings.Contains(err.Error()+impugen.Hint(err), "total == net + tax") {
+		t.Errorf("the rule is not named: %v", err)
 	}
 }
 
@@ -195,6 +215,7 @@ func TestABadRulePointsAtThePlace(t *testing.T) {
 		"1 < 2":               `it names no column`,
 		"net + tax":           `not true or false`,
 		"placed < net":        `a number cannot be compared with a date or time`,
+		`city >= "Oslo"`:      `categories that have no order`,
 		"city < 3":            `categories that have no order`,
 		`placed > "soon"`:     `▸"soon".*not a value for column "placed"`,
 		"together(city)":      `two columns or more`,

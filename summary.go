@@ -67,6 +67,9 @@ func (im *imputation) summary() *Summary {
 		if c.Left > 0 {
 			c.Why = cmp.Or(im.model.whyUnfilled(im.binding, j), "a rule leaves it empty")
 		}
+		if im.shifts[j] != nil && c.Filled == 0 {
+			s.Notes = append(s.Notes, Note{Columns: []string{c.Name}, Text: "nothing was filled, so nothing was shifted"})
+		}
 		if c.Unseen+c.Unreadable > 0 {
 			s.Notes = append(s.Notes, strangerNote(*c, count.Example, count.ExampleRow))
 		}

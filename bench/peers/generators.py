@@ -55,8 +55,8 @@ def arf(task: Task) -> Array:
 
     task.start()
     np.random.seed(task.seed)
-    # Each further round of its default ten takes minutes.
-    model, task.capped = forest(task.frame("category"), max_iters=0, verbose=False), True
+    # It cannot be stopped between its rounds, and two of its default ten already pass the cap.
+    model, task.capped = forest(task.frame("category"), max_iters=2, verbose=False), True
     model.forde()
     return task.matrix(model.forge(task.cut))
 

@@ -127,12 +127,19 @@ def missforest(task: Task) -> Array:
 def em(task: Task) -> Array:
     from hyperimpute.plugins.imputers import Imputers
 
-    # Its default of 500 rounds takes hours. It inverts a covariance, so categories go in as codes.
-    imputer = Imputers().get("EM", maxit=15)
-    task.start()
-    task.capped = True
+    # It inverts a covariance, so categories go in as codes.
     centre, scale = np.nanmean(task.cells, axis=0), np.nanstd(task.cells, axis=0).clip(1e-12)
-    return np.asarray(imputer.fit_transform(pd.DataFrame((task.cells - centre) / scale))) * scale + centre
+    scores = pd.DataFrame((task.cells - centre) / scale)
+
+    def fill(rounds: int) -> Array:
+        imputer = Imputers().get("EM", maxit=rounds)
+        task.start()
+        return np.asarray(imputer.fit_transform(scores)) * scale + centre
+
+    fill(1)
+    rounds = min(500, int(task.cap / task.seconds()) + 1)  # 500 is its default
+    task.capped = rounds < 500
+    return fill(rounds)
 
 
 def gain(task: Task) -> Array:

@@ -77,7 +77,7 @@ def time_to_match(results: pd.DataFrame) -> pd.DataFrame:
         seconds, ratios = by_tool(part, "seconds").reindex_like(scores), {}
         for case, row in peers(scores).dropna(how="all").iterrows():
             as_good = (scores.loc[[case]] <= row.min()) & scores.columns.str.startswith(DEFAULT)
-            ratios[case] = seconds.loc[[case]][as_good].min(axis=1).item() / seconds[row.idxmin()].loc[[case]].item()
+            ratios[case] = seconds.loc[[case]][as_good].min(axis=1).item() / seconds.loc[[case]][row.idxmin()].item()
         columns[suite] = pd.Series(ratios, scores.index, float).groupby("table").mean()
     return pd.DataFrame(columns)
 

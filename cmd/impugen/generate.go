@@ -20,6 +20,7 @@ type generateCommand struct {
 	tables    tableFlags
 	modelName string
 	givenName string
+	balance   []string
 	options   impugen.GenerateOptions
 	report    generateReport
 }
@@ -40,7 +41,7 @@ func (a *app) generateCommand() *cobra.Command {
 		flags.StringVar(&c.options.Sampler, "sampler", "", "the sampler's `name`: "+choices(func(m impugen.Method) []string { return append([]string{"auto"}, m.Samplers...) }))
 		flags.StringArrayVar(&c.options.Where, "where", nil, "a `condition` that every row meets, as 'age >= 65' (repeatable)")
 		flags.StringVar(&c.givenName, "given", "", "complete each partial row of this `table`")
-		flags.StringVar(&c.options.Balance, "balance", "", "give this `column`'s classes equal shares")
+		flags.StringArrayVar(&c.balance, "balance", nil, "give this `column`'s classes equal shares")
 		flags.BoolVar(&c.options.Complete, "complete", false, "leave no gaps (default: gaps fall as in the source)")
 		flags.BoolVar(&c.options.NoProtection, "no-protection", false, "allow rare levels, extreme values and copies of real rows")
 		c.report.add(flags)
@@ -56,8 +57,10 @@ func (c *generateCommand) checkArguments(command *cobra.Command, args []string) 
 	switch given := command.Flags().Changed; {
 	case given("rows") && c.options.Rows < 1:
 		return fault.Usagef("-n must be at least 1")
-	case given("given") && c.givenName == "", given("balance") && c.options.Balance == "":
+	case given("given") && c.givenName == "", slices.Contains(c.balance, ""):
 		return fault.Usagef("--given and --balance cannot be empty")
+	case len(c.balance) > 1:
+		return fault.Usagef("--balance takes one column")
 	case c.report.wanted() && (given("where") || given("given") || given("balance")):
 		return fault.Usagef("--report compares with the whole source, so it takes no --where, --given or --balance")
 	case c.givenName == "-" && slices.Contains(args, "-"):
@@ -75,7 +78,7 @@ func (c *generateCommand) checkArguments(command *cobra.Command, args []string) 
 func (c *generateCommand) run(command *cobra.Command, args []string) error {
 	ctx := command.Context()
 	c.pickSeed()
-	c.options.Seed, c.options.Threads = c.seed, c.threads
+	c.options.Seed, c.options.Threads, c.options.Balance = c.seed, c.threads, cmp.Or(c.balance...)
 	c.fitting.Sampler, c.fitting.Generate = cmp.Or(c.options.Sampler, "auto"), &c.options
 	inputs := args
 	if len(args) == 0 && c.givenName != "" {

@@ -111,7 +111,7 @@ func BenchmarkRows(b *testing.B) {
 			_, _, _ = Fit(must(schema.Infer(sample, schema.Overrides{})), sample, Options{GapPatterns: true})
 		},
 		"encode": func() { binding.Encode(sample, 0, len(keys), cells, wanted, make(Tally, len(sample.Columns))) },
-		"decode": func() { c.Generator(0, false).Decode(source, keys, 0) },
+		"decode": func() { decodeAll(c.Generator(0, false), source, keys) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/fault"
@@ -55,18 +54,23 @@ func Fit(terms []codec.Term, rows [][]string, numbers []int, options Options) ([
 	}
 	if options.Discover {
 		b.discover()
-	}
-	for i := range b.entries {
-		if e := &b.entries[i]; e.Found && slices.ContainsFunc(options.Off, e.Is) {
-			e.Off, e.Combinations = true, nil
+		for _, text := range options.Off {
+			b.drop(text)
 		}
 	}
 	return b.entries, b.notes, nil
 }
 
-// Is reports whether a text is the rule's, but for spaces.
-func (e Entry) Is(text string) bool {
-	return strings.Join(strings.Fields(e.Text), "") == strings.Join(strings.Fields(text), "")
+// drop turns off the found rule on the same columns as a text, however that is written.
+func (b *book) drop(text string) {
+	named, err := compileOne(text, Found, b.terms, func([]int) ([][]float64, error) { return nil, nil })
+	for i, r := range b.rules {
+		if e := &b.entries[i]; err == nil && e.Found && r.isOn(named.columns...) {
+			e.Off, e.Combinations = true, nil
+			return
+		}
+	}
+	b.notes = append(b.notes, schema.Note{Text: fmt.Sprintf("there is no found rule '%s' to drop", text), Hint: "impugen inspect lists the found rules"})
 }
 
 // Compile returns the rules that are not turned off.

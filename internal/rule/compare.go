@@ -141,7 +141,11 @@ func (c *compiler) literal(o, other operand) operand {
 	x := t.Literal(o.text)
 	if other = c.numeric(other); math.IsNaN(x) || other.kind == duration {
 		c.fail(o.node, "", "%q is not a value for column %q, whose kind is %s", o.text, t.Name, t.Kind)
-	} else if t.Levels != nil && c.err == nil {
+	}
+	if c.err != nil {
+		return operand{quantity: constant(0), node: o.node, kind: number, column: -1}
+	}
+	if t.Levels != nil {
 		x = t.Quantities()[int(x)]
 	}
 	o.quantity, o.kind = constant(x), other.kind

@@ -32,9 +32,9 @@ func (b *book) discover() {
 	b.findOrderings(probe)
 }
 
-// propose keeps a rule if no row breaks it, and no other has the same columns.
-func (b *book) propose(text string, columns ...int) bool {
-	same := func(r *Rule) bool { return len(r.columns) == len(columns) && usesAll(r, columns...) }
+// propose keeps a rule if at most so many rows break it, and no other has the same columns.
+func (b *book) propose(text string, strays int, columns ...int) bool {
+	same := func(r *Rule) bool { return r.isOn(columns...) }
 	if slices.ContainsFunc(b.rules, same) || !b.mayTry() {
 		return false
 	}
@@ -43,7 +43,7 @@ func (b *book) propose(text string, columns ...int) bool {
 	if err != nil || !same(r) { // such as too many combinations, or a name that reads as another
 		return false
 	}
-	if b.judge(r, &e, 1); e.Broken > 0 {
+	if b.judge(r, &e, strays+1); e.Broken > strays {
 		return false
 	}
 	b.entries, b.rules = append(b.entries, e), append(b.rules, r)
@@ -60,6 +60,10 @@ func (b *book) mayTry() bool {
 		}
 	}
 	return b.trials <= maxTrials && found < maxFound
+}
+
+func (r *Rule) isOn(columns ...int) bool {
+	return len(r.columns) == len(columns) && usesAll(r, columns...)
 }
 
 func usesAll(r *Rule, columns ...int) bool {

@@ -39,7 +39,7 @@ func (b *book) findMappings(probe *sample) {
 		}
 		// A value that few rows share is all but a person, whose other cells a rule would copy.
 		evidence, common := mapping(b.column(from), b.column(to))
-		if evidence >= minEvidence && common >= 0.8 && b.propose("together("+b.name(from)+", "+b.name(to)+")", from, to) {
+		if evidence >= minEvidence && common >= 0.8 && b.propose("together("+b.name(from)+", "+b.name(to)+")", 0, from, to) {
 			linked.join(from, to)
 		}
 	}

@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// rowsPerStray lets an ordering survive a slip of typing, such as a house that was rebuilt before it was built.
+const rowsPerStray = 2000
+
 // findOrderings looks for a ≤ b where the columns overlap, so that their ranges alone would not see to it.
 func (b *book) findOrderings(probe *sample) {
 	after := make([][]int, len(b.terms)) // by column: those found to be no less
@@ -19,7 +22,7 @@ func (b *book) findOrderings(probe *sample) {
 		}
 		for low, high := range nearPairs(columns) {
 			if b.trials < maxTrials && b.inOrder(probe, sorted, low, high) && !b.related(low, high) && !b.reaches(after, low, high) &&
-				b.propose(b.name(low)+" <= "+b.name(high), low, high) {
+				b.propose(b.name(low)+" <= "+b.name(high), len(b.rows)/rowsPerStray, low, high) {
 				after[low] = append(after[low], high)
 			}
 		}
@@ -32,10 +35,12 @@ func (b *book) inOrder(probe *sample, sorted [][]float64, low, high int) bool {
 		return false
 	}
 	rows, least, total := 0.0, math.Inf(1), 0.0
-	highs := probe.column(high)
+	highs, strays := probe.column(high), min(len(b.rows)/rowsPerStray, 2)
 	for i, x := range probe.column(low) {
 		if distance := highs[i] - x; distance < 0 {
-			return false
+			if strays--; strays < 0 {
+				return false
+			}
 		} else if distance >= 0 {
 			rows, least, total = rows+1, min(least, distance), total+distance
 		}

@@ -153,7 +153,7 @@ func (s sums) try(left, right []int) {
 	for _, j := range left[:len(left)-1] {
 		text += " - " + s.name(j)
 	}
-	s.isResult[result] = s.propose(text, slices.Concat(left, right)...)
+	s.isResult[result] = s.propose(text, 0, slices.Concat(left, right)...)
 }
 
 // balances reports whether the probe bears a sum out, with every column playing a part.

@@ -112,7 +112,7 @@ func (n *narrowing) conflict(last *Rule) error {
 	blamed, others, hint := involved[first], []string{}, ""
 	for _, r := range slices.Delete(involved, first, first+1) {
 		if others = append(others, r.String()); r.Origin == Found {
-			hint = "every row of the source keeps a found rule; to fit without one, give it to --drop-rule"
+			hint = "to fit without a found rule, give it to --drop-rule"
 		}
 	}
 	return fault.WithHint(fmt.Errorf("%s cannot hold together with %s", blamed, strings.Join(others, " and ")), "%s", hint)

@@ -99,7 +99,7 @@ func namesOf(terms []codec.Term) []string {
 func (c *compiler) column(o operand, name string) operand {
 	j, err := schema.Find(namesOf(c.terms), name)
 	if err != nil {
-		hint := fault.Hint(err) + `. Text needs quotes, a name with spaces or signs needs ` + "`backticks`, and a gap is nil"
+		hint := fault.Hint(err) + ` (text needs quotes, a name with spaces or signs needs ` + "`backticks`, and a gap is nil)"
 		c.fail(o.node, hint, "%v", err)
 		return o
 	}

@@ -127,6 +127,10 @@ func (s source) syntaxError(err error) error {
 		hint = "compare with =="
 	case "and", "or", "not", "in":
 		hint = "and, or, not and in are written in lower case, with something on each side"
+	case "&", "|":
+		hint = "join parts with and, or with or"
+	case ",":
+		hint = "write a list in square brackets, as in stars in [1, 2]"
 	case "is":
 		hint = "a gap is written nil, as in end == nil"
 	case "between":

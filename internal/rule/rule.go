@@ -58,6 +58,11 @@ func Within(column int, values interval.Set, text string, origin Origin) *Rule {
 // Uses reports whether the statement names a source column.
 func (r *Rule) Uses(column int) bool { return slices.Contains(r.columns, column) }
 
+// Overlaps reports whether two statements both name more than one column.
+func (r *Rule) Overlaps(other *Rule) bool {
+	return len(slices.DeleteFunc(slices.Clone(r.columns), func(j int) bool { return !other.Uses(j) })) > 1
+}
+
 // goal is what the statement must be of a row.
 func (r *Rule) goal() goal {
 	if r.Origin == Condition {

@@ -114,6 +114,7 @@ func (in *inference) guess() error {
 		in.is(Constant, "always "+quote(in.present.values[0]))
 	}
 	in.noteStrayEmails()
+	in.noteLookalikes()
 	return nil
 }
 
@@ -162,7 +163,17 @@ func (in *inference) strayCell(strays tally, what string) error {
 		problem = fmt.Sprintf("is not %s, as the column is declared", what)
 	}
 	value := strays.values[0]
-	return in.badCell(value, problem, fmt.Sprintf("fix the cell, treat it as a gap with --na %s, or pass --categorical %s", shellWord(value), shellWord(in.Name)))
+	return in.badCell(value, problem, fmt.Sprintf("fix the cell, treat it as a gap with --na %s, or pass --categorical %s", shellWord(value), shellWord(in.flagName())))
+}
+
+// flagName is the column's name, or its position where a flag could not take that.
+func (in *inference) flagName() string {
+	named := func(c table.Column) bool { return c.Name == in.Name }
+	columns := in.sample.Columns
+	if strings.TrimSpace(in.Name) == "" || strings.ContainsAny(in.Name, `,"`) || slices.ContainsFunc(columns[:in.index], named) || slices.ContainsFunc(columns[in.index+1:], named) {
+		return fmt.Sprintf("#%d", in.index+1)
+	}
+	return in.Name
 }
 
 // areSlips reports whether strays look like slips in a column of numbers or

@@ -68,7 +68,7 @@ func Parse(name string, data []byte) (*File, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal(data, &document); err != nil {
 		return nil, fault.WithHint(fault.Usagef("%s: %s", name, strings.TrimPrefix(err.Error(), "yaml: ")),
-			"it must be YAML, as inspect --schema-out writes: indent with spaces and not tabs, and put a plain space after each colon")
+			"it must be YAML, as inspect --schema-out writes: indent with spaces and not tabs, put a plain space after each colon, and quote a rule that starts with a backtick")
 	}
 	if len(document.Content) == 0 {
 		return f, nil

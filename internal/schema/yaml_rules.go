@@ -33,7 +33,7 @@ func (r Rules) nodes() []*yaml.Node {
 	nodes[0].HeadComment = "What new values must keep, one a line, such as  - start <= end"
 	if found.Content != nil {
 		nodes = append(nodes, textNode(foundRulesKey), found)
-		nodes[2].HeadComment = "Every row keeps these, so new values will too. Set one to false to turn it off."
+		nodes[2].HeadComment = "The source keeps these, so new values will too. Set one to false to turn it off."
 	}
 	return nodes
 }

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from impugen._frames import Form, Source
@@ -22,7 +23,10 @@ class Forms:
     protected: Form
 
     def build(self, table: pa.Table, options: Mapping[str, Any]) -> Any:
-        return (self.whole if options.get("no_protection") else self.protected).build(table)
+        rows = (self.whole if options.get("no_protection") else self.protected).build(table)
+        if isinstance(rows, pd.DataFrame) and isinstance(given := options.get("given"), pd.DataFrame):
+            rows.index = given.index
+        return rows
 
 
 def unordered_columns(source: Source) -> list[int]:

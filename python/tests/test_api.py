@@ -50,7 +50,7 @@ def test_conditions_rules_and_given_rows(people):
     rows = model.generate(90, where=["age > 60", "pay != nil"], balance="city")
     assert (rows["age"] > 60).all() and (rows["pay"] >= 5 * rows["age"]).all()
     assert rows["city"].value_counts().tolist() == [30, 30, 30]
-    assert model.generate(given=pd.DataFrame({"age": [21, 77]}))["age"].tolist() == [21, 77]
+    assert model.generate(given=pd.DataFrame({"age": [21, 77]}, [7, 9]))["age"].to_dict() == {7: 21, 9: 77}
 
 
 def test_evaluate_and_pool(model, people):
