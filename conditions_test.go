@@ -165,10 +165,13 @@ func TestGivenRowsAreCompleted(t *testing.T) {
 	if high, low := stat.Mean(ys[0], nil), stat.Mean(ys[1], nil); summary.Rows != 1000 || math.Abs(high-1.75) > 0.2 || math.Abs(low+1.05) > 0.2 {
 		t.Errorf("%d rows, with y at %.2f and %.2f, want 1.75 and -1.05", summary.Rows, high, low)
 	}
+	output, summary = generate(t, membersModel(), impugen.GenerateOptions{Given: reader("bonus,colour\n5e1,red\n")})
+	wantMatch(t, column(parse(output), "bonus"), `50\.0`)
+	wantNote(t, summary.Notes, `"colour": given, but not in the model`)
+	wantNote(t, summary.Notes, `"bonus": the given "5e1", read as 50.0, is outside`)
 	for given, want := range map[string]string{
-		"tier\nplus\niron\n":  `row 2, column "tier": "iron" is not a value`,
-		"tier,colour\nplus,1": `column "colour" is not in the model`,
-		"x\n1\n-2\n":          `row 2: .*'x > 0'`,
+		"tier\nplus\niron\n": `row 2, column "tier": "iron" is not a value`,
+		"x\n1\n-2\n":         `row 2: .*'x > 0'`,
 	} {
 		_, err := membersModel().Generate(t.Context(), new(table.Table), impugen.GenerateOptions{Given: reader(given), Where: []string{"x > 0"}})
 		wantError(t, err, want)

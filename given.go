@@ -4,10 +4,11 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/impugen/impugen/internal/codec"
-	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/rule"
+	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
 )
 
@@ -16,6 +17,8 @@ type givenRows struct {
 	columns []table.Column
 	binding *codec.Binding
 	terms   []codec.Term
+	outside []bool // by source column: a value was beyond its range
+	notes   []schema.Note
 }
 
 // readGiven returns an order for each row of the next batch.
@@ -42,11 +45,12 @@ func (g *generation) bindGiven(first *table.Table) error {
 		return err
 	}
 	for j, column := range first.Columns {
-		if binding.Source(j) < 0 {
-			return fault.WithHint(fmt.Errorf("column %q is not in the model", column.Name), "a given table may only have columns of the source")
+		if binding.Source(j) < 0 && strings.TrimSpace(column.Name) != "" {
+			g.given.notes = schema.AddNote(g.given.notes, column.Name, "given, but not in the model, so left out", "")
 		}
 	}
-	g.given = givenRows{first.Columns, binding, binding.Terms()}
+	g.given.columns, g.given.binding, g.given.terms = first.Columns, binding, binding.Terms()
+	g.given.outside = make([]bool, len(g.given.terms))
 	return nil
 }
 
@@ -63,10 +67,16 @@ func (g *generation) takeGiven(o *order, row []string) error {
 		if o.given[j], o.own[j] = cell, true; ours.Range == nil {
 			continue
 		}
-		if value := theirs.Read(cell); math.IsNaN(value) {
+		value := theirs.Read(cell)
+		if math.IsNaN(value) {
 			return fmt.Errorf(", column %q: %.60q is not a value that the model knows, whose kind is %s", ours.Name, cell, ours.Kind)
-		} else if ours.Read(cell) != value {
-			o.given[j] = ours.Spell(value)
+		}
+		if spelled := ours.Spell(value); ours.Read(spelled) == value || ours.Read(cell) != value {
+			o.given[j] = spelled
+		}
+		if !ours.Range.Has(value) && !g.given.outside[j] {
+			text := fmt.Sprintf("the given %.60q, read as %s, is outside the source's range, so its row is a guess", cell, strings.TrimSpace(o.given[j]))
+			g.given.outside[j], g.given.notes = true, schema.AddNote(g.given.notes, ours.Name, text, "")
 		}
 	}
 	if broken := o.aim.solver.Read(o.given, o.own).Contradicted(rule.Condition); broken != nil {

@@ -91,7 +91,7 @@ func strangerNote(c ColumnSummary, example string, row int) Note {
 }
 
 func (g *generation) summary() *Summary {
-	s := &Summary{Rows: g.started, Notes: append(g.model.advice(g.Sampler), g.notes...)}
+	s := &Summary{Rows: g.started, Notes: append(append(g.model.advice(g.Sampler), g.notes...), publicNotes(g.given.notes)...)}
 	columns := g.model.source.Codec.Schema().Columns
 	for j, c := range columns {
 		column := ColumnSummary{Name: c.Name, Why: c.WhyBlank()}
