@@ -19,7 +19,8 @@ from cases import Case, Data, catalogue, paper_cases, usual_cases
 
 KEY = ["job", "table", "mechanism", "rate", "rows", "split", "tool", "seed"]
 SCORES = [f"{score}_{part}" for score in ("mae", "rmse", "accuracy") for part in ("in", "out")]
-COLUMNS = [*KEY, "suite", "seconds", "note", *SCORES, "detector", "shape", "resampled_shape", "nearer", "copies"]
+FIDELITY = ["detector", "shape", "resampled_shape", "nearer", "copies"]
+COLUMNS = [*KEY, "suite", "seconds", "note", *SCORES, *FIDELITY, "coverage"]
 
 
 def measure(case: Case, data: Data, tool: str, seed: int, cap: float) -> dict[str, Any]:
@@ -39,6 +40,7 @@ def measure(case: Case, data: Data, tool: str, seed: int, cap: float) -> dict[st
     errors = scores.fill_errors(output.cells, *against)
     if output.means is not None:
         errors |= {key: x for key, x in scores.fill_errors(output.means, *against).items() if key.startswith("rmse")}
+        errors["coverage"] = scores.coverage(output.bounds[0], output.bounds[1], truth, data.cut)
     return cost | errors
 
 

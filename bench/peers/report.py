@@ -103,6 +103,7 @@ TABLES: dict[str, Callable[[pd.DataFrame], pd.DataFrame]] = {
     "fills": fills,
     "errors": errors,
     "imputers": lambda results: standing(results, "impute", "mae_out"),
+    "coverage": lambda results: with_mean(by_tool(results[results.suite == "impute"], "coverage")[[DEFAULT]]).T,
     "harder": harder,
     "rows": rows,
     "detectors": detectors,
@@ -113,7 +114,7 @@ PLACES = {"seconds": 0, "results": 0, "capped": 0, "no result": 0, "mean rank": 
 
 
 def markdown(table: pd.DataFrame) -> str:
-    lines: list[list[object]] = [[table.index.name, *table.columns], ["---"] * (1 + table.shape[1])]
+    lines: list[list[object]] = [[table.index.name or "", *table.columns], ["---"] * (1 + table.shape[1])]
     for name, row in table.iterrows():
         lines.append([name, *("" if pd.isna(x) else f"{x:.{PLACES.get(str(key), 3)}f}" for key, x in row.items())])
     return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)

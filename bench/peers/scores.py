@@ -27,6 +27,13 @@ def fill_errors(filled: Array, truth: Array, gaps: Array, cut: int, is_category:
     return scores
 
 
+def coverage(lower: Array, upper: Array, truth: Array, cut: int) -> float:
+    """The share of hidden test cells within their bounds, in the columns with over 128 values."""
+    continuous = np.array([len(np.unique(column)) > 128 for column in truth.T])
+    scored = ~np.isnan(lower) & continuous & (np.arange(len(truth)) >= cut)[:, None]
+    return float(((lower <= truth) & (truth <= upper))[scored].mean()) if scored.any() else np.nan
+
+
 def shape_error(real: Array, other: Array, is_category: Array) -> float:
     """The mean over columns, in percent, of the Kolmogorov-Smirnov or the total variation distance."""
     distances = []

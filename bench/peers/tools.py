@@ -60,6 +60,7 @@ class Output:
     seconds: float
     capped: bool = False
     means: Any = None  # fills for the squared error, if a tool makes them apart
+    bounds: Any = None  # the lower and the upper ends of 90% intervals
 
 
 @cache
@@ -131,4 +132,8 @@ def run_ours(job: str, name: str, data: Data, given: pd.DataFrame, seed: int, fo
     seconds += seconds_of(*fill)
     medians = made()
     seconds_of(*fill, "--estimate=mean")
-    return Output(medians, seconds, means=made())
+    means = made()
+    seconds_of(*fill, "--interval=0.9")
+    wide = pd.read_csv(folder / "made.csv", low_memory=False)
+    bounds = [wide.reindex(columns=given.columns + end).to_numpy(float) for end in ("_lower", "_upper")]
+    return Output(medians, seconds, means=means, bounds=bounds)
