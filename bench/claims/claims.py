@@ -42,7 +42,7 @@ def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("binary", type=Path)
     parser.add_argument("folder", type=Path, metavar="TABLES")
-    parser.add_argument("--tables", nargs="+", default=["housing", "adult"], metavar="NAME")
+    parser.add_argument("--tables", nargs="+", default=["housing", "magic"], metavar="NAME")
     parser.add_argument("--cache", type=Path, required=True)
     for name, default in {"seeds": 3, **vars(Sizes())}.items():
         flag = "--" + name.replace("_", "-")

@@ -131,9 +131,9 @@ def plot(results: pd.DataFrame, path: Path) -> None:
         ours = points[points.index.str.startswith(DEFAULT)].sort_values("seconds")
         axes.plot(points.seconds, points.score, "o", color="grey")
         axes.plot(ours.seconds, ours.score, "o-")
-        for number, (name, point) in enumerate(points.iterrows()):
-            offset = (4, 5 - 14 * (number % 2))
-            axes.annotate(str(name), (point.seconds, point.score), offset, textcoords="offset points", fontsize=8)
+        for name, point in points.iterrows():
+            place_of = {"textcoords": "offset points", "fontsize": 7, "ha": "center"}
+            axes.annotate(str(name), (point.seconds, point.score), (0, 5), **place_of)
         axes.set(
             title=f"{title} (lower is better)", xlabel="CPU seconds a table", xscale="log", xmargin=0.15, ymargin=0.1
         )

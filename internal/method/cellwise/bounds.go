@@ -1,21 +1,25 @@
 package cellwise
 
 import (
+	"github.com/impugen/impugen/internal/marginal"
 	"github.com/impugen/impugen/internal/method"
 )
 
 // bounder reads the quantiles and chances of every gap of a row from one pass.
-type bounder struct{ sampler }
+type bounder struct {
+	sampler
+	stretch float64
+}
 
 // Bounder is what method.NewBounder looks for.
-func (m *model) Bounder() method.Bounder { return &bounder{newSampler(m.network)} }
+func (m *model) Bounder() method.Bounder { return &bounder{newSampler(m.network), m.Stretch} }
 
 func (s *bounder) Bound(cells, filled method.Cells, wanted []bool, keys []uint64, bounds method.Bounds) {
 	s.load(cells, wanted, keys)
 	s.askForGaps()
 	s.run()
 	rows := s.loadedRows(cells)
-	tail := float32(1-bounds.Level) / 2
+	tail := float32(marginal.Phi(s.stretch * marginal.Probit((1-bounds.Level)/2)))
 	for j := range s.eachHead {
 		h := &s.head
 		if h.column.spec.Levels > 0 {

@@ -32,6 +32,7 @@ type config struct {
 	Settings settings   `json:"settings"`
 	Columns  []column   `json:"columns"`
 	DMR      dmr.Choice `json:"dmr"`
+	Stretch  float64    `json:"stretch"` // of intervals
 }
 
 type model struct {
@@ -57,9 +58,12 @@ func fit(ctx context.Context, specs []method.Column, cells method.Cells, options
 		options.Time -= time.Duration(tiltShare * float64(options.Time))
 	}
 	training, held, err := train.Fit(ctx, m.params, newTask(m.network, cells, options.Threads), cells.Len(), s.Plan, options)
-	if err == nil && reveals {
+	if err != nil {
+		return nil, training, err
+	}
+	if m.Stretch = m.network.findStretch(cells.Select(held), options.Seed); reveals {
 		err = m.network.calibrate(ctx, cells, training.Spent, options)
-	} else if err == nil && options.Sampler == "dmr" {
+	} else if options.Sampler == "dmr" {
 		m.DMR, err = m.passes().Search(ctx, specs, cells.Select(held), options)
 	}
 	return m, training, err
@@ -73,7 +77,7 @@ func load(specs []method.Column, state method.State) (method.Model, error) {
 	if len(m.Columns) != len(specs) {
 		return nil, fmt.Errorf("the network has %d columns, and the schema %d", len(m.Columns), len(specs))
 	}
-	err := m.Settings.check()
+	err := cmp.Or(m.Settings.check(), method.Within("stretch", m.Stretch, 1, mostStretch))
 	for j, spec := range specs {
 		m.Columns[j].spec = spec
 		err = cmp.Or(err, m.Columns[j].check(len(specs)), m.Columns[j].checkTilt())

@@ -26,7 +26,7 @@ func fresh(t *testing.T, s settings) *model {
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	for _, loss := range []string{"hidden", "literal"} {
 		t.Run(loss, func(t *testing.T) {
-			s := automatic(mixed, method.Default)
+			s := automatic(nil, mixed, method.Default)
 			s.Width, s.Hidden, s.Condition, s.Batch, s.Loss = 8, 6, 5, 24, loss
 			m := fresh(t, s)
 			nntest.Jitter(m.params, 0.3)
@@ -37,10 +37,10 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 }
 
 func TestAStepAllocatesNothing(t *testing.T) {
-	m := fresh(t, automatic(mixed, method.Default))
+	m := fresh(t, automatic(nil, mixed, method.Default))
 	methodtest.CheckStepAllocatesNothing(t, newTask(m.network, mixed), m.params, m.Settings.Plan)
 }
 
 func TestTheBestEffortIsThePapersSize(t *testing.T) {
-	methodtest.Near(t, "the count of parameters", float64(fresh(t, automatic(mixed, method.Best)).params.Count()), 10.2e6, 0.3e6)
+	methodtest.Near(t, "the count of parameters", float64(fresh(t, automatic(nil, mixed, method.Best)).params.Count()), 10.2e6, 0.3e6)
 }

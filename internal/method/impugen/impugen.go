@@ -54,7 +54,7 @@ func (m *model) build(specs []method.Column, params *nn.Params) error {
 const searchShare = 0.1
 
 func fit(ctx context.Context, specs []method.Column, cells method.Cells, options method.Options) (method.Model, method.Training, error) {
-	m := &model{config: config{Settings: automatic(cells, options.Effort), Scales: paper.Scales(specs, cells)}}
+	m := &model{config: config{Settings: automatic(specs, cells, options.Effort), Scales: paper.Scales(specs, cells)}}
 	if err := method.Apply(options.Settings, &m.Settings); err != nil {
 		return nil, method.Training{}, err
 	}

@@ -102,3 +102,9 @@ func TestWideTablesFitOrAreRefusedByTheirLimit(t *testing.T) {
 		t.Errorf("16,500 levels gave %v", err)
 	}
 }
+
+func TestTheTrunkIsWiderThanTheEncodedRow(t *testing.T) {
+	if s := automatic([]method.Column{{Levels: 200}, {}}, method.Cells{}, method.Default); s.Width != 304 {
+		t.Errorf("201 coordinates got a width of %d", s.Width)
+	}
+}
