@@ -125,10 +125,10 @@ func (e *estimates) number(i, j int, above float64, what string) (float64, error
 
 func (e *estimates) add(i int) error {
 	draw := canonical(e.cell(i, e.draw))
-	switch {
-	case draw == "":
+	switch draw {
+	case "":
 		return fmt.Errorf("row %d has no .imp", i+1)
-	case draw == "0":
+	case "0":
 		if note := "rows of .imp 0 are left out, as that is the table with its gaps"; !slices.Contains(e.Notes, note) {
 			e.Notes = append(e.Notes, note)
 		}

@@ -198,7 +198,7 @@ func TestIdentifiersAreFreshUniqueAndInShape(t *testing.T) {
 			}
 		}
 		if later := c.Generator(1, false).Decode(nil, nil, 0, 4321); cells.Width != 0 || later[0] != rows[4321][0] {
-			t.Errorf("%s: %d cells; row 4321 is %s alone and %s in a block", shape, cells.Width, later[0][0], rows[4321][0])
+			t.Errorf("%s: %d cells; row 4321 is %s alone and %s in a block", shape, cells.Width, later[0], rows[4321][0])
 		}
 	}
 }

@@ -122,7 +122,8 @@ func (c *compiler) column(o operand, name string) operand {
 
 // numeric readies an operand for arithmetic or ordering.
 func (c *compiler) numeric(o operand) operand {
-	if o.kind == level {
+	switch o.kind {
+	case level:
 		t := &c.terms[o.column]
 		if quantities := t.Quantities(); quantities != nil {
 			if o.quantity, o.kind = (cell{o.column, quantities}), number; t.Layout != nil {
@@ -131,7 +132,7 @@ func (c *compiler) numeric(o operand) operand {
 			return o
 		}
 		c.fail(o.node, "give its levels an order in a schema", "column %q holds categories that have no order", t.Name)
-	} else if o.kind == text || o.kind == nothing {
+	case text, nothing:
 		c.fail(o.node, "", "%s is out of place here", o.kind)
 	}
 	return o

@@ -51,8 +51,7 @@ func automatic(specs []method.Column, cells method.Cells, options method.Options
 			}
 		}
 	case rows < 8000:
-		s.Width, s.Bins, s.Components = 64, 24, 8
-		s.Steps, s.Batch, s.Decay = 2500, 256, 0.2
+		s.Bins, s.Steps, s.Decay = 32, 3000, 0.1
 	case rows >= 100_000:
 		s.Steps = 5000
 	}

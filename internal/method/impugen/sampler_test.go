@@ -20,7 +20,7 @@ func (m mixture) Denoise(clean, x []float32, sigma float32) {
 		for part, weight := range m {
 			noised := distuv.Normal{Mu: part.Mu, Sigma: math.Hypot(part.Sigma, float64(sigma))}
 			weight *= noised.Prob(float64(y))
-			sum += weight * (part.Mu + math.Pow(part.Sigma/noised.Sigma, 2)*(float64(y)-part.Mu))
+			sum += weight * (part.Mu + part.Sigma*part.Sigma/(noised.Sigma*noised.Sigma)*(float64(y)-part.Mu))
 			total += weight
 		}
 		clean[i] = float32(sum / total)
