@@ -8,6 +8,7 @@ import (
 	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/interval"
+	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/rule"
 	"github.com/impugen/impugen/internal/schema"
 )
@@ -19,8 +20,14 @@ type aim struct {
 
 	// The demands, as the model is asked for them:
 	fixed   []rule.Demand // single values, which are set
-	limits  []rule.Demand // drawn in turn, from what is allowed of their distributions
+	limits  []limit       // drawn in turn, from what is allowed of their distributions
 	ceiling float64       // of a proposal's weight
+}
+
+// A limit is a demand, and the same in a method's terms.
+type limit struct {
+	rule.Demand
+	onCell method.Limit
 }
 
 // findAims makes one aim, or one for each class to balance. It says which condition cannot hold.
@@ -58,16 +65,16 @@ func (g *generation) findAims() error {
 	return g.requireGaps()
 }
 
-func (g *generation) newAim(conditions []*rule.Rule) (*aim, error) {
+func (g *generation) newAim(conditions []*rule.Rule) (_ *aim, err error) {
 	terms, rules := g.model.terms, slices.Concat(g.model.rules, g.guard.rules)
 	a := new(aim)
 	if conditions != nil {
-		asked, err := rule.Demands(terms, conditions, rules, g.Complete)
-		if err != nil {
+		if a.demands, err = rule.Demands(terms, conditions, rules, g.Complete); err != nil {
 			return nil, err
 		}
-		more, err := g.protectAsked(conditions, asked)
-		if rules = append(rules, more...); err == nil {
+		more, err := g.protectAsked(conditions, a.demands)
+		if more != nil {
+			rules = append(rules, more...)
 			a.demands, err = rule.Demands(terms, conditions, rules, g.Complete)
 		}
 		if err != nil {
@@ -95,11 +102,7 @@ const maxClasses = 256
 
 // classes lists the values of the column to balance.
 func (g *generation) classes() (column int, classes []float64, err error) {
-	var names []string
-	for _, t := range g.model.terms {
-		names = append(names, t.Name)
-	}
-	if column, err = schema.Find(names, g.Balance); err != nil {
+	if column, err = schema.Find(schema.Names(g.columns), g.Balance); err != nil {
 		return 0, nil, err
 	}
 	t := &g.model.terms[column]

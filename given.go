@@ -15,7 +15,6 @@ import (
 // givenRows reads GenerateOptions.Given. Its fields are set by the first batch.
 type givenRows struct {
 	columns []table.Column
-	binding *codec.Binding
 	terms   []codec.Term
 	outside []bool // by source column: a value was beyond its range
 	notes   []schema.Note
@@ -24,7 +23,7 @@ type givenRows struct {
 // readGiven returns an order for each row of the next batch.
 func (g *generation) readGiven(ctx context.Context) ([]*order, error) {
 	batch, err := readBatch(ctx, g.Given, g.given.columns)
-	if err == nil && g.given.binding == nil {
+	if err == nil && g.given.terms == nil {
 		err = g.bindGiven(batch)
 	}
 	if err != nil {
@@ -49,7 +48,7 @@ func (g *generation) bindGiven(first *table.Table) error {
 			g.given.notes = schema.AddNote(g.given.notes, column.Name, "given, but not in the model, so left out", "")
 		}
 	}
-	g.given.columns, g.given.binding, g.given.terms = first.Columns, binding, binding.Terms()
+	g.given.columns, g.given.terms = first.Columns, binding.Terms()
 	g.given.outside = make([]bool, len(g.given.terms))
 	return nil
 }

@@ -14,11 +14,7 @@ func (im *imputation) findKey() (err error) {
 	if im.Key == "" {
 		return nil
 	}
-	names := make([]string, len(im.input))
-	for j, column := range im.input {
-		names[j] = column.Name
-	}
-	if im.keyColumn, err = schema.Find(names, im.Key); err != nil {
+	if im.keyColumn, err = schema.Find(schema.Names(im.input), im.Key); err != nil {
 		return fmt.Errorf("the key: %w", err)
 	}
 	return nil

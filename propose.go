@@ -7,7 +7,6 @@ import (
 
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/random"
-	"github.com/impugen/impugen/internal/rule"
 )
 
 // A proposal is the start of a row: its gap flags, and the cells that conditions confine. Each such
@@ -29,11 +28,12 @@ func (g *generation) prepare(w *worker, a *aim) {
 		if d.Values == nil || t.Cell < 0 {
 			continue
 		}
-		onGrid := len(t.Limit(d.Values).Values) > 0
+		onCell := t.Limit(d.Values)
+		onGrid := len(onCell.Values) > 0
 		drawable := onGrid && !t.Relative && w.truncatesExactly()
 		switch {
 		case drawable && (!d.Values.Single() || g.generator.DrawsFlags()): // flags come first, so they need a value's weight
-			a.limits = append(a.limits, d)
+			a.limits = append(a.limits, limit{d, onCell})
 		case d.Values.Single() || !onGrid:
 			a.fixed = append(a.fixed, d)
 		}
@@ -48,10 +48,10 @@ func (g *generation) putRarestFirst(w *worker, a *aim) {
 	chances := map[int]float64{}
 	for _, d := range a.limits {
 		var mass [1]float64
-		w.truncator().FillWithin(method.NewCells(1, len(g.model.columns)), []method.Limit{g.model.terms[d.Column].Limit(d.Values)}, nil, mass[:])
+		w.truncator().FillWithin(method.NewCells(1, len(g.model.columns)), []method.Limit{d.onCell}, nil, mass[:])
 		chances[d.Column] = mass[0]
 	}
-	slices.SortStableFunc(a.limits, func(p, q rule.Demand) int { return cmp.Compare(chances[p.Column], chances[q.Column]) })
+	slices.SortStableFunc(a.limits, func(p, q limit) int { return cmp.Compare(chances[p.Column], chances[q.Column]) })
 }
 
 // greatestWeight tries some proposals, which do not depend on the caller's seed.
@@ -68,13 +68,13 @@ func (g *generation) greatestWeight(w *worker, a *aim) float64 {
 func (g *generation) propose(w *worker, candidates []*candidate) {
 	open := slices.Clone(candidates)
 	for round := uint64(0); len(open) > 0 && round < maxProposals; round++ {
-		kept := open[:0]
+		rejected := open[:0]
 		for i, weight := range g.proposeOnce(w, open, round) {
 			if c := open[i]; weight < c.aim.ceiling*random.Uniform(random.Key(c.key, weightStream, round)) {
-				kept = append(kept, c)
+				rejected = append(rejected, c)
 			}
 		}
-		open = kept
+		open = rejected
 	}
 }
 
@@ -105,11 +105,10 @@ func (g *generation) drawLimit(w *worker, candidates []*candidate, step int, rou
 		if step >= len(c.aim.limits) {
 			continue
 		}
-		d := c.aim.limits[step]
-		if t := &g.model.terms[d.Column]; math.IsNaN(c.cells[t.Cell]) {
+		if next := c.aim.limits[step].onCell; math.IsNaN(c.cells[next.Cell]) {
 			copy(w.cells.Row(len(limits)), c.cells)
 			w.keys[len(limits)] = random.Key(c.key, limitStream, round, uint64(step))
-			limits, places = append(limits, t.Limit(d.Values)), append(places, i)
+			limits, places = append(limits, next), append(places, i)
 		}
 	}
 	if len(limits) == 0 {

@@ -10,10 +10,7 @@ import (
 
 // findShifts matches ImputeOptions.Shift to the table's columns.
 func (im *imputation) findShifts() error {
-	var names []string
-	for _, column := range im.input {
-		names = append(names, column.Name)
-	}
+	names := schema.Names(im.input)
 	im.shifts = map[int]func(string) string{}
 	for _, name := range slices.Sorted(maps.Keys(im.Shift)) {
 		j, err := schema.Find(names, name)

@@ -32,10 +32,7 @@ func trimAll(cells []string) []string {
 
 // resolve returns what is declared of each column.
 func (o Overrides) resolve(columns []table.Column) ([]declaration, error) {
-	names := make([]string, len(columns))
-	for j, c := range columns {
-		names[j] = c.Name
-	}
+	names := Names(columns)
 	declarations, err := o.File.resolve(names)
 	if err != nil {
 		return nil, err
@@ -59,6 +56,15 @@ func (o Overrides) resolve(columns []table.Column) ([]declaration, error) {
 		}
 	}
 	return declarations, nil
+}
+
+// Names lists the columns' names, for Find.
+func Names(columns []table.Column) []string {
+	names := make([]string, len(columns))
+	for j, c := range columns {
+		names[j] = c.Name
+	}
+	return names
 }
 
 // Find returns the index of the column that a user names. #3 names the third,
