@@ -3,7 +3,6 @@ package impugen_test
 import (
 	"bytes"
 	"errors"
-	"flag"
 	"io"
 	"os"
 	"path/filepath"
@@ -15,26 +14,7 @@ import (
 	"github.com/impugen/impugen/table"
 )
 
-var regenerate = flag.Bool("regenerate", false, "refit the model in testdata; never after its format is released")
-
-const formatOneModel = "testdata/format-1.impugen"
-
-// TestAFormatOneModelLoadsAndFills uses levels alone, since a number's last digit may vary between CPUs.
-func TestAFormatOneModelLoadsAndFills(t *testing.T) {
-	if *regenerate {
-		csv := "animal,legs,weight,seen\n" + strings.Repeat("hen,2,1.5,2024-05-01\ncow,4,600.0,2024-06-01\nant,6,0.1,2024-07-01\n", 40)
-		tiny := map[string]string{"width": "16", "hidden": "16", "blocks": "1"}
-		if err := fit(t, csv, impugen.FitOptions{Steps: 600, Settings: tiny}).Save(formatOneModel); err != nil {
-			t.Fatal(err)
-		}
-	}
-	model, err := impugen.Load(formatOneModel)
-	if err != nil {
-		t.Fatal(err)
-	}
-	filled, _ := impute(t, model, "animal,legs,weight,seen\nhen,,,\n,6,,\n,,600.0,\n", impugen.ImputeOptions{})
-	wantSame(t, "filled", filled, "animal,legs,weight,seen\nhen,2,1.5,2024-05-01\nant,6,0.1,2024-07-01\ncow,4,600.0,2024-06-01\n")
-}
+const formatOneModel = "testdata/format-1/levels.impugen"
 
 func TestUnusableModelFilesGiveDistinctErrors(t *testing.T) {
 	whole := must(os.ReadFile(formatOneModel))
@@ -75,9 +55,7 @@ func rewritten(change func(*modelfile.File)) []byte {
 
 // FuzzRead reaches what lies behind the checksum: whatever loads must also run.
 func FuzzRead(f *testing.F) {
-	if !*regenerate {
-		rewritten(func(file *modelfile.File) { f.Add([]byte(file.Schema), []byte(file.State.Config)) })
-	}
+	rewritten(func(file *modelfile.File) { f.Add([]byte(file.Schema), []byte(file.State.Config)) })
 	f.Fuzz(func(t *testing.T, schema, config []byte) {
 		model, err := impugen.Read(bytes.NewReader(rewritten(func(f *modelfile.File) { f.Schema, f.State.Config = schema, config })))
 		if err == nil {
