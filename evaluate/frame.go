@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/report"
@@ -114,7 +116,7 @@ func (r *reading) match(t input) ([]int, error) {
 		}
 	}
 	if absent != nil {
-		return nil, fault.WithHint(fmt.Errorf("%s lacks %s: %s", t.name, counted(len(absent), "column"), report.List(absent)),
+		return nil, fault.WithHint(fmt.Errorf("%s lacks %s: %s", t.name, english.Plural(len(absent), "column", ""), report.List(absent)),
 			"check that it is the right file, or leave columns out with --ignore")
 	}
 	for position, column := range t.Columns {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/metric"
@@ -128,7 +130,7 @@ func (r *imputedRun) readTables(filled, incomplete, truth input, options Options
 	}
 	for _, t := range []input{filled, truth} {
 		if err == nil && t.Table != nil && len(t.Rows) != len(incomplete.Rows) {
-			err = fault.WithHint(fmt.Errorf("%s has %s, but %s has %d", t.name, counted(len(t.Rows), "row"), incomplete.name, len(incomplete.Rows)),
+			err = fault.WithHint(fmt.Errorf("%s has %s, but %s has %d", t.name, english.Plural(len(t.Rows), "row", ""), incomplete.name, len(incomplete.Rows)),
 				"the tables must hold the same rows, in the same order")
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/metric"
 	"github.com/impugen/impugen/internal/report"
@@ -13,7 +15,7 @@ import (
 func (r *imputedRun) page(pairs []metric.Pair) report.Page {
 	page := report.Page{
 		Title:   "Imputation report",
-		Subject: fmt.Sprintf("%s in %s and %s.", counted(r.Gaps, "gap"), counted(r.filled.rows(), "row"), counted(len(r.compared), "column")),
+		Subject: fmt.Sprintf("%s in %s and %s.", english.Plural(r.Gaps, "gap", ""), english.Plural(r.filled.rows(), "row", ""), english.Plural(len(r.compared), "column", "")),
 		Names:   [2]string{"Observed", "Filled"}, Columns: r.reportColumns(r.incomplete.cells, r.fills),
 		SideNames: [2]string{"Before filling", "After filling"}, Sides: [2]method.Cells{r.incomplete.cells, r.filled.cells},
 		Pairs: pairs,

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
@@ -29,7 +30,7 @@ func (r *imputedRun) measureSpread(tables []*table.Table, options Options) error
 	}
 	spread := report.Table{
 		Title: "Spread between draws",
-		Note: fmt.Sprintf("Over %d draws of %s. Spread is a gap’s standard deviation between draws, as a share of the column’s; for a category, how often two draws differ. ", len(draws), counted(rows, "row")) +
+		Note: fmt.Sprintf("Over %d draws of %s. Spread is a gap’s standard deviation between draws, as a share of the column’s; for a category, how often two draws differ. ", len(draws), english.Plural(rows, "row", "")) +
 			"The last two figures are the least and the greatest of the draws’ mean fills, or of their shares of the commonest level.",
 		Header: []string{"Column", "Gaps", "Spread", "Least mean", "Greatest mean"},
 	}

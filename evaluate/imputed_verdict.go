@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/impugen/impugen/internal/report"
 )
 
@@ -24,7 +26,7 @@ func (r *imputedRun) verdict(scored *ImputedResult) string {
 	case weak+poor == 0:
 		return "The fills beat a median fill in every column scored."
 	}
-	return fmt.Sprintf("The fills beat a median fill in %d of %s scored.", good, counted(good+weak+poor, "column"))
+	return fmt.Sprintf("The fills beat a median fill in %d of %s scored.", good, english.Plural(good+weak+poor, "column", ""))
 }
 
 func (r *imputedRun) cellFindings() (f findings) {
@@ -41,15 +43,15 @@ func (r *imputedRun) cellFindings() (f findings) {
 	}
 	switch {
 	case changed != nil:
-		f.add(report.Poor, "%s changed, in %s.", counted(r.ChangedCells, "observed cell"), report.List(changed))
+		f.add(report.Poor, "%s changed, in %s.", english.Plural(r.ChangedCells, "observed cell", ""), report.List(changed))
 	case r.RespelledCells > 0:
-		f.add(report.Good, "Every observed cell keeps its value; %s changed spelling.", counted(r.RespelledCells, "cell"))
+		f.add(report.Good, "Every observed cell keeps its value; %s changed spelling.", english.Plural(r.RespelledCells, "cell", ""))
 	default:
 		f.add(report.Good, "Every observed cell is as it was.")
 	}
 	switch {
 	case left != nil:
-		f.add(report.Caution, "%s left, in %s.", counted(r.GapsLeft, "gap"), report.List(left))
+		f.add(report.Caution, "%s left, in %s.", english.Plural(r.GapsLeft, "gap", ""), report.List(left))
 	case unfillable != nil:
 		f.add(report.Good, "Gaps remain only in columns that are not for filling: %s.", report.List(unfillable))
 	}
@@ -76,7 +78,7 @@ func (r *ImputedResult) errorFindings() (f findings) {
 		f.add(report.Caution, "No column has the %d scored cells that a grade needs.", fewCells)
 	}
 	if r.ExtremeCells > 0 {
-		f.add(report.Good, "Left out of the error: %s at %d deviations or more from the mean.", counted(r.ExtremeCells, "cell"), extremeZ)
+		f.add(report.Good, "Left out of the error: %s at %d deviations or more from the mean.", english.Plural(r.ExtremeCells, "cell", ""), extremeZ)
 	}
 	return f
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/schema/numeral"
 	"github.com/impugen/impugen/table"
@@ -171,7 +173,7 @@ func (e *estimates) termOf(i int) *termDraws {
 func (e *estimates) checkDraws() error {
 	slices.Sort(e.draws)
 	if e.draws = slices.Compact(e.draws); len(e.draws) < 2 {
-		return fault.WithHint(errors.New("pooling needs at least 2 draws, and .imp has "+counted(len(e.draws), "draw")),
+		return fault.WithHint(errors.New("pooling needs at least 2 draws, and .imp has "+english.Plural(len(e.draws), "draw", "")),
 			"run the analysis on each table that impute --draws 20 writes")
 	}
 	for _, t := range e.terms {

@@ -6,9 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/impugen/impugen"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/report"
@@ -92,8 +89,4 @@ func figure(score *float64) string {
 		return "–"
 	}
 	return strings.Replace(fmt.Sprintf("%.3f", *score), "-0.000", "0.000", 1)
-}
-
-func counted(n int, noun string) string {
-	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
 }

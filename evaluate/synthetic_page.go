@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/report"
 )
@@ -31,10 +33,10 @@ func (r *syntheticRun) page() report.Page {
 }
 
 func (r *syntheticRun) subject() string {
-	subject := fmt.Sprintf("%s against %s, on %s.", counted(r.synthetic.rows(), "synthetic row"),
-		counted(r.real.rows(), "real row"), counted(len(r.compared), "column"))
+	subject := fmt.Sprintf("%s against %s, on %s.", english.Plural(r.synthetic.rows(), "synthetic row", ""),
+		english.Plural(r.real.rows(), "real row", ""), english.Plural(len(r.compared), "column", ""))
 	if r.holdout != nil {
-		subject += fmt.Sprintf(" The holdout has %s.", counted(r.holdout.rows(), "real row"))
+		subject += fmt.Sprintf(" The holdout has %s.", english.Plural(r.holdout.rows(), "real row", ""))
 	}
 	return subject
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/impugen/impugen/internal/report"
 )
 
@@ -59,7 +61,7 @@ func (r *syntheticRun) fidelityFindings() (f findings) {
 		f.add(report.Caution, "The share of gaps differs from the real table’s in %s.", report.List(names))
 	}
 	if rows := min(r.real.rows(), r.synthetic.rows()); rows < fewRows {
-		f.add(report.Caution, "With %s, these checks can miss even large faults.", counted(rows, "row"))
+		f.add(report.Caution, "With %s, these checks can miss even large faults.", english.Plural(rows, "row", ""))
 	}
 	return f
 }
@@ -92,7 +94,7 @@ func (r *syntheticRun) privacyFindings() (f findings) {
 	case len(keys) > 0:
 		f.add(grade, "Its rows lie closer to the real ones than the holdout’s do (%s).", report.List(keys))
 	case r.holdout.rows() < fewRows:
-		f.add(report.Caution, "A holdout of %s can reveal only gross copying.", counted(r.holdout.rows(), "row"))
+		f.add(report.Caution, "A holdout of %s can reveal only gross copying.", english.Plural(r.holdout.rows(), "row", ""))
 	case f.worst() == report.Good:
 		f.add(report.Good, "Its rows lie no closer to the real ones than the holdout’s do.")
 	}

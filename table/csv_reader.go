@@ -5,6 +5,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/table/internal/grid"
 	"github.com/impugen/impugen/table/internal/limit"
@@ -168,7 +170,7 @@ func (r *CSVReader) addRow() error {
 		return nil
 	}
 	if len(row.cells) != len(r.columns) {
-		err := fmt.Errorf("line %d has %s, but the table has %s", row.line, grid.Plural(len(row.cells), "cell"), grid.Plural(len(r.columns), "column"))
+		err := fmt.Errorf("line %d has %s, but the table has %s", row.line, english.Plural(len(row.cells), "cell", ""), english.Plural(len(r.columns), "column", ""))
 		return fault.WithHint(err, "fix that line, quoting any cell that holds %q; if that is not the delimiter, pass --delimiter", r.scanner.delimiter)
 	}
 	b := r.batch

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -101,8 +102,8 @@ func (a *app) fit(ctx context.Context, data table.Reader, options impugen.FitOpt
 	if d.Training.Steps == 0 {
 		return model, nil
 	}
-	a.notef("fitted on %s of %s in %.1f s (%s)", count(d.SampledRows, "row"), count(len(d.Columns), "column"),
-		time.Since(start).Seconds(), count(d.Training.Steps, "step"))
+	a.notef("fitted on %s of %s in %.1f s (%s)", english.Plural(d.SampledRows, "row", ""), english.Plural(len(d.Columns), "column", ""),
+		time.Since(start).Seconds(), english.Plural(d.Training.Steps, "step", ""))
 	if options.Time > 0 {
 		a.notef("to repeat this fit, give --steps %d in place of --time", d.Training.Budget)
 	}

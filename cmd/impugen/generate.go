@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -160,6 +161,6 @@ type rowCounter struct {
 
 func (w *rowCounter) Write(batch *table.Table) error {
 	w.rows += len(batch.Rows)
-	w.meter.update(w.rows, w.total, count(w.rows, "row"))
+	w.meter.update(w.rows, w.total, english.Plural(w.rows, "row", ""))
 	return w.Writer.Write(batch)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -83,7 +84,7 @@ func (c *imputeCommand) run(command *cobra.Command, args []string) error {
 	}
 	c.tellImputed(summary)
 	if c.options.Draws > 0 {
-		c.notef("wrote %s, after the table with its gaps as .imp 0", count(c.options.Draws, "draw"))
+		c.notef("wrote %s, after the table with its gaps as .imp 0", english.Plural(c.options.Draws, "draw", ""))
 	}
 	return reportFailed(c.writeReport(ctx, origin, summary))
 }

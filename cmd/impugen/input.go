@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/modelfile"
 	"github.com/impugen/impugen/internal/store"
@@ -51,9 +53,9 @@ func (in *input) Read() (*table.Table, error) {
 	}
 	in.rows += len(batch.Rows)
 	if fraction := in.Progress(); fraction >= 0 {
-		in.meter.update(int(fraction*scale), scale, count(in.rows, "row"))
+		in.meter.update(int(fraction*scale), scale, english.Plural(in.rows, "row", ""))
 	} else {
-		in.meter.update(0, 0, count(in.rows, "row"))
+		in.meter.update(0, 0, english.Plural(in.rows, "row", ""))
 	}
 	return batch, nil
 }

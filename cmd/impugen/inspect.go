@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -107,9 +108,9 @@ func (c *inspectCommand) writeSchema(d *impugen.Description, input string) error
 }
 
 func formatDescription(d *impugen.Description) string {
-	heading := count(d.Rows, "row") + ", " + count(len(d.Columns), "column") + "\n"
+	heading := english.Plural(d.Rows, "row", "") + ", " + english.Plural(len(d.Columns), "column", "") + "\n"
 	if t := d.Training; t != nil {
-		heading = fmt.Sprintf("a %s model with %s, trained for %s\nits source had ", t.Method, count(t.Parameters, "parameter"), count(t.Steps, "step")) + heading
+		heading = fmt.Sprintf("a %s model with %s, trained for %s\nits source had ", t.Method, english.Plural(t.Parameters, "parameter", ""), english.Plural(t.Steps, "step", "")) + heading
 	}
 	rows := [][]string{{"column", "kind", "gaps", "why"}}
 	for j, c := range d.Columns {
@@ -135,7 +136,7 @@ func formatRules(rules []impugen.Rule) string {
 		} else if r.Found {
 			origin = "found"
 		}
-		rows = append(rows, []string{origin, commas(r.Rows-r.Broken) + " of " + count(r.Rows, "row"), r.Text})
+		rows = append(rows, []string{origin, commas(r.Rows-r.Broken) + " of " + english.Plural(r.Rows, "row", ""), r.Text})
 	}
 	return grid(rows)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -63,7 +64,7 @@ func (c *maskCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	cells := len(masked.Table.Rows) * len(masked.Table.Columns)
-	c.notef("hid %s of %s (%s)", commas(masked.Hidden), count(cells, "cell"), report.Percent(float64(masked.Hidden)/float64(cells)))
+	c.notef("hid %s of %s (%s)", commas(masked.Hidden), english.Plural(cells, "cell", ""), report.Percent(float64(masked.Hidden)/float64(cells)))
 	if masked.Drivers != nil {
 		c.notef("the gaps depend on %s", report.List(masked.Drivers))
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -62,7 +63,7 @@ func (c *poolCommand) run(command *cobra.Command, args []string) error {
 	for _, note := range pooled.Notes {
 		c.notef("note: %s", note)
 	}
-	c.notef("pooled %s over %s", count(len(pooled.Terms), "term"), count(pooled.Terms[0].Draws, "draw"))
+	c.notef("pooled %s over %s", english.Plural(len(pooled.Terms), "term", ""), english.Plural(pooled.Terms[0].Draws, "draw", ""))
 	return nil
 }
 

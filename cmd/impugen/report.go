@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/pflag"
 
 	"github.com/impugen/impugen"
@@ -87,7 +88,7 @@ func (f *firstRows) notes() []string {
 	if f.seen == len(f.Rows) {
 		return nil
 	}
-	return []string{fmt.Sprintf("This report covers the first %s of %s.", commas(len(f.Rows)), count(f.seen, "row"))}
+	return []string{fmt.Sprintf("This report covers the first %s of %s.", commas(len(f.Rows)), english.Plural(f.seen, "row", ""))}
 }
 
 type keepingReader struct {

@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/impugen/impugen"
 	"github.com/impugen/impugen/evaluate"
 	"github.com/impugen/impugen/internal/fault"
@@ -42,7 +44,7 @@ func (c *generateCommand) fitSource(ctx context.Context, name string, options im
 	}
 	c.options.Rows = cmp.Or(c.options.Rows, len(data.Rows))
 	if c.report.real, c.report.holdout = holdOut(data, c.seed); c.report.holdout != nil {
-		c.notef("holding %s out of the fit, for the report", count(len(c.report.holdout.Rows), "row"))
+		c.notef("holding %s out of the fit, for the report", english.Plural(len(c.report.holdout.Rows), "row", ""))
 	}
 	model, err := c.fit(ctx, c.report.real.Reader(), options)
 	return model, in.blame(err)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/impugen/impugen"
 	"github.com/impugen/impugen/evaluate"
 	"github.com/impugen/impugen/table"
@@ -111,7 +113,7 @@ func (c *imputeCommand) trial(ctx context.Context, origin modelOrigin, hide eval
 	}
 	model := origin.model
 	if model == nil {
-		c.notef("fitting again without %s, to measure the error for the report", count(masked.Hidden, "observed cell"))
+		c.notef("fitting again without %s, to measure the error for the report", english.Plural(masked.Hidden, "observed cell", ""))
 		origin.fitOptions.Columns = hide.Columns
 		origin.fitOptions.Draws = 0
 		if model, err = c.fit(ctx, masked.Table.Reader(), origin.fitOptions); err != nil {

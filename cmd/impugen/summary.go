@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/impugen/impugen"
 )
 
@@ -45,11 +47,11 @@ func (c *console) tellImputed(s *impugen.Summary) {
 	c.tellNotes(s.Notes)
 	switch {
 	case filled+left == 0:
-		c.notef("no gaps in %s", count(s.Rows, "row"))
+		c.notef("no gaps in %s", english.Plural(s.Rows, "row", ""))
 	case filled == 0:
-		c.notef("no gaps to fill in %s", count(s.Rows, "row"))
+		c.notef("no gaps to fill in %s", english.Plural(s.Rows, "row", ""))
 	default:
-		c.notef("filled %s in %s:", count(filled, "gap"), count(s.Rows, "row"))
+		c.notef("filled %s in %s:", english.Plural(filled, "gap", ""), english.Plural(s.Rows, "row", ""))
 		c.tell(formatFilled(s))
 	}
 	c.tell(formatLeft(s, "left unfilled", withCount))
@@ -57,7 +59,7 @@ func (c *console) tellImputed(s *impugen.Summary) {
 
 func (c *console) tellGenerated(s *impugen.Summary) {
 	c.tellNotes(s.Notes)
-	c.notef("generated %s", count(s.Rows, "row"))
+	c.notef("generated %s", english.Plural(s.Rows, "row", ""))
 	c.tell(formatLeft(s, "left blank", func(name string, _ int) string { return name }))
 	c.tell(formatWithheld(s))
 }

@@ -56,14 +56,6 @@ func grid(rows [][]string) string {
 
 func commas(n int) string { return humanize.Comma(int64(n)) }
 
-// count spells "1 row" and "2,000 rows".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return commas(n) + " " + noun + "s"
-}
-
 // share spells a count and its percentage, padded to line up with others of the same whole.
 func share(part, whole int) string {
 	percent := 100 * float64(part) / float64(max(whole, 1))

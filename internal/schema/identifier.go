@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/impugen/impugen/internal/schema/numeral"
@@ -55,7 +56,7 @@ func (in *inference) guessNumericLabel(values []float64) bool {
 	case unique && n >= minUnique && low > 1<<53 && high < 10*low:
 		in.is(Identifier, "long numbers, all different")
 	case in.namesCodes():
-		in.is(Category, "named like a code, with "+count(in.Distinct, "level"))
+		in.is(Category, "named like a code, with "+english.Plural(in.Distinct, "level", ""))
 		in.note("whole numbers are read as categories, since the name suggests codes", "if they are measurements, name the column in --numeric")
 	default:
 		return false

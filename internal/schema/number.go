@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/impugen/impugen/internal/schema/numeral"
 	"github.com/impugen/impugen/table"
 )
@@ -169,9 +171,9 @@ func describeStyle(s *numeral.Style) string {
 	why := "whole numbers"
 	switch {
 	case s.Places > 0 && s.MinPlaces >= s.Places:
-		why = "numbers with " + count(s.MinPlaces, "decimal")
+		why = "numbers with " + english.Plural(s.MinPlaces, "decimal", "")
 	case s.Places > 0:
-		why = "numbers with up to " + count(s.Places, "decimal")
+		why = "numbers with up to " + english.Plural(s.Places, "decimal", "")
 	}
 	if s.Unit() != "" {
 		why += ", in " + s.Unit()
@@ -183,11 +185,4 @@ func describeStyle(s *numeral.Style) string {
 		why += ", thousands separators"
 	}
 	return why
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

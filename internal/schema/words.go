@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/impugen/impugen/table"
 )
 
@@ -70,7 +72,7 @@ func (in *inference) guessStoredLevels() (bool, error) {
 	if !in.source.Categorical || in.Type == table.Text && (2*in.Distinct > in.present.total || in.isProse()) {
 		return false, nil
 	}
-	in.is(Category, "stored as "+count(in.Distinct, "level"))
+	in.is(Category, "stored as "+english.Plural(in.Distinct, "level", ""))
 	in.keepStyle()
 	return true, nil
 }
@@ -84,11 +86,11 @@ func (in *inference) guessWords() (bool, error) {
 	case in.isProse():
 		in.is(Text, "sentences")
 	case digits:
-		in.is(Code, count(distinct, "code")+" with leading zeros")
+		in.is(Code, english.Plural(distinct, "code", "")+" with leading zeros")
 	case cells >= 20 && 10*distinct >= 9*cells, distinct >= 50 && 10*distinct > 6*cells && 10*in.present.singles() > 6*distinct:
 		in.is(Text, fmt.Sprintf("%d different values in %d cells", distinct, cells))
 	default:
-		in.is(Category, count(distinct, "level"))
+		in.is(Category, english.Plural(distinct, "level", ""))
 	}
 	return true, nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/xuri/excelize/v2"
 
 	"github.com/impugen/impugen/table/internal/grid"
@@ -88,7 +89,7 @@ func (s *sheet) findTable(noHeader bool) error {
 		return tooLarge("has more than %d cells", maxCells)
 	}
 	if spacers := s.columns[len(s.columns)-1] + 1 - s.columns[0] - len(s.columns); spacers > 0 {
-		s.notef("%s without a name or a value taken as spacing", grid.Plural(spacers, "column"))
+		s.notef("%s without a name or a value taken as spacing", english.Plural(spacers, "column", ""))
 	}
 	s.readMerges(top)
 	s.findRows(start)

@@ -5,10 +5,10 @@ import (
 	"io"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/xuri/excelize/v2"
 
 	"github.com/impugen/impugen/table"
-	"github.com/impugen/impugen/table/internal/grid"
 	"github.com/impugen/impugen/table/internal/limit"
 	"github.com/impugen/impugen/table/internal/typed"
 )
@@ -86,7 +86,7 @@ func (s *sheet) read(p *parts, noHeader bool) (*Reader, error) {
 		r.columns[j], s.styles[j] = cells.readColumn(r.rows, j)
 	}
 	if cells.errors > 0 {
-		s.notef("%s with an error such as #N/A taken as gaps", grid.Plural(cells.errors, "cell"))
+		s.notef("%s with an error such as #N/A taken as gaps", english.Plural(cells.errors, "cell", ""))
 	}
 	r.notes = s.notes
 	return r, nil

@@ -6,10 +6,10 @@ import (
 	"io"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/xuri/excelize/v2"
 
 	"github.com/impugen/impugen/table"
-	"github.com/impugen/impugen/table/internal/grid"
 	"github.com/impugen/impugen/table/internal/typed"
 )
 
@@ -150,13 +150,13 @@ func (w *Writer) Discard() {
 // Notes says what had to change to suit the format.
 func (w *Writer) Notes() (notes []string) {
 	if w.formulas > 0 {
-		notes = append(notes, fmt.Sprintf("%s left unchanged, to keep the formula there", grid.Plural(w.formulas, "cell")))
+		notes = append(notes, fmt.Sprintf("%s left unchanged, to keep the formula there", english.Plural(w.formulas, "cell", "")))
 	}
 	if w.asText > 0 {
-		notes = append(notes, fmt.Sprintf("%s stored as text, since Excel has no time zones, early dates or integers beyond 15 digits", grid.Plural(w.asText, "value")))
+		notes = append(notes, fmt.Sprintf("%s stored as text, since Excel has no time zones, early dates or integers beyond 15 digits", english.Plural(w.asText, "value", "")))
 	}
 	if w.rounded > 0 {
-		notes = append(notes, fmt.Sprintf("%s rounded to the 15 digits that Excel shows", grid.Plural(w.rounded, "number")))
+		notes = append(notes, fmt.Sprintf("%s rounded to the 15 digits that Excel shows", english.Plural(w.rounded, "number", "")))
 	}
 	return notes
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // maxEndGaps is the longest run of blank rows at the end that can be rows of gaps rather than padding.
@@ -69,23 +71,15 @@ func totalLabel(row []string) bool {
 // Notes says what became of the rows that were not plain data.
 func (b *Body) Notes() (notes []string) {
 	if b.skipped > 0 {
-		notes = append(notes, fmt.Sprintf("%s taken as spacing, not as data", Plural(b.skipped, "empty row")))
+		notes = append(notes, fmt.Sprintf("%s taken as spacing, not as data", english.Plural(b.skipped, "empty row", "")))
 	}
 	if b.gaps > 0 {
-		notes = append(notes, fmt.Sprintf("%s taken as data, with a gap in every column", Plural(b.gaps, "empty row")))
+		notes = append(notes, fmt.Sprintf("%s taken as data, with a gap in every column", english.Plural(b.gaps, "empty row", "")))
 	}
 	if b.total != "" {
 		notes = append(notes, b.total+" taken as totals, not as data")
 	}
 	return notes
-}
-
-// Plural spells a count of things.
-func Plural(n int, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return fmt.Sprintf("%d %ss", n, thing)
 }
 
 // Name is what a column without a header is called. The index starts at 0.
