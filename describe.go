@@ -143,7 +143,11 @@ func survey(ctx context.Context, data table.Reader, options ColumnOptions, seed 
 		rows.rules, rows.dropped = slices.Concat(overrides.File.Rules.Declared, rows.rules), slices.Concat(overrides.File.Rules.Dropped, rows.dropped)
 	}
 	s, err := schema.Infer(&rows.Table, overrides)
-	return rows, s, rows.locate(err)
+	if err != nil {
+		return nil, nil, rows.locate(err)
+	}
+	rows.raiseIdentifiers(s.Columns)
+	return rows, s, nil
 }
 
 // fewRows is the size under which a model learns little but each column's own spread.

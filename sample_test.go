@@ -2,12 +2,14 @@ package impugen
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/impugen/impugen/internal/reservoir"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
 )
@@ -23,8 +25,10 @@ func numbered(rows int) *table.Table {
 
 func TestASampleIsBoundedUniformAndInOrder(t *testing.T) {
 	const rows, plenty = 20_000, math.MaxInt
-	for name, limits := range map[string]sampleLimits{
-		"rows": {1000, plenty, plenty}, "cells": {plenty, 2000, plenty}, "bytes": {plenty, plenty, 54_500},
+	for name, limits := range map[string]reservoir.Limits{
+		"rows":  {Rows: 1000, Cells: plenty, Bytes: plenty},
+		"cells": {Rows: plenty, Cells: 2000, Bytes: plenty},
+		"bytes": {Rows: plenty, Cells: plenty, Bytes: 54_500},
 	} {
 		s, err := takeSample(t.Context(), numbered(rows).Reader(), 1, limits)
 		if err != nil || s.total != rows || s.whole() || len(s.Rows) < 900 || len(s.Rows) > 1100 {
@@ -48,7 +52,7 @@ func TestASampleIsBoundedUniformAndInOrder(t *testing.T) {
 
 func TestASampleDependsOnItsSeed(t *testing.T) {
 	take := func(seed uint64) []int {
-		s, _ := takeSample(t.Context(), numbered(500).Reader(), seed, sampleLimits{20, 100, 10_000})
+		s, _ := takeSample(t.Context(), numbered(500).Reader(), seed, reservoir.Limits{Rows: 20, Cells: 100, Bytes: 10_000})
 		return s.numbers
 	}
 	if first := take(1); !slices.Equal(first, take(1)) || slices.Equal(first, take(2)) {
@@ -57,7 +61,7 @@ func TestASampleDependsOnItsSeed(t *testing.T) {
 }
 
 func TestASmallTableIsKeptWhole(t *testing.T) {
-	if s, _ := takeSample(t.Context(), numbered(20).Reader(), 0, sampleLimits{20, 40, 10_000}); len(s.Rows) != 20 || !s.whole() {
+	if s, _ := takeSample(t.Context(), numbered(20).Reader(), 0, reservoir.Limits{Rows: 20, Cells: 40, Bytes: 10_000}); len(s.Rows) != 20 || !s.whole() {
 		t.Errorf("kept %d of 20 rows", len(s.Rows))
 	}
 }
@@ -67,5 +71,29 @@ func TestABadCellOfASampleGetsItsRowInTheTable(t *testing.T) {
 	err := s.locate(&schema.CellError{Row: 2})
 	if cell, _ := errors.AsType[*schema.CellError](err); cell.Row != 812 {
 		t.Errorf("got row %d", cell.Row)
+	}
+}
+
+func TestFreshIdentifiersStartAboveThoseThatASampleMissed(t *testing.T) {
+	const rows = 20_000
+	all := fitLimits
+	fitLimits.Rows = 400
+	t.Cleanup(func() { fitLimits = all })
+	data := &table.Table{Columns: []table.Column{{Name: "id"}, {Name: "order_id"}}}
+	for i := range rows {
+		n := (i*7919 + 13) % rows // each number once, with the highest at neither end
+		data.Rows = append(data.Rows, []string{strconv.Itoa(n), fmt.Sprintf("A7-%06d", n)})
+	}
+	data.Rows[5][0] = "999999"
+	model, err := Fit(t.Context(), data.Reader(), FitOptions{Columns: ColumnOptions{NA: []string{"999999"}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var fresh table.Table
+	if _, err := model.Generate(t.Context(), &fresh, GenerateOptions{Rows: 1, Complete: true}); err != nil {
+		t.Fatal(err)
+	}
+	if want := []string{"20000", "A7-020000"}; !slices.Equal(fresh.Rows[0], want) {
+		t.Errorf("got %q, want %q", fresh.Rows[0], want)
 	}
 }
