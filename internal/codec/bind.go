@@ -23,7 +23,9 @@ type boundColumn struct {
 	cell   int // in a row of cells, or -1
 	fill   bool
 	gaps   schema.Gaps
-	coder  coder // nil if the column passes through
+	// literal says that the format has real nulls, so only the tokens that the user named are gaps.
+	literal bool
+	coder   coder // nil if the column passes through
 	padding
 }
 
@@ -56,11 +58,11 @@ func (c *Codec) Bind(first *table.Table) (*Binding, error) {
 }
 
 func (c *Codec) boundAsFitted(column table.Column, source int) boundColumn {
-	bound := boundColumn{Column: column, source: source, cell: -1}
+	bound := boundColumn{Column: column, source: source, cell: -1, literal: schema.IsLiteral(column)}
 	if source >= 0 {
 		f, described := &c.data.Fields[source], c.data.Schema.Columns[source]
 		bound.cell, bound.coder, bound.fill = f.cell, f.coder, f.coder != nil && !described.NoFill
-		bound.gaps = schema.NewGaps(described.Missing, described.Style)
+		bound.gaps = schema.NewGaps(described.MissingIn(column), described.Style)
 	}
 	return bound
 }
@@ -130,7 +132,10 @@ func (c *boundColumn) isGap(cell string) bool {
 	if c.gaps.Has(cell) {
 		return true
 	}
-	if c.coder == nil || !schema.IsGapToken(cell) {
+	if c.coder == nil || c.literal || !schema.IsGapToken(cell) {
+		return false
+	}
+	if l, ok := c.coder.(*levels); ok && l.as == table.Text && !schema.IsTextGapToken(cell) {
 		return false
 	}
 	_, known := c.coder.encode(cell)

@@ -34,12 +34,16 @@ func fitMoment(seen *observed) (*moment, error) {
 	m := new(moment)
 	m.adopt(seen.Column)
 	times := make([]time.Time, 0, len(seen.cells))
+	outside := 0
 	for _, cell := range seen.cells {
-		if t, _ := m.layout.Parse(trim(cell)); m.usable(t) {
+		t, ok := m.layout.Parse(trim(cell))
+		if ok && m.usable(t) {
 			times = append(times, t)
+		} else if ok {
+			outside++
 		}
 	}
-	if err := seen.checkBounds(len(seen.cells)-len(times), len(times)); err != nil {
+	if err := seen.checkBounds(outside, len(times)); err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(times, time.Time.Compare)

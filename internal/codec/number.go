@@ -31,9 +31,12 @@ func fitNumber(seen *observed) (*number, table.Type, error) {
 	n := new(number)
 	n.adopt(seen.Column)
 	values := make([]float64, 0, len(seen.cells))
-	outside, infinite := 0, false
+	outside, infinite, words := 0, false, false
 	for _, cell := range seen.cells {
-		switch x, _ := n.style.Parse(trim(cell)); {
+		x, ok := n.style.Parse(trim(cell))
+		switch {
+		case !ok:
+			words = true
 		case !schema.Learnable(x):
 			infinite = true
 		case n.usable(x):
@@ -53,6 +56,9 @@ func fitNumber(seen *observed) (*number, table.Type, error) {
 		return n, n.Huge.tableType(), nil
 	}
 	n.Step, n.Usual = gridStep(values, n.style.Precision), fitCoarseGrid(values, n.style.Places)
+	if words {
+		return n, table.Text, nil
+	}
 	if n.style.Places > 0 || n.style.MinPlaces > 0 || infinite || size >= 1<<53 {
 		return n, table.Float, nil
 	}

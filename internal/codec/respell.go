@@ -86,7 +86,7 @@ func (b *Binding) respellColumn(bound *boundColumn, described schema.Column, in 
 			"convert the column, or fit a model on this table")
 	}
 	if n, ok := bound.coder.(*number); ok {
-		bound.gaps = schema.NewGaps(described.Missing, &n.style)
+		bound.gaps = schema.NewGaps(described.MissingIn(bound.Column), &n.style)
 		if own := described.Style.Unit(); own != n.style.Unit() && in.Type == table.Text {
 			text := fmt.Sprintf("its unit is %q here and %q in the model; the numbers are taken as they stand", n.style.Unit(), own)
 			b.notes = schema.AddNote(b.notes, bound.Name, text, "")

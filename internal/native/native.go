@@ -8,3 +8,7 @@ const Mixed = "mixed "
 
 // Untyped reports whether a column of text was stored without a type of its own, so that another format may give it one.
 func Untyped(native string) bool { return native == "" || strings.HasPrefix(native, Mixed) }
+
+// HasNulls reports whether a column comes from a format that marks its gaps apart from its values.
+// A sheet does not, since people type "n/a" into one as they do into CSV.
+func HasNulls(native string) bool { return !Untyped(native) && !strings.HasPrefix(native, "excel ") }

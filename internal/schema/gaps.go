@@ -9,29 +9,6 @@ import (
 	"github.com/impugen/impugen/internal/schema/numeral"
 )
 
-// doubtful holds the usual spellings of a gap, in lower case. Those marked true are
-// also used as levels: NA for "not applicable" or North America, - for "none".
-var doubtful = map[string]bool{
-	"na": true, "n/a": true, "n.a.": true, "n.a": true, "-": true, "--": true, "---": true, "–": true, "—": true, ".": true, "..": true,
-	"?": false, "null": false, "(null)": false, "nan": false, "-nan": false, "nat": false, "<na>": false, `\n`: false, "(blank)": false,
-	"#n/a": false, "#na": false, "#null!": false, "#div/0!": false, "#value!": false, "#ref!": false, "#num!": false, "#name?": false,
-}
-
-// IsGapToken reports whether a trimmed cell is one of the usual spellings of a gap.
-func IsGapToken(cell string) bool {
-	var lower [len("#value!")]byte
-	if cell == "" || len(cell) > len(lower) || isDigits(cell[:1]) || cell == "Nan" || cell == "Nat" { // two given names
-		return false
-	}
-	for i := range len(cell) {
-		if lower[i] = cell[i]; 'A' <= cell[i] && cell[i] <= 'Z' {
-			lower[i] += 'a' - 'A'
-		}
-	}
-	_, ok := doubtful[string(lower[:len(cell)])]
-	return ok
-}
-
 // Gaps recognises the gaps of one column.
 type Gaps struct {
 	tokens   []string
@@ -69,35 +46,6 @@ func (g *Gaps) Has(cell string) bool {
 	}
 	x, ok := g.spelling.Parse(cell)
 	return ok && slices.Contains(g.numbers, x)
-}
-
-// gapTokens chooses which of the usual tokens are gaps in this column. In a
-// column of text a doubtful one is a level if gaps are spelled some other way.
-func (in *inference) gapTokens() []string {
-	var gaps []string
-	for _, token := range in.tokens.values {
-		switch {
-		case slices.Contains(in.extraMissing, token):
-		case !doubtful[strings.ToLower(token)] || in.measured:
-			gaps = append(gaps, token)
-		case in.blanks > 0 || in.table.blankGaps && !in.table.gapTokens[token] || in.amongCodes(token):
-			in.note(quote(token)+" is read as a level, not as a gap", "if it is a gap, pass --na "+shellWord(token))
-		default:
-			gaps = append(gaps, token)
-		}
-	}
-	if gaps != nil && !in.measured {
-		in.note(list(gaps)+" is read as a gap", "if it is a level, set missing: [] for the column in a --schema file")
-	}
-	return gaps
-}
-
-// amongCodes reports whether NA stands among codes such as EU and SA, in a
-// table that nowhere shows it to be a gap.
-func (in *inference) amongCodes(token string) bool {
-	isCode := func(s string) bool { return len(s) <= 5 && strings.Trim(s, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" }
-	return token == "NA" && !in.table.gapTokens[token] &&
-		every(in.plain.values, isCode) && slices.ContainsFunc(in.plain.values, func(s string) bool { return len(s) == 2 })
 }
 
 func every[T any](items []T, holds func(T) bool) bool {

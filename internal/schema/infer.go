@@ -84,7 +84,8 @@ func (in *inference) findGaps() {
 	if in.declared.Missing != nil {
 		in.Missing = slices.Clone(*in.declared.Missing)
 	} else {
-		in.Missing = in.gapTokens()
+		in.GuessedMissing = in.gapTokens()
+		in.Missing = slices.Clone(in.GuessedMissing)
 	}
 	for _, token := range in.extraMissing {
 		if !slices.Contains(in.Missing, token) {
@@ -181,10 +182,15 @@ func (in *inference) flagName() string {
 // Otherwise the column is text, as are 1, 2, 3 and "4 or more".
 func (in *inference) areSlips(strays tally) bool {
 	others := len(in.present.values) - len(strays.values)
-	if others <= 10 && strays.total >= 5 {
+	if in.areLevels(strays) {
 		return false
 	}
 	return 100*strays.total <= in.present.total || others >= 20 && len(strays.values) <= 3 && 2*strays.total <= in.present.total
+}
+
+// areLevels reports whether strays recur beside so few other values that all are levels.
+func (in *inference) areLevels(strays tally) bool {
+	return len(in.present.values)-len(strays.values) <= 10 && strays.total >= 5
 }
 
 // percent rounds down, so that nearly all is never 100%.

@@ -65,7 +65,7 @@ func (in *inference) readMoments() (strays tally, ambiguous bool) {
 		reading, ambiguous = in.table.likeliest(readings), len(readings) > 1
 	}
 	in.Layout, in.Order = &reading.layout, reading.order
-	return unread(in.present, in.Layout.Parse), ambiguous
+	return in.setAsideTokens(unread(in.present, in.Layout.Parse)), ambiguous
 }
 
 func (in *inference) guessMoment() (bool, error) {

@@ -85,7 +85,7 @@ func (in *inference) guessNumber() (bool, error) {
 	if !in.measured && !slices.ContainsFunc(in.present.values, hasDigit) {
 		return false, nil
 	}
-	strays := in.readNumbers()
+	strays := in.setAsideTokens(in.readNumbers())
 	values := in.values()
 	switch {
 	case in.Distinct == 0:
@@ -122,7 +122,8 @@ func numberKind(style *numeral.Style) Kind {
 }
 
 func (in *inference) forceNumber() error {
-	if strays := in.readNumbers(); strays.total > 0 {
+	strays := in.setAsideTokens(in.readNumbers())
+	if strays.total > 0 {
 		return in.strayCell(strays, "a number")
 	}
 	values := in.values()
@@ -160,11 +161,16 @@ func (in *inference) noteNumbers(values []float64) {
 		in.note(fmt.Sprintf("numbers such as 1,234 or 1.234 can be read in two ways; the decimal mark is taken to be a %s", markNames[mark]),
 			fmt.Sprintf("if it is a %s, set decimal: %q for the column in a --schema file", markNames[other], other))
 	}
-	if len(values) < in.Distinct {
+	if slices.ContainsFunc(in.present.values, in.isInfinite) {
 		in.note("infinite values, and those past 1e300, stay as they are but are not learned from", "to have them filled, name them with --na")
-	} else {
+	} else if len(values) == in.Distinct {
 		in.hintSentinels(values)
 	}
+}
+
+func (in *inference) isInfinite(cell string) bool {
+	x, ok := in.Style.Parse(cell)
+	return ok && !Learnable(x)
 }
 
 func describeStyle(s *numeral.Style) string {

@@ -73,6 +73,8 @@ type Column struct {
 	Distinct int        `json:"distinct"`
 	// Missing are the spellings of a gap, other than a blank.
 	Missing []string `json:"missing,omitempty"`
+	// GuessedMissing are those of them that the user did not name.
+	GuessedMissing []string `json:"guessed_missing,omitempty"`
 	// Levels, Min, Max and NoFill are as declared. Bounds are spelled like cells.
 	Levels []string `json:"levels,omitempty"`
 	Min    string   `json:"min,omitempty"`
