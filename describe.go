@@ -74,6 +74,8 @@ type Training struct {
 	// Budget is the [FitOptions.Steps] that repeats the fit.
 	Budget int          `json:"budget"`
 	Curve  []Checkpoint `json:"curve,omitempty"`
+	// Replicas counts the networks that are stored for multiple imputation.
+	Replicas int `json:"replicas,omitempty"`
 }
 
 // A Checkpoint is one point of a training curve.
@@ -114,7 +116,7 @@ func Inspect(ctx context.Context, data table.Reader, options InspectOptions) (_ 
 func (m *Model) Describe() *Description {
 	d := describe(m.source.Codec.Schema(), m.source.Rows)
 	d.addRules(m.source.Rules, nil)
-	d.Training = &Training{Method: m.method.Name, Parameters: m.training.Parameters, Steps: m.training.Steps, Budget: m.training.Budget}
+	d.Training = &Training{Method: m.method.Name, Parameters: m.training.Parameters, Steps: m.training.Steps, Budget: m.training.Budget, Replicas: len(m.replicas)}
 	for _, point := range m.training.Curve {
 		d.Training.Curve = append(d.Training.Curve, Checkpoint(point))
 	}

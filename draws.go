@@ -52,9 +52,13 @@ func (m *Model) imputeDraws(ctx context.Context, dst table.Writer, src table.Rea
 		}
 		data = &heldTable{whole.Reader(), whole}
 	}
+	ready, err := m.readyForDraws(ctx, data, options)
+	if err != nil {
+		return nil, err
+	}
 	long := &longWriter{dst: dst}
 	for ; long.imp <= options.Draws; long.imp++ {
-		im := &imputation{model: m, ImputeOptions: options, dst: long, keepsGaps: long.imp == 0}
+		im := &imputation{model: ready, ImputeOptions: options, dst: long, keepsGaps: long.imp == 0}
 		im.Draw, long.id = options.Draw+max(long.imp-1, 0), options.Offset
 		if long.imp > 0 {
 			if err := data.Rewind(); err != nil {
@@ -69,8 +73,8 @@ func (m *Model) imputeDraws(ctx context.Context, dst table.Writer, src table.Rea
 		}
 		summary = im.summary()
 	}
-	if slices.ContainsFunc(summary.Columns, func(c ColumnSummary) bool { return c.Filled > 0 }) {
-		summary.Notes = append(summary.Notes, m.replicaNotes(options.Draws)...)
+	if ready != m {
+		summary.Notes = append(summary.Notes, tunedNote(options.Draws))
 	}
 	return summary, nil
 }

@@ -70,13 +70,15 @@ func TestReplicasAreSavedAndRepeatable(t *testing.T) {
 			wantSame(t, "the draws after loading", got, want)
 
 			fitting.Draws = 0
-			got, summary := impute(t, fit(t, data, fitting), few, options)
-			wantNote(t, summary.Notes, "without --draws.*too narrow")
-			if got == want {
+			plain, one := fit(t, data, fitting), impugen.ImputeOptions{Estimate: "draw"}
+			got, _ = impute(t, plain, few, one)
+			if want, _ = impute(t, model, few, one); got == want {
 				t.Error("the replicas change no draw")
 			}
-			_, summary = impute(t, model, few, impugen.ImputeOptions{Draws: 3})
-			wantNote(t, summary.Notes, "fitted for 2 draws")
+			_, err := plain.Impute(t.Context(), new(table.Table), reader(few), options)
+			wantError(t, err, "too narrow; the model has 0")
+			_, err = model.Impute(t.Context(), new(table.Table), reader(few), impugen.ImputeOptions{Draws: 3})
+			wantError(t, err, "too narrow; the model has 2")
 		})
 	}
 }

@@ -22,7 +22,10 @@ type ImputeOptions struct {
 	// Draws, if 2 or more, writes the table with its gaps and then so many drawn copies,
 	// as in mice's long form: the first columns are .imp, from 0, and .id. A Reader with a
 	// method Rewind() error is read once for each, and any other is held in memory.
+	// A model with too few replicas first gets them as in [Model.WithReplicas].
 	Draws int
+	// Progress, if set, is called while those replicas are tuned, from one goroutine at a time.
+	Progress func(Progress)
 	// Interval, such as 0.9, appends NAME_lower and NAME_upper for a column of numbers or
 	// times, and NAME_probability for one of categories. They are blank where nothing was filled.
 	Interval float64
@@ -30,7 +33,7 @@ type ImputeOptions struct {
 	IntervalColumns []int
 	// Shift adds a number to the fills of each named column, which may then leave its range.
 	Shift map[string]float64
-	// Seed, Draw and a row's number decide what the row draws. Rows are numbered
+	// Seed, Draw and a row's number and values decide what the row draws. Rows are numbered
 	// from Offset, so that the parts of a table can be filled apart.
 	Seed         uint64
 	Draw, Offset int

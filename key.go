@@ -3,6 +3,7 @@ package impugen
 import (
 	"fmt"
 	"hash/fnv"
+	"math"
 
 	"github.com/impugen/impugen/internal/random"
 	"github.com/impugen/impugen/internal/schema"
@@ -20,15 +21,29 @@ func (im *imputation) findKey() (err error) {
 	return nil
 }
 
-// keyDraws keys the rows of a chunk by their key cells, or else by their numbers.
+// keyDraws keys the rows of a chunk by their key cells, or else by their numbers, and by their
+// values. Without those, rows that are filled one call at a time would all share one stream.
 func (im *imputation) keyDraws(w *worker, batch *table.Table, firstRow, start int) {
-	if im.Key == "" {
-		w.keyRows(im.Seed, im.Draw, firstRow+start)
-		return
-	}
 	for i := range w.keys {
-		hash := fnv.New64a()
-		hash.Write([]byte(batch.Rows[start+i][im.keyColumn]))
-		w.keys[i] = random.Key(im.Seed, uint64(im.Draw), hash.Sum64())
+		number := uint64(firstRow + start + i)
+		if im.Key != "" {
+			hash := fnv.New64a()
+			hash.Write([]byte(batch.Rows[start+i][im.keyColumn]))
+			number = hash.Sum64()
+		}
+		w.keys[i] = random.Key(im.Seed, uint64(im.Draw), number)
+		if im.model.source.KeysByValues {
+			w.keys[i] = withValues(w.keys[i], w.cells.Row(i))
+		}
 	}
+}
+
+// withValues mixes in a row's known values, which are the same in any spelling and column order.
+func withValues(key uint64, values []float64) uint64 {
+	for j, x := range values {
+		if !math.IsNaN(x) {
+			key = random.Key(key, uint64(j), math.Float64bits(x+0)) // adding zero turns −0 into 0
+		}
+	}
+	return key
 }

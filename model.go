@@ -42,6 +42,8 @@ type source struct {
 	Codec      *codec.Codec  `json:"codec"`
 	Protection *protect.Plan `json:"protection"`
 	Rules      []rule.Entry  `json:"rules,omitempty"`
+	// KeysByValues makes a row's own values part of its key in a draw. A model of format 1 lacks it.
+	KeysByValues bool `json:"keys_by_values,omitempty"`
 }
 
 // compile derives what the source implies.

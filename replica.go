@@ -72,17 +72,6 @@ func (m *Model) networkFor(estimate string, draw int) method.Model {
 	return m.replicas[draw%len(m.replicas)]
 }
 
-func (m *Model) replicaNotes(draws int) []Note {
-	hint := fmt.Sprintf("fit with --draws %d", draws)
-	switch {
-	case m.network == nil || len(m.replicas) >= min(draws, maxReplicas):
-		return nil
-	case len(m.replicas) == 0:
-		return []Note{{Text: "the model was fitted without --draws, so its draws leave out its own uncertainty, and pooled intervals will be too narrow", Hint: hint}}
-	}
-	return []Note{{Text: fmt.Sprintf("the model was fitted for %d draws, so these %d are not independent, and pooled intervals will be too narrow", len(m.replicas), draws), Hint: hint}}
-}
-
 func (m *Model) replicaStates() (states []method.State) {
 	for _, replica := range m.replicas {
 		states = append(states, replica.State())

@@ -38,13 +38,6 @@ func (w *worker) resize(rows, width int) {
 
 func resized[T any](buffer []T, n int) []T { return slices.Grow(buffer[:0], n)[:n] }
 
-// keyRows keys each row by the seed, the draw and its number.
-func (w *worker) keyRows(seed uint64, draw, firstRow int) {
-	for i := range w.keys {
-		w.keys[i] = random.Key(seed, uint64(draw), uint64(firstRow+i))
-	}
-}
-
 func (w *worker) wantsAny() bool { return slices.Contains(w.wanted, true) }
 
 // fill fills the wanted cells.

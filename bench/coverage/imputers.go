@@ -20,8 +20,8 @@ import (
 func (st *study) ours(s sample) ([][]float64, error) {
 	ctx, data := context.Background(), s.table()
 	options := impugen.FitOptions{OwnGapsOnly: true, Draws: st.draws, Seed: s.seed, Threads: st.threads, Settings: st.settings}
-	if st.oneNetwork {
-		options.Draws = 0
+	if st.tuneLater {
+		options.Draws, options.OwnGapsOnly = 0, false
 	}
 	model, err := impugen.Fit(ctx, data.Reader(), options)
 	if err != nil {

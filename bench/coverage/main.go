@@ -20,7 +20,7 @@ type study struct {
 	repeats, draws, threads int
 	seed                    uint64
 	cache                   string
-	oneNetwork              bool
+	tuneLater               bool
 	settings                map[string]string
 }
 
@@ -31,7 +31,7 @@ func main() {
 	flag.IntVar(&st.threads, "threads", 0, "threads (default: all cores)")
 	flag.Uint64Var(&st.seed, "seed", 1, "the first sample's seed")
 	flag.StringVar(&st.cache, "cache", filepath.Join(os.TempDir(), "impugen-coverage"), "a folder that keeps mice's draws")
-	flag.BoolVar(&st.oneNetwork, "one-network", false, "fit no replicas")
+	flag.BoolVar(&st.tuneLater, "tune-later", false, "fit a plain model, whose draws then tune their own replicas")
 	flag.Func("set", "a method's own setting, as NAME=VALUE", func(setting string) error {
 		name, value, _ := strings.Cut(setting, "=")
 		st.settings[name] = value

@@ -129,6 +129,9 @@ func (c *imputeCommand) impute(ctx context.Context, sink table.Writer, in *input
 	if c.mark {
 		options.Mark = options.IntervalColumns
 	}
+	tuning := c.newMeter(tuningLabel)
+	defer tuning.clear()
+	options.Progress = tuning.followTuning
 	in.meter = c.newOutputMeter("filling", c.tables)
 	return model.Impute(ctx, c.report.watchDraw(model, sink, options.Draws), &rereadInput{c.report.watchInput(in), in}, options)
 }

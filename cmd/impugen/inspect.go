@@ -110,7 +110,11 @@ func (c *inspectCommand) writeSchema(d *impugen.Description, input string) error
 func formatDescription(d *impugen.Description) string {
 	heading := english.Plural(d.Rows, "row", "") + ", " + english.Plural(len(d.Columns), "column", "") + "\n"
 	if t := d.Training; t != nil {
-		heading = fmt.Sprintf("a %s model with %s, trained for %s\nits source had ", t.Method, english.Plural(t.Parameters, "parameter", ""), english.Plural(t.Steps, "step", "")) + heading
+		replicas := ""
+		if t.Replicas > 0 {
+			replicas = fmt.Sprintf(", with replicas for %d draws", t.Replicas)
+		}
+		heading = fmt.Sprintf("a %s model with %s, trained for %s%s\nits source had ", t.Method, english.Plural(t.Parameters, "parameter", ""), english.Plural(t.Steps, "step", ""), replicas) + heading
 	}
 	rows := [][]string{{"column", "kind", "gaps", "why"}}
 	for j, c := range d.Columns {

@@ -59,7 +59,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.poolCommand(),
 	)
 	if a.served != nil {
-		root.AddCommand(a.copyCommand())
+		root.AddCommand(a.copyCommand(), a.replicateCommand())
 	}
 	return root
 }

@@ -59,7 +59,7 @@ type Training struct {
 	Budget int `json:"budget"`
 	Steps  int `json:"steps"`
 	// Spent also counts the steps whose weights were discarded.
-	Spent      int          `json:"-"`
+	Spent      int          `json:"spent,omitempty"`
 	Parameters int          `json:"parameters"`
 	Curve      []Checkpoint `json:"curve,omitempty"`
 }

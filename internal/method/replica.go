@@ -12,11 +12,20 @@ import (
 // numbers. Replicas differ as fits to other samples would. It is safe for concurrent use.
 type Replicate func(ctx context.Context, rows []int, options Options) (Model, error)
 
+// A tuner makes replicas from its own weights.
+type tuner interface {
+	Replicator(Cells, Training) Replicate
+}
+
+// Tunable reports whether a model can make replicas after its fit, from cells in which a column may be wholly unknown.
+func Tunable(model Model) bool {
+	_, ok := model.(tuner)
+	return ok
+}
+
 // Replicator returns the model's own way to make replicas if it has one, or else a whole new fit.
 func (m Method) Replicator(model Model, columns []Column, cells Cells, training Training) Replicate {
-	if quick, ok := model.(interface {
-		Replicator(Cells, Training) Replicate
-	}); ok {
+	if quick, ok := model.(tuner); ok {
 		return quick.Replicator(cells, training)
 	}
 	return func(ctx context.Context, rows []int, options Options) (Model, error) {
@@ -28,16 +37,20 @@ func (m Method) Replicator(model Model, columns []Column, cells Cells, training 
 }
 
 // Resample draws as many rows as there are, with replacement. It then adds a row
-// for any column that has no known value among them.
+// for any column that has no known value among them, if there is one.
 func Resample(cells Cells, key uint64) []int {
 	stream, rows := random.New(key), make([]int, cells.Len())
 	for i := range rows {
 		rows[i] = stream.IntN(len(rows))
 	}
 	for j := range cells.Width {
-		for known := func(i int) bool { return !math.IsNaN(cells.Row(i)[j]) }; !slices.ContainsFunc(rows, known); {
-			order := stream.Perm(cells.Len())
-			rows = append(rows, order[slices.IndexFunc(order, known)])
+		known := func(i int) bool { return !math.IsNaN(cells.Row(i)[j]) }
+		if slices.ContainsFunc(rows, known) {
+			continue
+		}
+		order := stream.Perm(cells.Len())
+		if k := slices.IndexFunc(order, known); k >= 0 {
+			rows = append(rows, order[k])
 		}
 	}
 	return rows

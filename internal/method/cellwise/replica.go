@@ -1,6 +1,7 @@
 package cellwise
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -23,7 +24,7 @@ func (m *model) Replicator(cells method.Cells, training method.Training) method.
 			copy(param.Value.Data, m.params.List[i].Value.Data)
 		}
 		plan := m.Settings.Plan
-		plan.Steps = max(training.Spent/replicasPerFit, 1)
+		plan.Steps = max(cmp.Or(training.Spent, training.Steps)/replicasPerFit, 1)
 		return replica, train.Tune(ctx, replica.params, newTask(replica.network, cells.Select(rows), options.Threads), len(rows), plan, options)
 	}
 }

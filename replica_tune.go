@@ -1,0 +1,114 @@
+package impugen
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/table"
+)
+
+// ampleValues are enough of a column to tune on, however many the fit had.
+const ampleValues = 10_000
+
+// WithReplicas returns a copy of the model with a replica for each of options.Draws, tuned on
+// resamples of data. It uses the options' Seed, Threads and Progress too.
+//
+// [Model.Impute] does this by itself for a model with too few. Call it first to fill
+// a table in parts, which must share their replicas. Both refuse a table that says much less
+// than the fitted one did, since its replicas would forget what the model knows.
+func (m *Model) WithReplicas(ctx context.Context, data table.Reader, options ImputeOptions) (_ *Model, err error) {
+	defer fault.Recover(&err)
+	if err := options.Check(); err != nil {
+		return nil, err
+	}
+	if m.network == nil || options.Draws == 0 {
+		return m, nil
+	}
+	if !method.Tunable(m.network) {
+		return nil, m.tooFewReplicas(options.Draws, "the method %s makes them only in a fit", m.method.Name)
+	}
+	cells, err := m.tuningCells(ctx, data, options)
+	if err != nil {
+		return nil, err
+	}
+	tuned := &Model{source: m.source, method: m.method, network: m.network, training: m.training}
+	if err := tuned.compile(); err != nil {
+		return nil, err
+	}
+	plan := method.Options{Seed: options.Seed, Threads: threadCount(options.Threads)}
+	if options.Progress != nil {
+		plan.Progress = func(p method.Progress) { options.Progress(Progress(p)) }
+	}
+	if err := tuned.fitReplicas(ctx, cells, options.Draws, plan); err != nil {
+		return nil, err
+	}
+	return tuned, nil
+}
+
+// tuningCells encodes a sample of data. Its gap flags stay unknown, as they are in filling.
+func (m *Model) tuningCells(ctx context.Context, data table.Reader, options ImputeOptions) (method.Cells, error) {
+	rows, err := takeSample(ctx, data, options.Seed, fitLimits)
+	if err != nil {
+		return method.Cells{}, err
+	}
+	binding, err := m.source.Codec.Bind(&rows.Table)
+	if err != nil {
+		return method.Cells{}, err
+	}
+	cells := method.NewCells(len(rows.Rows), len(m.columns))
+	tally := make(codec.Tally, len(rows.Columns))
+	binding.Encode(&rows.Table, 0, len(rows.Rows), cells, make([]bool, len(cells.Values)), tally)
+	fitted := m.source.Codec.Schema()
+	for j, column := range rows.Columns {
+		if !binding.Fills(j) {
+			continue
+		}
+		known := len(rows.Rows) - tally[j].Gaps
+		needed := min((fitted.Rows-fitted.Columns[binding.Source(j)].Gaps+1)/2, ampleValues)
+		if known < needed {
+			return cells, m.tooFewReplicas(options.Draws, "tuning them needs %s values of %q, where this table has %s",
+				humanize.Comma(int64(needed)), column.Name, humanize.Comma(int64(known)))
+		}
+	}
+	return cells, nil
+}
+
+func (m *Model) tooFewReplicas(draws int, whyNotTuned string, args ...any) error {
+	err := fmt.Errorf("%d draws need a replica each, or pooled intervals would be too narrow; the model has %d, and %s",
+		draws, len(m.replicas), fmt.Sprintf(whyNotTuned, args...))
+	return fault.WithHint(err, "fit the model with --draws %d", draws)
+}
+
+// readyForDraws returns a model with the replicas that the draws of data need, and rewinds data.
+func (m *Model) readyForDraws(ctx context.Context, data rewinder, options ImputeOptions) (*Model, error) {
+	if m.network == nil || len(m.replicas) >= min(options.Draws, maxReplicas) {
+		return m, nil
+	}
+	gapColumns, err := m.GapColumns(ctx, data)
+	if err != nil {
+		return nil, err
+	}
+	if err := data.Rewind(); err != nil || len(gapColumns) == 0 {
+		return m, err
+	}
+	if options.Offset > 0 || options.Key != "" {
+		return nil, m.tooFewReplicas(options.Draws, "the parts of a table cannot each tune their own")
+	}
+	tuned, err := m.WithReplicas(ctx, data, options)
+	if err != nil {
+		return nil, err
+	}
+	return tuned, data.Rewind()
+}
+
+func tunedNote(draws int) Note {
+	return Note{
+		Text: "the model has too few replicas for these draws, so they were tuned on this table",
+		Hint: fmt.Sprintf("fit with --draws %d to store them", draws),
+	}
+}
