@@ -83,7 +83,7 @@ func (m *moment) column() method.Column { return method.Column{Step: 1} }
 func (m *moment) encode(cell string) (float64, bool) {
 	t, ok := m.layout.Parse(cell)
 	if !ok || !m.usable(t) {
-		return math.NaN(), ok
+		return math.NaN(), ok || calendar.IsInfinite(cell)
 	}
 	return m.Tick.count(m.First.time(), t), true
 }
@@ -126,6 +126,9 @@ func (m *moment) canonical(cell string, as table.Type) (string, bool) {
 }
 
 func canonicalMoment(layout *calendar.Layout, cell string, as table.Type) (string, bool) {
+	if calendar.IsInfinite(cell) {
+		return cell, true
+	}
 	t, ok := layout.Parse(cell)
 	return t.Format(typedLayout(as, layout.HasZone()).Patterns[0]), ok
 }

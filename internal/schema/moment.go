@@ -18,6 +18,7 @@ type dateReading struct {
 // readDates returns the different readings that explain the most cells, if that is most of them.
 func readDates(cells []string) []dateReading {
 	var best []dateReading
+	cells = slices.DeleteFunc(slices.Clone(cells), calendar.IsInfinite)
 	most := len(cells)/2 + 1
 	for _, order := range calendar.Orders {
 		layout, read := calendar.Learn(cells, order)
@@ -65,7 +66,8 @@ func (in *inference) readMoments() (strays tally, ambiguous bool) {
 		reading, ambiguous = in.table.likeliest(readings), len(readings) > 1
 	}
 	in.Layout, in.Order = &reading.layout, reading.order
-	return in.setAsideTokens(unread(in.present, in.Layout.Parse)), ambiguous
+	_, finite := in.present.split(calendar.IsInfinite)
+	return in.setAsideTokens(unread(finite, in.Layout.Parse)), ambiguous
 }
 
 func (in *inference) guessMoment() (bool, error) {
@@ -77,7 +79,7 @@ func (in *inference) guessMoment() (bool, error) {
 	case in.Layout.Patterns == nil, in.allDigits() && (strays.total > 0 || !in.recentYears()):
 	case strays.total == 0:
 		in.is(momentKind(in.Layout), "written as "+in.Layout.String())
-		in.noteOrder(ambiguous)
+		in.noteMoments(ambiguous)
 		return true, nil
 	case in.areSlips(strays):
 		return false, in.strayCell(strays, "a "+string(momentKind(in.Layout)))
@@ -91,14 +93,22 @@ func (in *inference) forceMoment() error {
 	if strays.total > 0 {
 		return in.strayCell(strays, "a "+string(in.Kind))
 	}
+	if in.Layout.Patterns == nil {
+		in.Layout, in.Order = nil, ""
+		in.is(Empty, "no finite values")
+		return nil
+	}
 	if kind := momentKind(in.Layout); kind != in.Kind {
 		return in.badCell(in.present.values[0], fmt.Sprintf("is a %s, but the column is declared a %s", kind, in.Kind), "declare it with kind: "+string(kind))
 	}
-	in.noteOrder(ambiguous)
+	in.noteMoments(ambiguous)
 	return nil
 }
 
-func (in *inference) noteOrder(ambiguous bool) {
+func (in *inference) noteMoments(ambiguous bool) {
+	if slices.ContainsFunc(in.present.values, calendar.IsInfinite) {
+		in.note("infinite dates stay as they are but are not learned from", "")
+	}
 	if ambiguous {
 		in.note("the order of day and month is ambiguous; dates are read "+orderNames[in.Order],
 			"to change that, set date_order: dmy, mdy or ymd for the column in a --schema file")
