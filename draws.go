@@ -3,10 +3,6 @@ package impugen
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/table"
@@ -60,6 +56,7 @@ func (m *Model) imputeDraws(ctx context.Context, dst table.Writer, src table.Rea
 	for ; long.imp <= options.Draws; long.imp++ {
 		im := &imputation{model: ready, ImputeOptions: options, dst: long, keepsGaps: long.imp == 0}
 		im.Draw, long.id = options.Draw+max(long.imp-1, 0), options.Offset
+		long.pass = im
 		if long.imp > 0 {
 			if err := data.Rewind(); err != nil {
 				return nil, err
@@ -76,47 +73,18 @@ func (m *Model) imputeDraws(ctx context.Context, dst table.Writer, src table.Rea
 	if ready != m {
 		summary.Notes = append(summary.Notes, tunedNote(options.Draws))
 	}
+	summary.Notes = append(summary.Notes, long.notes()...)
 	return summary, nil
 }
 
-// gapsOf lists the gaps that a draw would fill, each with its own text.
+// gapsOf lists the gaps that a draw would fill, each as a null.
 func (im *imputation) gapsOf(batch *table.Table, start, end int) (gaps []fill) {
 	for i, row := range batch.Rows[start:end] {
 		for j, cell := range row {
 			if im.binding.Fills(j) && im.binding.IsGap(j, cell) {
-				gaps = append(gaps, fill{start + i, j, cell})
+				gaps = append(gaps, fill{start + i, j, ""})
 			}
 		}
 	}
 	return gaps
-}
-
-// longWriter puts the numbers of the draw and of the row before each row.
-type longWriter struct {
-	dst           table.Writer
-	imp, id, rows int
-}
-
-func (w *longWriter) Write(batch *table.Table) error {
-	long := &table.Table{Columns: []table.Column{{Name: ".imp", Type: table.Integer}, {Name: ".id", Type: table.Integer}}, Dialect: batch.Dialect, Offset: w.rows}
-	for _, column := range batch.Columns {
-		if name := strings.TrimSpace(column.Name); name == ".imp" || name == ".id" {
-			return fault.WithHint(fmt.Errorf("the table already has a column %q", name), "impute the table from which those draws were made, or rename the column")
-		}
-	}
-	long.Columns = append(long.Columns, batch.Columns...)
-	imp := strconv.Itoa(w.imp)
-	for _, row := range batch.Rows {
-		w.id++
-		long.Rows = append(long.Rows, slices.Concat([]string{imp, strconv.Itoa(w.id)}, row))
-	}
-	for j := range batch.Columns {
-		for i, row := range batch.Rows {
-			if w.imp > 0 && batch.Filled(i, j) {
-				long.Fill(i, j+2, row[j])
-			}
-		}
-	}
-	w.rows += len(batch.Rows)
-	return w.dst.Write(long)
 }

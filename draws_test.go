@@ -1,9 +1,11 @@
 package impugen_test
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,6 +47,9 @@ func TestDrawsComeInLongForm(t *testing.T) {
 			want = parse(alone)
 		}
 		for i, row := range want.Rows {
+			for j := range row {
+				row[j] = cmp.Or(row[j], "NA")
+			}
 			row = slices.Concat([]string{strconv.Itoa(imp), strconv.Itoa(i + 1)}, row, []string{strconv.FormatBool(i%8 == 0)})
 			if got := long.Rows[40*imp+i]; !slices.Equal(got, row) {
 				t.Fatalf("got %q, want %q", got, row)
@@ -53,6 +58,25 @@ func TestDrawsComeInLongForm(t *testing.T) {
 	}
 	_, err := model.Impute(t.Context(), new(table.Table), reader(text), impugen.ImputeOptions{Draws: 2})
 	wantError(t, err, `already has a column ".imp"`)
+}
+
+func TestTheLongFormSpellsEveryGapAsRDoes(t *testing.T) {
+	data := csvOf("id, x, country", 40, func(i int, r *rand.Rand) string {
+		cells := []string{strconv.Itoa(100 + i), fmt.Sprintf("%.2f", r.Float64()), []string{"DE", "FR", "NA", "US"}[i%4]}
+		if i < 3 {
+			cells[i] = []string{"999", "999", ""}[i]
+		}
+		return strings.Join(cells, ", ")
+	})
+	options := impugen.FitOptions{Steps: 1, Draws: 2}
+	options.Columns.Schema = []byte("columns:\n  id: {missing: ['999']}\n  x: {missing: ['999']}\n  country: {missing: []}\n")
+	text, summary := impute(t, fit(t, data, options), data, impugen.ImputeOptions{Draws: 2})
+	for _, want := range []string{`0,1,NA,0\.\d\d,DE`, `0,2,101,NA,FR`, `0,3,102,0\.\d\d,NA`, `2,1,NA,0\.\d\d,DE`, `2,2,101,0\.\d\d,FR`} {
+		if !regexp.MustCompile("\n" + want + "\n").MatchString(text) {
+			t.Errorf("no row %s in\n%s", want, text)
+		}
+	}
+	wantNote(t, summary.Notes, `"country" has the value NA`)
 }
 
 func TestReplicasAreSavedAndRepeatable(t *testing.T) {

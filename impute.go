@@ -83,7 +83,7 @@ type imputation struct {
 	ImputeOptions
 	model *Model
 	dst   table.Writer
-	// keepsGaps makes the pass for .imp 0, in which each gap is filled with itself.
+	// keepsGaps makes the pass for .imp 0, in which each gap is filled with a null.
 	keepsGaps bool
 
 	// Set by the first batch:

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -126,7 +127,7 @@ func (w *CSVWriter) record(head *csvHead, old string, cells []string, quotes fun
 	}
 	for j := len(w.fields); j < len(cells); j++ {
 		w.separate(j)
-		w.cell(cells[j], quotes(j, cells[j]))
+		w.cell(cmp.Or(cells[j], w.dialect.Null), quotes(j, cells[j]))
 	}
 	if (changed || old == "") && grid.Blank(cells) {
 		w.markAsData(start, cells)

@@ -24,6 +24,8 @@ type Dialect struct {
 	NoHeader  bool   `json:"no_header,omitempty"`
 	// Spaced puts a space after each delimiter.
 	Spaced bool `json:"spaced,omitempty"`
+	// Null is written for an empty cell of a new row, such as NA for R.
+	Null string `json:"null,omitempty"`
 	// These quote cells that do not need it: names, text and numbers.
 	QuoteHeader  bool `json:"quote_header,omitempty"`
 	QuoteText    bool `json:"quote_text,omitempty"`

@@ -12,29 +12,6 @@ import (
 	"github.com/impugen/impugen/table/internal/typed"
 )
 
-// origin is the Origin of a batch that came from Arrow.
-type origin struct {
-	record arrow.RecordBatch
-	// sharedLevels says that every batch of the table has the same dictionaries.
-	sharedLevels bool
-}
-
-func originOf(batch *table.Table) origin {
-	o, ok := batch.Origin.(origin)
-	if !ok || int(o.record.NumRows()) != len(batch.Rows) || int(o.record.NumCols()) > len(batch.Columns) {
-		return origin{}
-	}
-	return o
-}
-
-// column returns nil for a column that the origin lacks.
-func (o origin) column(j int) arrow.Array {
-	if o.record == nil || j >= int(o.record.NumCols()) {
-		return nil
-	}
-	return o.record.Column(j)
-}
-
 // An Encoder turns the batches of one table into record batches of one schema, which the first
 // batch settles. Cells that came from Arrow and were not filled are copied, not parsed.
 // The zero value is ready to use.
@@ -89,8 +66,8 @@ func (e *Encoder) newSchema(batch *table.Table) *arrow.Schema {
 	for j, column := range batch.Columns {
 		field, filled := &fields[j], len(filledRows(batch, j)) > 0
 		if old := o.column(j); old != nil && (old.DataType().ID() != arrow.NULL || !filled) {
-			*field = o.record.Schema().Field(j)
-			field.Nullable = field.Nullable || filled
+			*field = o.record.Schema().Field(j - o.prepended)
+			field.Nullable = field.Nullable || filled || o.prepended > 0 // the long form makes NaNs null
 		} else {
 			*field = arrow.Field{Type: newType(batch, j), Nullable: true}
 		}

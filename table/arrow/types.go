@@ -84,7 +84,7 @@ func newType(batch *table.Table, j int) arrow.DataType {
 	case *arrow.DictionaryType: // the order of the levels is not known here
 		return &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int32, ValueType: t.ValueType}
 	default:
-		if t.ID() != arrow.NULL || len(typed.Values(batch, j)) == 0 {
+		if t.ID() != arrow.NULL || len(typed.Values(batch, j))+len(filledRows(batch, j)) == 0 {
 			return t
 		}
 	}
