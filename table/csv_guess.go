@@ -12,9 +12,15 @@ import (
 
 const delimiterSampleRows = 100
 
+// quotedNames is a header as R's write.table spells it. No other file is likely to have spaces for delimiters.
+var quotedNames = regexp.MustCompile(`^"[^"\r\n]*"( "[^"\r\n]*")+[\r\n]`)
+
 // guessDelimiter picks the delimiter that gives the most rows one width. Commas lose
 // a tie, since they also turn up inside numbers and text.
 func guessDelimiter(s scanner) string {
+	if quotedNames.MatchString(s.text) {
+		return " "
+	}
 	best, bestRows := ",", 0
 	for _, s.delimiter = range []string{"\t", ";", "|", ","} {
 		start := s.peek(delimiterSampleRows)

@@ -9,12 +9,13 @@ import (
 	"strings"
 
 	"github.com/impugen/impugen/table/internal/grid"
+	"github.com/impugen/impugen/table/internal/limit"
 )
 
 // A csvHead is everything in a file before its first row of data.
 type csvHead struct {
 	syntax
-	above, header, below string // the title, the names, and a row of units
+	above, header, below string // the title, the names, and rows of units or questions
 	quoted               []bool // by column, whether its cells are always quoted
 }
 
@@ -36,15 +37,42 @@ func (r *CSVReader) readHead() error {
 	if err := r.readNames(); err != nil {
 		return err
 	}
+	body := r.scanner.peek(grid.SampleRows)
+	rows := body.rows()
+	if r.hasRowNames(body) {
+		r.dialect.RowNames, r.columns = true, slices.Insert(r.columns, 0, Column{})
+		r.notef("the header is one name short, so the first column is taken as row names, as R writes them")
+	}
 	r.head.quoted = r.dialect.guessStyle(start, len(r.columns))
-	rows := r.scanner.peek(grid.SampleRows).rows()
-	if !r.dialect.NoHeader && grid.Units(rows) {
-		units, _ := r.scanner.next() // peek has read it once
-		r.head.below, rows = units.text, rows[1:]
-		r.notef("line %d taken as units, not as data", units.line)
+	if !r.dialect.NoHeader {
+		for _, kind := range grid.Labels(rows) {
+			labels, _ := r.scanner.next() // peek has read it once
+			r.head.below, rows = r.head.below+labels.text, rows[1:]
+			r.notef("line %d taken as %s, not as data", labels.line, kind)
+		}
 	}
 	r.body = grid.NewBody(rows, len(r.columns))
 	return nil
+}
+
+// hasRowNames reports whether each row has one more cell than the header, and the first of them differ. A delimiter
+// at the end of each row would look the same, and so would a stray comma unless the row names are quoted.
+func (r *CSVReader) hasRowNames(body sample) bool {
+	rows, width := body.rows(), len(r.columns)+1
+	if r.dialect.NoHeader || width > limit.Columns {
+		return false
+	}
+	names, lastUsed := map[string]bool{}, false
+	for i, row := range rows[:grid.NewBody(rows, width).FooterStart(rows)] {
+		if grid.Blank(row) {
+			continue
+		}
+		if len(row) != width || names[row[0]] || r.scanner.delimiter == "," && !body.fields[i][0].quoted {
+			return false
+		}
+		names[row[0]], lastUsed = true, lastUsed || row[width-1] != ""
+	}
+	return lastUsed
 }
 
 func (r *CSVReader) readDelimiter() error {

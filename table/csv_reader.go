@@ -1,6 +1,8 @@
 package table
 
 import (
+	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -19,7 +21,7 @@ const maxSpacingBytes = 64 << 20
 type CSVOptions struct {
 	// Delimiter is one character, or comma, semicolon, tab, pipe or space.
 	Delimiter string
-	// Encoding names a character set other than UTF-8, such as windows-1252.
+	// Encoding names a character set such as windows-1252. UTF-8, and UTF-16 with a byte-order mark, need none.
 	Encoding string
 	// NoHeader says that the first row is data. Columns are then named column1, column2 and so on.
 	NoHeader bool
@@ -60,6 +62,12 @@ func NewCSVReader(source io.Reader, options CSVOptions) (*CSVReader, error) {
 	if err != nil {
 		return nil, err
 	}
+	buffered := bufio.NewReader(source)
+	mark, err := buffered.Peek(2)
+	if err != nil && err != io.EOF {
+		return nil, err
+	}
+	source, options.Encoding = buffered, cmp.Or(options.Encoding, markedEncodings[string(mark)])
 	charset, err := findEncoding(options.Encoding)
 	if err != nil {
 		return nil, err
@@ -108,10 +116,10 @@ func (r *CSVReader) lookAhead() error {
 		return nil
 	}
 	blanks, n, row, err := r.pastBlanks()
-	if err == nil && r.body.MayBeTotal(row.cells) && r.onlyBlanksLeft() {
-		r.body.SkipTotal(fmt.Sprint("line ", row.line))
-		r.addSpacing(blanks + row.text + r.scanner.text)
-		return io.EOF
+	if err == nil && r.body.StartsFooter(row.cells, blanks != "") {
+		if err := r.skipFooter(blanks, row); err != nil {
+			return err
+		}
 	}
 	if err != nil && err != io.EOF {
 		return err
@@ -140,17 +148,32 @@ func (r *CSVReader) pastBlanks() (blanks string, n int, row record, err error) {
 	return string(text), n, row, err
 }
 
-func (r *CSVReader) onlyBlanksLeft() bool {
-	if !r.scanner.final {
-		return false
-	}
-	rest := r.scanner
-	rest.fields = nil
-	for {
-		if row, err := rest.next(); err != nil || !row.blank {
-			return err == io.EOF
+// skipFooter returns io.EOF if the file holds only totals and notes from this row on.
+func (r *CSVReader) skipFooter(blanks string, first record) error {
+	for !r.scanner.final && len(r.scanner.text) < chunkBytes {
+		if err := r.scanner.fill(); err != nil {
+			return err
 		}
 	}
+	if !r.scanner.final {
+		return nil
+	}
+	rest, rows := r.scanner, [][]string{first.cells}
+	rest.fields = nil
+	for row, err := rest.next(); err != io.EOF; row, err = rest.next() {
+		if err != nil || len(rows) > grid.MaxFooterRows {
+			return nil
+		}
+		if !row.blank {
+			rows = append(rows, row.cells)
+		}
+	}
+	if !r.body.IsFooter(rows, blanks != "") {
+		return nil
+	}
+	r.body.SkipFooter(rows, "line", first.line)
+	r.addSpacing(blanks + first.text + r.scanner.text)
+	return io.EOF
 }
 
 func (r *CSVReader) addSpacing(text string) {

@@ -68,6 +68,30 @@ var saved = []struct {
 	{name: "dashes for gaps", text: "a,b\n-,-\n1,1\n2,-\n3,3\n", want: "a,b / -,- / 1,1 / 2,- / 3,3"},
 	{name: "totals", text: "a,b\n1,x\n2,\n\nTotal,3\n\n", want: clean, note: "line 5 taken as totals"},
 	{name: "a level called Total", text: "a,b\nTotal,1\nx,2\nTotal,3\n", want: "a,b / Total,1 / x,2 / Total,3"},
+	{name: "a last group called Total", text: "a,b\nx,1\nx,2\nTotal,3\nTotal,4\n", want: "a,b / x,1 / x,2 / Total,3 / Total,4"},
+	{name: "totals in German", text: "a,b\n1,x\n2,\nSumme,3\n", want: clean, note: "line 4 taken as totals"},
+	{name: "totals by their sums", text: "a,b\nv,1\nw,2.5\nx,3\ny,4\nz,5\nAll shops,15.5\n", want: "a,b / v,1 / w,2.5 / x,3 / y,4 / z,5", note: "line 7 taken as totals"},
+	{name: "a large last value", text: "a,b\nv,1\nw,2\nx,3\ny,4\nz,5\nTotal Oil,16\n", want: "a,b / v,1 / w,2 / x,3 / y,4 / z,5 / Total Oil,16"},
+	{name: "totals and notes", text: "a,b\n1,x\n2,\nTotal,3\nMean,1.5\n\nProvisional,\n", want: clean, note: "line 4 and 2 later lines taken as totals or notes"},
+	{name: "a source line", text: "a,b\n1,x\n2,\nSource: census, 2021, table 4\n", want: clean, note: "line 4 taken as a note"},
+	{name: "a note that is set off", text: "a,b\nx,1\n,2\n,\nConfidential,\n", want: "a,b / x,1 / _,2", note: "line 5 taken as a note"},
+	{name: "a sentence under names", text: "a,b\nx,1\ny,2\nAll figures are rounded,\n", want: "a,b / x,1 / y,2", note: "a note"},
+	{name: "a count of rows", text: "a|b\n1|x\n2|\n(2 rows)\n", want: clean, note: "a note"},
+	{name: "a last row with a name alone", text: "a,b\nLe Mans,1\nNice,2\nAix en Provence,\n", want: "a,b / Le Mans,1 / Nice,2 / Aix en Provence,_"},
+	{name: "a last row called Max", text: "a,b\nAnn,1\nBo,2\nMax,2\n", want: "a,b / Ann,1 / Bo,2 / Max,2"},
+	{name: "units and a note", text: "a,b\ns,kg\n1,1\n2,2\n3,3\nNote: dry weight\n", want: "a,b / 1,1 / 2,2 / 3,3", note: "line 2 taken as units"},
+	{name: "units of dates", text: "a,b\nUTC,kg\n10:00,1\n10:30,2\n11:00,3\n", want: "a,b / 10:00,1 / 10:30,2 / 11:00,3", note: "line 2 taken as units"},
+	{name: "questions", text: "a,b\nYour age in years,Smoker\n31,no\n45,no\n52,no\n", want: "a,b / 31,no / 45,no / 52,no", note: "line 2 taken as questions"},
+	{name: "questions over levels", text: "a,b\nOwner?,Smoker?\ny,n\ny,n\ny,n\n", want: "a,b / y,n / y,n / y,n", note: "line 2 taken as questions"},
+	{
+		name: "questions and their identifiers", want: "a,b / x,p / y,q / z,r", note: "line 3 taken as questions",
+		text: "a,b\nName,Town\n" + `"{""ImportId"":""QID1""}","{""ImportId"":""QID2""}"` + "\nx,p\ny,q\nz,r\n",
+	},
+	{name: "a first row without an answer", text: "a,b\nprefer not to say,no\n31,no\n45,no\n52,no\n", want: "a,b / prefer not to say,no / 31,no / 45,no / 52,no"},
+	{name: "row names", text: "a\tb\n1\t1\tx\n2\t2\t\nSource: R\n", want: ",a,b / 1,1,x / 2,2,_", note: "row names"},
+	{name: "quoted row names", text: "\"a\",\"b\"\n\"p\",1,2\n\"q\",3,4\n", want: ",a,b / p,1,2 / q,3,4", note: "row names"},
+	{name: "row names and spaces", text: "\"a\" \"b\"\n\"p\" 1 \"x y\"\n\"q\" 3 NA\n", want: ",a,b / p,1,x y / q,3,NA", note: "row names"},
+	{name: "a formula", text: "a,b\n1,=1+1\n", want: "a,b / 1,=1+1"},
 	{name: "empty rows", text: "a,b\n1,x\n,\n2,\n,\n,\n", want: clean, note: "3 empty rows taken as spacing"},
 	{name: "rows of gaps", text: "a,b\n,x\n\n,\n\n2,\n,\n\n", want: "a,b / _,x / _,_ / 2,_ / _,_", note: "2 empty rows taken as data"},
 	{name: "padding under gaps", text: "a,b\n,x\n2,\n" + strings.Repeat(",\n", 11), want: "a,b / _,x / 2,_", note: "11 empty rows taken as spacing"},
@@ -84,6 +108,8 @@ var saved = []struct {
 	{name: "data for a header", text: "1.5,x\n2,y\n", want: "1.5,x / 2,y", note: "--no-header"},
 	{name: "windows-1252", text: "a,b\n1,caf\xe9 \x80\n", want: "a,b / 1,café €", options: table.CSVOptions{Encoding: "windows-1252"}},
 	{name: "utf-16", text: "\xff\xfea\x00\n\x00\xe9\x00\n\x00", want: "a / é", options: table.CSVOptions{Encoding: "utf-16"}},
+	{name: "marked as little-endian", text: "\xff\xfea\x00\n\x00\xe9\x00\n\x00", want: "a / é"},
+	{name: "marked as big-endian", text: "\xfe\xff\x00a\x00\n\x00\xe9\x00\n", want: "a / é"},
 	{name: "shift_jis", text: "a,b\n1,\x95\x5c\n", want: "a,b / 1,表", options: table.CSVOptions{Encoding: "shift_jis"}},
 }
 
@@ -115,7 +141,10 @@ func TestRefusals(t *testing.T) {
 		{text: "a,b\n1,\"x\n2,y\n", want: "line 2, column 2: a quote is opened and never closed"},
 		{text: "a,b\n1,\"x\n2,\"y\"\n", want: "line 2, column 2: a quote"},
 		{text: "a,b\n1,caf\xe9\n", want: "line 2 is not UTF-8 text: name the file's character set, as in --encoding windows-1252"},
-		{text: "\xff\xfea\x00\n\x00", want: "--encoding utf-16"},
+		{text: "a\x00\n\x00", want: "--encoding utf-16"},
+		{text: "a;b\n1;2;\n4;5;\n", want: "line 2 has 3 cells"},
+		{text: "a;b\n1;2;3\n1;5;6\n", want: "line 2 has 3 cells"},
+		{text: "a,b\nLyon,2\nNice,3\nPar", want: "line 4 has 1 cell"},
 		{text: "\xfe\xff\x00a\x00\n", want: "not utf-16 text", options: table.CSVOptions{Encoding: "utf-16"}},
 		{text: "a\n", want: "unknown encoding", options: table.CSVOptions{Encoding: "klingon"}},
 		{text: "a\n", want: "cannot be a delimiter", options: table.CSVOptions{Delimiter: "ab"}},
@@ -181,11 +210,37 @@ func TestFillsAndMarksAreSplicedIn(t *testing.T) {
 func TestNewRowsFollowTheDialect(t *testing.T) {
 	for _, text := range []string{
 		"\ufeffa;b\r\n1,5;x\r\n", "\"a\",\"b\"\n1,\"x\"\nNA,\"y\"\n", "\"a\",\"b\"\n\"1\",\"x\"\n", "\"a\",\"b\"\n1,x\n", "a, b\r1, x\r", "a\n1\n\"\"\n",
+		"a\tb\np\t1\t2\nq\t3\t4\n", "a,b\n1,=1+1\n",
 	} {
 		data := mustRead(t, text)
 		data.Origin = nil
 		if got := write(t, data); got != text {
 			t.Errorf("got %q, want %q", got, text)
+		}
+	}
+}
+
+func TestTextFromATypedFormatIsNoFormula(t *testing.T) {
+	for cell, guarded := range map[string]bool{
+		"=1+1": true, " =A1": true, "@SUM(A1)": true, "+cmd|' /C calc'!A0": true, "-2+3": true, "-1e+21": false,
+		"-": false, "==": false, "-ve": false, "@name": false, "+44 (0)20 7946-0000": false, "a=b": false,
+	} {
+		want := cell + "\n"
+		if guarded {
+			want = "'" + want
+		}
+		data := &table.Table{Columns: []table.Column{{Name: cell, Native: "string"}}, Rows: [][]string{{cell}}}
+		if got := write(t, data); got != want+want {
+			t.Errorf("%q was written as %q", cell, got)
+		}
+	}
+}
+
+func TestAFooterIsFoundWhereverTheLastChunkEnds(t *testing.T) {
+	const chunk, footer = 256 << 10, "Total,9\nSource: census\n"
+	for rows := chunk/4 - 8; rows < chunk/4; rows++ {
+		if data := mustRead(t, "a,b\n"+strings.Repeat("x,1\n", rows)+footer); len(data.Rows) != rows {
+			t.Errorf("read %d of %d rows", len(data.Rows), rows)
 		}
 	}
 }
@@ -259,7 +314,7 @@ func checkAnyText(t interface{ Fatal(...any) }, text string, noHeader bool) {
 	}
 	if len(data.Rows) > 0 {
 		data.Fill(0, len(data.Columns)-1, "FILLED")
-		if got := write(t, data); strings.Count(got, "FILLED") < 1 {
+		if got := write(t, data); !strings.Contains(strings.ReplaceAll(got, "\x00", ""), "FILLED") {
 			t.Fatal(fmt.Sprintf("%q lost its fill: %q", text, got))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"golang.org/x/text/encoding"
 
 	"github.com/impugen/impugen/internal/fault"
@@ -21,6 +22,8 @@ type CSVWriter struct {
 	charset encoding.Encoding // nil for UTF-8
 	started bool
 	midLine bool // the last line written has no line end
+	guards  bool // whether text that reads as a formula gets an apostrophe
+	guarded int
 	text    []byte
 	fields  []field
 }
@@ -47,8 +50,16 @@ func (w *CSVWriter) Write(t *Table) error {
 	return nil
 }
 
+// Notes says what had to change to suit the format.
+func (w *CSVWriter) Notes() []string {
+	if w.guarded == 0 {
+		return nil
+	}
+	return []string{english.Plural(w.guarded, "text cell", "") + " written with ' in front, so that no spreadsheet runs it as a formula"}
+}
+
 func (w *CSVWriter) start(batch *Table) (err error) {
-	w.dialect = batch.Dialect
+	w.dialect, w.guards = batch.Dialect, needsGuard(batch)
 	if w.dialect.Delimiter, err = parseDelimiter(w.dialect.delimiter()); err != nil {
 		return err
 	}
@@ -67,6 +78,9 @@ func (w *CSVWriter) start(batch *Table) (err error) {
 		names := make([]string, len(batch.Columns))
 		for j, column := range batch.Columns {
 			names[j] = column.Name
+		}
+		if w.dialect.RowNames && len(names) > 1 && names[0] == "" {
+			names = names[1:]
 		}
 		w.record(head, head.header, names, func(int, string) bool { return w.dialect.QuoteHeader })
 		w.verbatim(head.below)
@@ -154,6 +168,10 @@ func (w *CSVWriter) separate(column int) {
 }
 
 func (w *CSVWriter) cell(cell string, quote bool) {
+	if w.guards && readsAsFormula(cell) {
+		cell = "'" + cell
+		w.guarded++
+	}
 	if !quote && !w.dialect.needsQuotes(cell) {
 		w.text = append(w.text, cell...)
 		return

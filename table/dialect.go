@@ -22,6 +22,8 @@ type Dialect struct {
 	CRLF      bool   `json:"crlf,omitempty"`
 	CR        bool   `json:"cr,omitempty"`
 	NoHeader  bool   `json:"no_header,omitempty"`
+	// RowNames leaves an unnamed first column out of the header, as R's write.table does.
+	RowNames bool `json:"row_names,omitempty"`
 	// Spaced puts a space after each delimiter.
 	Spaced bool `json:"spaced,omitempty"`
 	// Null is written for an empty cell of a new row, such as NA for R.
@@ -64,6 +66,10 @@ func parseDelimiter(text string) (string, error) {
 	}
 	return text, nil
 }
+
+// markedEncodings are those that a file names in its first two bytes. The output needs the byte order,
+// which unicode.BOMOverride would not tell.
+var markedEncodings = map[string]string{"\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be"}
 
 // findEncoding returns nil for UTF-8, which needs no conversion.
 func findEncoding(name string) (encoding.Encoding, error) {

@@ -68,5 +68,3 @@ func (w csvWriter) Write(batch *table.Table) error {
 	d.NoHeader = d.NoHeader || w.options.NoHeader
 	return w.CSVWriter.Write(&respelled)
 }
-
-func (csvWriter) Notes() []string { return nil }

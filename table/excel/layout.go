@@ -68,6 +68,20 @@ func (s *sheet) row(i int) []string {
 	return row
 }
 
+// typedRows gives each merged value only once, where it was typed.
+func (s *sheet) typedRows(start, end int) (rows [][]string) {
+	for i := start; i < end; i++ {
+		row := s.row(i)
+		for j, column := range s.columns {
+			if _, hidden := s.merged[place{i, column}]; hidden {
+				row[j] = ""
+			}
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
 func (s *sheet) findTable(noHeader bool) error {
 	first := slices.IndexFunc(s.values, func(row []string) bool { return !grid.Blank(row) })
 	if first < 0 {
@@ -121,18 +135,18 @@ func (s *sheet) findRows(start int) {
 	for end > start && grid.Blank(s.row(end-1)) {
 		end--
 	}
-	var sample [][]string
-	for i := start; i < min(end, start+grid.SampleRows); i++ {
-		sample = append(sample, s.row(i))
+	if s.header >= 0 {
+		for _, kind := range grid.Labels(s.typedRows(start, min(end, start+grid.SampleRows))) {
+			start++
+			s.notef("row %d taken as %s, not as data", start, kind)
+		}
 	}
-	if s.header >= 0 && grid.Units(sample) {
-		s.notef("row %d taken as units, not as data", start+1)
-		start, sample = start+1, sample[1:]
-	}
-	body := grid.NewBody(sample, len(s.columns))
-	if end > start && body.MayBeTotal(s.row(end-1)) {
-		body.SkipTotal(fmt.Sprint("row ", end))
-		for end--; end > start && grid.Blank(s.row(end-1)); {
+	body := grid.NewBody(s.typedRows(start, min(end, start+grid.SampleRows)), len(s.columns))
+	top := max(start, end-grid.SampleRows)
+	last := s.typedRows(top, end)
+	if i := body.FooterStart(last); i < len(last) {
+		body.SkipFooter(last[i:], "row", top+i+1)
+		for end = top + i; end > start && grid.Blank(s.row(end-1)); {
 			end--
 		}
 	}

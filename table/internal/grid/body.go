@@ -3,7 +3,6 @@ package grid
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/dustin/go-humanize/english"
 )
@@ -11,22 +10,23 @@ import (
 // maxEndGaps is the longest run of blank rows at the end that can be rows of gaps rather than padding.
 const maxEndGaps = 10
 
-// Body tells the data rows under a header from spacing and totals.
+// Body tells the data rows under a header from spacing, totals and notes.
 //
 // A blank row is a row of gaps where one could arise by chance, which is when every
 // column has gaps in other rows. Anywhere else it is spacing.
 type Body struct {
+	footerTest
 	between, atEnd bool // whether blank rows there are data
-	totalIsLevel   bool
 
 	skipped, gaps int
-	total         string
+	footer        []string // notes on it
 }
 
 // NewBody takes the first rows under the header. For a table of one column, these include the blank lines.
 func NewBody(sample [][]string, width int) *Body {
-	rows := slices.DeleteFunc(slices.Clone(sample), Blank)
-	b := &Body{between: len(rows) > 0}
+	b := &Body{footerTest: newFooterTest(sample, width)}
+	rows := slices.DeleteFunc(slices.Clone(sample[:b.FooterStart(sample)]), Blank)
+	b.between = len(rows) > 0
 	for j := range width {
 		b.between = b.between && len(column(rows, j)) < len(rows)
 	}
@@ -35,7 +35,6 @@ func NewBody(sample [][]string, width int) *Body {
 		b.between = true
 		b.atEnd = slices.ContainsFunc(sample[:len(rows)], Blank)
 	}
-	b.totalIsLevel = width == 1 || len(rows) > 0 && slices.ContainsFunc(rows[:len(rows)-1], totalLabel)
 	return b
 }
 
@@ -53,19 +52,17 @@ func (b *Body) Gaps(n int, atEnd bool) bool {
 	return data
 }
 
-// MayBeTotal reports whether a row would be a row of totals if it were the last.
-func (b *Body) MayBeTotal(row []string) bool { return !b.totalIsLevel && totalLabel(row) }
-
-// SkipTotal records that a row of totals, at a place such as "line 9", is not data.
-func (b *Body) SkipTotal(place string) { b.total = place }
-
-func totalLabel(row []string) bool {
-	i := slices.IndexFunc(row, holdsValue)
-	if i < 0 || len(row[i]) < len("total") || len(row[i]) > len(" grand total: ") {
-		return false
+// SkipFooter records that some rows are not data. The first has a number, as a "line" or a "row".
+func (b *Body) SkipFooter(rows [][]string, unit string, number int) {
+	what := "totals"
+	if loneText(rows[0]) && !totalLabel(rows[0]) || startsNote(rows[0]) {
+		what = "a note"
 	}
-	label := strings.Trim(row[i], " :")
-	return strings.EqualFold(label, "total") || strings.EqualFold(label, "totals") || strings.EqualFold(label, "grand total")
+	place := fmt.Sprint(unit, " ", number)
+	if more := len(rows) - countRows(rows, Blank) - 1; more > 0 {
+		place, what = place+" and "+english.Plural(more, "later "+unit, ""), "totals or notes"
+	}
+	b.footer = append(b.footer, place+" taken as "+what+", not as data")
 }
 
 // Notes says what became of the rows that were not plain data.
@@ -76,10 +73,7 @@ func (b *Body) Notes() (notes []string) {
 	if b.gaps > 0 {
 		notes = append(notes, fmt.Sprintf("%s taken as data, with a gap in every column", english.Plural(b.gaps, "empty row", "")))
 	}
-	if b.total != "" {
-		notes = append(notes, b.total+" taken as totals, not as data")
-	}
-	return notes
+	return append(notes, b.footer...)
 }
 
 // Name is what a column without a header is called. The index starts at 0.

@@ -3,7 +3,6 @@
 package grid
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -121,7 +120,7 @@ func followsTitle(rows [][]string, title, i int, used []int) bool {
 	if 2*count(row, holdsValue) <= len(used) {
 		return false
 	}
-	if count(row, Numeric) == 0 && labelsNumbers(row, rows[i+1:], word) > 0 {
+	if count(row, Numeric) == 0 && labelsNumbers(row, withoutTail(rows[i+1:])) {
 		return true
 	}
 	if len(rows[title]) <= used[0] || Empty(rows[title][used[0]]) { // a header over unnamed row labels
@@ -131,27 +130,14 @@ func followsTitle(rows [][]string, title, i int, used []int) bool {
 	return Blank(rows[i-1]) || alone && count(row, word) > 0 && (count(row, Numeric) == 0 || len(rows[title]) == 1 && len(used) > 2)
 }
 
-// labelsNumbers counts the labels in row that stand above a column of numbers.
-func labelsNumbers(row []string, below [][]string, label func(string) bool) (n int) {
+// labelsNumbers reports whether a word in row stands above a column of numbers.
+func labelsNumbers(row []string, below [][]string) bool {
 	for j, cell := range row {
-		if cells := column(below, j); label(cell) && count(cells, Numeric) > 0 && count(cells, word) == 0 && !slices.Contains(cells, cell) {
-			n++
+		if cells := column(below, j); word(cell) && count(cells, Numeric) > 0 && count(cells, word) == 0 {
+			return true
 		}
 	}
-	return n
-}
-
-var bracketed = regexp.MustCompile(`^\s*(\(.*\)|\[.*\])\s*$`)
-
-// Units reports whether the first of the rows under a header gives units. It has no number, and its
-// words stand above columns of numbers: all of them, or at least one if they are all in brackets.
-func Units(rows [][]string) bool {
-	if len(rows) < 4 || len(rows[0]) < 2 || count(rows[0], Numeric) > 0 {
-		return false
-	}
-	unit := func(cell string) bool { return word(cell) || strings.TrimSpace(cell) == "-" }
-	labels, words := labelsNumbers(rows[0], rows[1:], unit), count(rows[0], unit)
-	return labels > 0 && (labels == words || count(rows[0], bracketed.MatchString) == words)
+	return false
 }
 
 // LikeData reports whether a header looks like data, for it holds a number that is not a plain integer.
