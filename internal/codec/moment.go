@@ -17,8 +17,13 @@ type moment struct {
 	First instant `json:"first"`
 	Last  instant `json:"last"`
 	Tick  tick    `json:"tick"`
-	Zones zones   `json:"zones,omitempty"`
+	// Wall is set if ticks count local time, in which a day can have 23 hours. It holds the first and last local times.
+	Wall *[2]instant `json:"wall,omitempty"`
+	// Region is the place whose offsets the times follow. Where none is known, Zones has those observed.
+	Region string `json:"region,omitempty"`
+	Zones  zones  `json:"zones,omitempty"`
 
+	location  *time.Location // of the Region
 	layout    calendar.Layout
 	low, high *time.Time // the declared bounds
 }
@@ -48,9 +53,32 @@ func fitMoment(seen *observed) (*moment, error) {
 	}
 	slices.SortStableFunc(times, time.Time.Compare)
 	m.First, m.Last = instantOf(times[0]), instantOf(times[len(times)-1])
-	m.Zones = fitZones(times)
-	m.Tick = fitTick(slices.CompactFunc(times, time.Time.Equal), m.layout.HasDay())
+	m.Region = fitRegion(times, seen.Native, m.layout.NamesZone())
+	if m.Region == "" {
+		m.Zones = fitZones(times)
+	}
+	m.fitTick(times)
 	return m, nil
+}
+
+// fitTick counts sorted times on the local clock if they are rounder there, as midnights are across daylight saving.
+func (m *moment) fitTick(times []time.Time) {
+	var walls []time.Time
+	if m.layout.HasZone() && m.layout.HasDate() {
+		for _, t := range times {
+			walls = append(walls, wallClock(t))
+		}
+	}
+	m.Tick = fitTick(slices.CompactFunc(times, time.Time.Equal), m.layout.HasDay())
+	if walls == nil {
+		return
+	}
+	slices.SortFunc(walls, time.Time.Compare)
+	walls = slices.CompactFunc(walls, time.Time.Equal)
+	local := fitTick(walls, m.layout.HasDay())
+	if len(walls) > 1 && local.coarserThan(m.Tick) {
+		m.Tick, m.Wall = local, &[2]instant{instantOf(walls[0]), instantOf(walls[len(walls)-1])}
+	}
 }
 
 func (m *moment) adopt(column schema.Column) {
@@ -65,11 +93,17 @@ func (m *moment) adopt(column schema.Column) {
 
 func (m *moment) prepare(column schema.Column) error {
 	m.adopt(column)
-	if m.Last.time().Before(m.First.time()) || !m.Tick.valid() {
+	first, last := m.ends()
+	if m.Last.time().Before(m.First.time()) || last.Before(first) || !m.Tick.valid() {
 		return errors.New("its range is impossible")
 	}
 	m.Zones.prepare()
-	return nil
+	if m.Region == "" {
+		return nil
+	}
+	var err error
+	m.location, err = time.LoadLocation(m.Region)
+	return err
 }
 
 func (m *moment) usable(t time.Time) bool {
@@ -85,18 +119,66 @@ func (m *moment) encode(cell string) (float64, bool) {
 	if !ok || !m.usable(t) {
 		return math.NaN(), ok || calendar.IsInfinite(cell)
 	}
-	return m.Tick.count(m.First.time(), t), true
+	return m.count(t), true
 }
 
-func (m *moment) valueOf(i instant) float64 { return m.Tick.count(m.First.time(), i.time()) }
+// ends are the first and last times, on the clock that ticks count.
+func (m *moment) ends() (first, last time.Time) {
+	if m.Wall != nil {
+		return m.Wall[0].time(), m.Wall[1].time()
+	}
+	return m.First.time(), m.Last.time()
+}
+
+// local gives t the zone that the column has at that time.
+func (m *moment) local(t time.Time) time.Time {
+	if m.location != nil {
+		return t.In(m.location)
+	}
+	return m.Zones.local(t)
+}
+
+// count is the number of ticks up to t, which is in its own zone.
+func (m *moment) count(t time.Time) float64 {
+	first, _ := m.ends()
+	if m.Wall != nil {
+		t = wallClock(t)
+	}
+	return m.Tick.count(first, t)
+}
+
+// at inverts count for a whole number of ticks.
+func (m *moment) at(ticks float64) time.Time {
+	first, _ := m.ends()
+	return m.fromClock(m.Tick.advance(first, ticks))
+}
+
+// fromClock turns a time on the clock that ticks count into a local one.
+// A local time that daylight saving skips becomes the one that replaces it.
+func (m *moment) fromClock(clock time.Time) time.Time {
+	if m.Wall == nil {
+		return m.local(clock)
+	}
+	const day = secondsInDay * time.Second
+	under := func(near time.Time) time.Time {
+		return m.local(clock.Add(-time.Duration(offsetOf(m.local(near))) * time.Second))
+	}
+	before, after := under(clock.Add(-day)), under(clock.Add(day))
+	if !wallClock(before).Equal(clock) && wallClock(after).Equal(clock) {
+		return after
+	}
+	return before
+}
+
+func (m *moment) valueOf(i instant) float64 { return m.count(m.local(i.time())) }
 
 func (m *moment) decode(value float64, _ chance) string {
-	first, last := m.First.time(), m.Last.time()
-	t := m.Tick.advance(first, clamp(math.Round(value), 0, m.valueOf(m.Last)))
+	first, last := m.ends()
+	t := m.Tick.advance(first, clamp(math.Round(value), 0, m.Tick.count(first, last)))
 	if t.After(last) { // nanoseconds over months are more than a float64 counts exactly
 		t = last
 	}
-	return m.layout.Format(m.Zones.local(t))
+	return m.layout.Format(m.fromClock(t))
 }
 
 func (m *moment) respell(in input) (coder, error) {
@@ -108,6 +190,7 @@ func (m *moment) respell(in input) (coder, error) {
 	case table.Text, table.Integer:
 		if in.Layout != nil && countRead(in.Cells, in.Layout.Parse) > countRead(in.Cells, m.layout.Parse) {
 			other.layout = *in.Layout
+			other.layout.SetCentury(m.First.time().Year(), m.Last.time().Year(), 0)
 		}
 	default:
 		return nil, errMismatch
@@ -115,8 +198,8 @@ func (m *moment) respell(in input) (coder, error) {
 	if other.layout.HasDate() != m.layout.HasDate() {
 		return nil, errMismatch
 	}
-	if !other.layout.HasZone() {
-		other.Zones = nil
+	if m.layout.HasZone() && !other.layout.HasZone() {
+		other.Zones, other.location = nil, nil
 	}
 	return &other, nil
 }
@@ -150,6 +233,8 @@ func momentType(layout *calendar.Layout) table.Type {
 	switch {
 	case !layout.HasClock():
 		return table.Date
+	case layout.NamesZone() && !layout.HasZone():
+		return table.Text // a typed timestamp has no place for the name
 	case layout.HasDate():
 		return table.Timestamp
 	case layout.HasZone():

@@ -129,7 +129,7 @@ func (t *Term) Spell(value float64) string {
 	case *levels:
 		return coder.Names[int(value)]
 	case *moment:
-		return t.bound.around(coder.layout.Format(coder.Zones.local(coder.Tick.advance(coder.First.time(), math.Round(coder.ticks(value))))))
+		return t.bound.around(coder.layout.Format(coder.at(math.Round(coder.ticks(value)))))
 	case *number:
 		if coder.Huge == nil && coder.onGrid(value) {
 			return t.bound.around(coder.style.FormatExact(roundTo(value, coder.style.Places)))

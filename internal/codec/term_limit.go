@@ -13,11 +13,11 @@ func seconds(t time.Time) float64 { return float64(t.Unix()) + float64(t.Nanosec
 // ticks converts Unix seconds to the column's own count, which need not be whole.
 func (m *moment) ticks(value float64) float64 {
 	whole := math.Floor(value)
-	return m.Tick.count(m.First.time(), time.Unix(int64(whole), int64(math.Round((value-whole)*1e9))))
+	return m.count(m.local(time.Unix(int64(whole), int64(math.Round((value-whole)*1e9)))))
 }
 
 func (m *moment) secondsAt(ticks float64) float64 {
-	return seconds(m.Tick.advance(m.First.time(), ticks))
+	return seconds(m.at(ticks))
 }
 
 // onGrid reports whether a float can count the column's last decimals up to x.

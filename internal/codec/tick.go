@@ -3,7 +3,6 @@ package codec
 import (
 	"math"
 	"slices"
-	"sort"
 	"time"
 )
 
@@ -41,6 +40,11 @@ func fitTick(times []time.Time, namesDay bool) tick {
 		return tick{Seconds: seconds}
 	}
 	return tick{Seconds: largestDivisor(seconds, secondsInDay, 60*60, 60)}
+}
+
+// coarserThan reports whether k's steps are the longer.
+func (k tick) coarserThan(other tick) bool {
+	return k.Months > other.Months || other.Months == 0 && k.Seconds > other.Seconds
 }
 
 func largestDivisor(n int64, descending ...int64) int64 {
@@ -91,52 +95,4 @@ func (k tick) advance(first time.Time, ticks float64) time.Time {
 	rest := math.Mod(ticks, perSecond)
 	seconds := int64(math.Round((ticks - rest) / perSecond))
 	return time.Unix(first.Unix()+seconds, int64(first.Nanosecond())+int64(rest)*k.Nanoseconds).UTC()
-}
-
-// zones are a column's offsets from UTC through time, as daylight saving changes them.
-type zones []zone
-
-type zone struct {
-	From   int64 `json:"from"`   // Unix time
-	Offset int   `json:"offset"` // seconds
-
-	location *time.Location
-}
-
-// maxZones is two changes a year for a century. A column with more mixes places, not seasons.
-const maxZones = 200
-
-// fitZones follows the offsets of sorted times, or keeps the commonest if they never settle.
-func fitZones(times []time.Time) zones {
-	var runs zones
-	counts := map[int]int{}
-	for _, t := range times {
-		_, offset := t.Zone()
-		counts[offset]++
-		if len(runs) == 0 || runs[len(runs)-1].Offset != offset {
-			runs = append(runs, zone{From: t.Unix(), Offset: offset})
-		}
-	}
-	if len(runs) > maxZones {
-		runs = zones{{Offset: commonest(counts)}}
-	}
-	if len(runs) == 1 && runs[0].Offset == 0 {
-		return nil
-	}
-	return runs
-}
-
-func (z zones) prepare() {
-	for i := range z {
-		z[i].location = time.FixedZone("", z[i].Offset)
-	}
-}
-
-// local gives t the offset of the nearest earlier observation.
-func (z zones) local(t time.Time) time.Time {
-	if len(z) == 0 {
-		return t
-	}
-	next := sort.Search(len(z), func(i int) bool { return z[i].From > t.Unix() })
-	return t.In(z[max(next-1, 0)].location)
 }

@@ -21,6 +21,7 @@ type declaration struct {
 	Max       string         `yaml:"max,omitempty"`
 	Decimal   string         `yaml:"decimal,omitempty"`
 	DateOrder calendar.Order `yaml:"date_order,omitempty"`
+	FirstYear int            `yaml:"first_year,omitempty"`
 	Fill      *bool          `yaml:"fill,omitempty"`
 }
 
@@ -32,6 +33,9 @@ func (c Column) declaration() declaration {
 	}
 	if c.Kind.IsNumber() && (c.Style.Mark == "," || c.Style.Group == ",") {
 		d.Decimal = c.Style.Mark
+	}
+	if c.Layout != nil {
+		d.FirstYear = c.Layout.FirstYear
 	}
 	if c.NoFill {
 		d.Fill = new(false)
@@ -114,7 +118,8 @@ func (c Column) MomentBound(bound string) (time.Time, bool) {
 	if c.Kind == Time {
 		iso = []string{calendar.TimePattern, "15:04"}
 	}
-	layout := calendar.Layout{Patterns: slices.Concat(c.Layout.Patterns, iso)}
+	layout := *c.Layout
+	layout.Patterns = slices.Concat(layout.Patterns, iso)
 	if t, ok := layout.Parse(bound); ok || bound == "" {
 		return t, ok
 	}

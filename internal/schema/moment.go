@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/impugen/impugen/internal/schema/calendar"
 )
@@ -75,17 +76,36 @@ func (in *inference) guessMoment() (bool, error) {
 		return false, nil
 	}
 	strays, ambiguous := in.readMoments()
+	if in.dropZeroDate(strays) {
+		strays = tally{}
+	}
 	switch {
 	case in.Layout.Patterns == nil, in.allDigits() && (strays.total > 0 || !in.recentYears()):
 	case strays.total == 0:
 		in.is(momentKind(in.Layout), "written as "+in.Layout.String())
 		in.noteMoments(ambiguous)
+		in.settleCentury()
 		return true, nil
 	case in.areSlips(strays):
 		return false, in.strayCell(strays, "a "+string(momentKind(in.Layout)))
 	}
 	in.Layout, in.Order = nil, ""
 	return false, nil
+}
+
+// dropZeroDate takes 00000000 for a gap if it is the only stray among dates such as 20240331.
+// Anywhere else it is a code.
+func (in *inference) dropZeroDate(strays tally) bool {
+	const zero = "00000000"
+	if !slices.Equal(strays.values, []string{zero}) || in.declared.Missing != nil || IsLiteral(in.source) {
+		return false
+	}
+	if !in.recentYears() {
+		return false
+	}
+	in.Missing, in.GuessedMissing = append(in.Missing, zero), append(in.GuessedMissing, zero)
+	in.dropGaps()
+	return true
 }
 
 func (in *inference) forceMoment() error {
@@ -102,6 +122,7 @@ func (in *inference) forceMoment() error {
 		return in.badCell(in.present.values[0], fmt.Sprintf("is a %s, but the column is declared a %s", kind, in.Kind), "declare it with kind: "+string(kind))
 	}
 	in.noteMoments(ambiguous)
+	in.settleCentury()
 	return nil
 }
 
@@ -112,6 +133,29 @@ func (in *inference) noteMoments(ambiguous bool) {
 	if ambiguous {
 		in.note("the order of day and month is ambiguous; dates are read "+orderNames[in.Order],
 			"to change that, set date_order: dmy, mdy or ymd for the column in a --schema file")
+	}
+}
+
+// pastWords in a column's name say that its dates have all been.
+var pastWords = []string{"birth", "birthday", "birthdate", "dateofbirth", "born", "dob", "death", "died"}
+
+// settleCentury chooses the hundred years that two digits stand for, unless they are declared.
+func (in *inference) settleCentury() {
+	if !in.Layout.HasShortYear() {
+		return
+	}
+	in.Layout.FirstYear = in.declared.FirstYear
+	if in.Layout.FirstYear != 0 {
+		return
+	}
+	past := slices.ContainsFunc(nameWord.FindAllString(in.Name, -1), func(word string) bool {
+		return slices.Contains(pastWords, strings.ToLower(word))
+	})
+	present := time.Now().Year()
+	first, last := in.Layout.GuessCentury(in.present.values, present, past)
+	if first/100 != present/100 || last > present {
+		in.note(fmt.Sprintf("years have two digits, and are taken to lie between %d and %d", in.Layout.FirstYear, in.Layout.FirstYear+99),
+			"to change that, set first_year for the column in a --schema file")
 	}
 }
 
@@ -131,7 +175,9 @@ func isDigits(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
 }
 
-// recentYears tells 20240331 from a count that happens to spell a date.
 func (in *inference) recentYears() bool {
-	return every(in.present.values, func(cell string) bool { return cell >= "1850" && cell < "2150" })
+	return every(in.present.values, func(cell string) bool {
+		t, ok := in.Layout.Parse(cell)
+		return !ok || calendar.IsRecent(t)
+	})
 }

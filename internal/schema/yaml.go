@@ -33,6 +33,7 @@ const fileHeader = `# Edit this file and pass it back with --schema. Whatever it
 #   min, max:   bounds on new numbers, dates and times
 #   decimal:    "," or "."
 #   date_order: dmy, mdy or ymd
+#   first_year: the first of the hundred years that two digits stand for
 #   fill:       false leaves the column's gaps as they are
 `
 
@@ -139,6 +140,10 @@ func (d *declaration) set(key string, value *yaml.Node) (err error) {
 		d.Kind, err = oneOf(key, value, Kinds)
 	case "date_order":
 		d.DateOrder, err = oneOf(key, value, calendar.Orders)
+	case "first_year":
+		if value.Decode(&d.FirstYear) != nil || d.FirstYear < 1000 || d.FirstYear > calendar.LastCentury {
+			err = errors.New("first_year must be a year of four digits, such as 1930")
+		}
 	case "decimal":
 		d.Decimal, err = oneOf(key, value, []string{".", ","})
 	case "missing":
@@ -155,7 +160,7 @@ func (d *declaration) set(key string, value *yaml.Node) (err error) {
 			err = errors.New("fill must be true or false")
 		}
 	default:
-		err = fmt.Errorf("unknown key %q; the keys are kind, missing, levels, min, max, decimal, date_order and fill", key)
+		err = fmt.Errorf("unknown key %q; the keys are kind, missing, levels, min, max, decimal, date_order, first_year and fill", key)
 	}
 	return err
 }

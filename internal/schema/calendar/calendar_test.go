@@ -15,6 +15,13 @@ var layouts = []struct{ cells, want string }{
 	{"31/3/24|1/12/24", "4/3/21"},
 	{"31-Mar-2024|01-May-2024", "04-Mar-2021"},
 	{"31MAR2024|01MAY2024", "04MAR2021"},
+	{"31mar2024|01may2024", "04mar2021"},
+	{"31MAR2024 6:30 pm|01MAY2024 11:00 am", "04MAR2021 9:05 am"},
+	{"sunday 31 march 2024 0:30|monday 1 april 2024 13:00", "thursday 4 march 2021 9:05"},
+	{"31032024|01042024", "04032021"},
+	{"31032024|1042024", "4032021"},
+	{"2024-01-11 13:04 MST", "2021-03-04 09:05 MST"},
+	{"2024-01-11 13:04 CET|2024-07-11 13:04 CEST", "2021-03-04 09:05 CET"},
 	{"May 1, 2024|March 31, 2024", "March 4, 2021"},
 	{"Sunday, 31 March 2024|Monday, 1 April 2024", "Thursday, 4 March 2021"},
 	{"2024年3月31日|2024年4月1日", "2021年3月4日"},
@@ -68,7 +75,7 @@ func TestMidnightMayBeLeftOut(t *testing.T) {
 }
 
 func TestOtherTextIsNotADate(t *testing.T) {
-	for _, cell := range []string{"2024-02-30", "12.30", "2024.03", "1.2.10", "25:00", "2024", "March", "10-20", "1/2", "12345678", "10.1.1.1", "1-2/2024", "A/5 21171"} {
+	for _, cell := range []string{"2024-02-30", "12.30", "2024.03", "1.2.10", "25:00", "2024", "March", "10-20", "1/2", "12345678", "10.1.1.1", "1-2/2024", "1,2,10", "1234567", "A/5 21171"} {
 		for _, order := range Orders {
 			if layout, read := Learn([]string{cell}, order); read != 0 {
 				t.Errorf("%s was read as %s", cell, &layout)

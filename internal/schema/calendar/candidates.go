@@ -34,6 +34,9 @@ func candidates(cell string, order Order) []string {
 	if len(cell) > 64 || !couldBeMoment(cell) {
 		return nil
 	}
+	if len(cell) == len("2012006") && strings.Trim(cell, "0123456789") == "" { // a whole number drops the day's zero
+		cell = "0" + cell
+	}
 	patterns := datePatterns(cell, order)
 	for _, expression := range []*regexp.Regexp{colonClock, dottedClock, compactClock} {
 		match := expression.FindStringSubmatch(cell)
@@ -53,10 +56,16 @@ func candidates(cell string, order Order) []string {
 		patterns = append(patterns, product(dates, clockPatterns(match), zonePatterns(match), []string{year})...)
 	}
 	return slices.DeleteFunc(patterns, func(pattern string) bool {
-		_, err := time.Parse(pattern, cell)
-		return err != nil
+		t, err := time.Parse(pattern, cell)
+		return err != nil || endsInYear(pattern) && !IsRecent(t)
 	})
 }
+
+// endsInYear reports whether a pattern is eight digits with the year last, which many counts would fit.
+func endsInYear(pattern string) bool { return pattern == "02012006" || pattern == "01022006" }
+
+// IsRecent tells 20240331 from a count that happens to spell a date.
+func IsRecent(t time.Time) bool { return t.Year() >= 1850 && t.Year() < 2150 }
 
 // couldBeMoment cheaply rules out words and ordinary numbers.
 func couldBeMoment(cell string) bool {
@@ -65,7 +74,7 @@ func couldBeMoment(cell string) bool {
 	}
 	rest := strings.TrimLeft(strings.TrimPrefix(cell, "-"), "0123456789.")
 	points := strings.Count(cell, ".")
-	return rest != "" || points > 1 || points == 0 && len(cell) >= len("20060102")
+	return rest != "" || points > 1 || points == 0 && len(cell) >= len("2012006")
 }
 
 func clockPatterns(match []string) []string {
@@ -84,14 +93,21 @@ func clockPatterns(match []string) []string {
 	return product(hours, []string{rest}, fractions, []string{half})
 }
 
-// zonePatterns keeps a zone's name as plain text: only an offset says what it means.
+// zonePatterns reads a zone's name as a label: only an offset, UTC or GMT says what it means.
 func zonePatterns(match []string) []string {
 	space, offset, name := match[6], match[7], match[8]
+	names := []string{name}
+	label := strings.Replace(name, strings.TrimSpace(name), zoneName, 1)
+	if namesUniversal(name) {
+		names = []string{name, label}
+	} else if name != "" {
+		names = []string{label, name}
+	}
 	if offset == "" {
-		return []string{name}
+		return names
 	}
 	form := map[int]string{1: "07:00", 3: "07", 5: "0700", 6: "07:00"}[len(offset)]
-	return []string{space + "Z" + form + name, space + "-" + form + name}
+	return product([]string{space + "Z" + form, space + "-" + form}, names)
 }
 
 // datePatterns gives each number in a date its role, and keeps what lies between.
@@ -118,13 +134,13 @@ func datePatterns(date string, order Order) []string {
 		return nil
 	}
 	for n, i := range numbers {
-		choices[i] = numberPatterns(roles[n], widths[n])
+		choices[i] = numberPatterns(roles[n], widths[n], order)
 	}
 	return product(choices...)
 }
 
 // plausible rules out the decimals and version numbers that could pass for
-// dates, such as 2024.03 and 1.2.10, and mixed separators.
+// dates, such as 2024.03 and 1.2.10, lists such as 1,2,10, and mixed separators.
 func plausible(tokens []string, numbers []int) bool {
 	if len(numbers) == 1 {
 		return true
@@ -135,10 +151,10 @@ func plausible(tokens []string, numbers []int) bool {
 		return (separator == "-" || separator == "/") && len(tokens[first])+len(tokens[last]) == 6 || separator == "年"
 	}
 	short := len(strings.Join(tokens[first:last+1], "")) < len("01.02.06")
-	return separator == "年" || separator == tokens[last-1] && (separator != "." || !short)
+	return separator == "年" || separator == tokens[last-1] && separator != "," && (separator != "." || !short)
 }
 
-// rolesOf names the numbers of a date by the letters y, m and d, or c for 20060102.
+// rolesOf names the numbers of a date by the letters y, m and d, or c for eight digits.
 func rolesOf(widths []int, namedMonth bool, order Order) string {
 	switch {
 	case namedMonth && len(widths) == 1:
@@ -163,10 +179,15 @@ func rolesOf(widths []int, namedMonth bool, order Order) string {
 	return ""
 }
 
-func numberPatterns(role byte, width int) []string {
+// compactDates are the patterns of eight digits. The year may come first in any order of day and month.
+var compactDates = map[Order][]string{
+	YearFirst: {"20060102"}, DayFirst: {"20060102", "02012006"}, MonthFirst: {"20060102", "01022006"},
+}
+
+func numberPatterns(role byte, width int, order Order) []string {
 	switch {
 	case role == 'c':
-		return []string{"20060102"}
+		return compactDates[order]
 	case role == 'y' && width == 4:
 		return []string{"2006"}
 	case role == 'y':

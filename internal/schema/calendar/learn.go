@@ -59,6 +59,11 @@ func bestLayout(cells []string, order Order) (best Layout, ok bool) {
 			}
 		}
 	}
+	for i := 0; i < len(cells) && best.NamesZone() && best.Zone == ""; i++ {
+		if t, ok := best.Parse(cells[i]); ok {
+			best.Zone, _ = t.Zone()
+		}
+	}
 	return best, most > 0
 }
 
@@ -67,8 +72,15 @@ func variants(pattern string) []Layout {
 	if strings.Contains(pattern, "15:") || strings.Contains(pattern, "15.") {
 		layouts = append(layouts, Layout{Patterns: []string{pattern}, ShortHour: true})
 	}
-	if strings.Contains(pattern, "Jan") {
-		layouts = append(layouts, Layout{Patterns: []string{pattern}, Upper: true})
+	if strings.Contains(pattern, "Jan") || strings.Contains(pattern, "Mon") {
+		for _, layout := range layouts {
+			upper, lower := layout, layout
+			upper.Upper, lower.Lower = true, true
+			layouts = append(layouts, upper, lower)
+		}
+	}
+	if endsInYear(pattern) {
+		layouts = append(layouts, Layout{Patterns: []string{pattern}, Unpadded: true})
 	}
 	return layouts
 }
