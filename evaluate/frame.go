@@ -9,6 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/report"
@@ -18,16 +19,23 @@ import (
 // largest bounds values, so that sums of their squares stay finite.
 const largest = 1e100
 
-// frame is a table lined up with the real one.
+// layout is how an input's columns answer to the real table's.
+type layout struct {
+	positions []int // where each of the real table's is in the input, or -1
+	binding   *codec.Binding
+}
+
+func (l *layout) has(j int) bool { return l.positions[j] >= 0 }
+
+// frame is a table, or a batch of one, lined up with the real one.
 type frame struct {
-	table     *table.Table // with the real table's columns
-	positions []int        // where each was in the input, or -1
-	gaps      []bool       // by row, then j
-	cells     method.Cells // the compared columns; NaN is a gap or an unreadable cell
+	*layout
+	table *table.Table // with the real table's columns
+	gaps  []bool       // by row, then j
+	cells method.Cells // the compared columns; NaN is a gap or an unreadable cell
 }
 
 func (f *frame) rows() int            { return len(f.table.Rows) }
-func (f *frame) has(j int) bool       { return f.positions[j] >= 0 }
 func (f *frame) text(i, j int) string { return f.table.Rows[i][j] }
 func (f *frame) isGap(i, j int) bool  { return f.gaps[i*len(f.positions)+j] }
 
@@ -55,15 +63,30 @@ func (r *reading) read(t input) (*frame, error) {
 	if err := t.check(); err != nil {
 		return nil, err
 	}
+	l, err := r.findLayout(t)
+	if err != nil {
+		return nil, err
+	}
+	return r.encode(l, t.Table), nil
+}
+
+// findLayout takes a table, or its first batch.
+func (r *reading) findLayout(t input) (*layout, error) {
 	positions, err := r.match(t)
 	if err != nil {
 		return nil, err
 	}
-	f := &frame{table: r.rearrange(t.Table, positions), positions: positions}
-	var values method.Cells
-	if values, f.gaps, err = r.codec.Values(f.table); err != nil {
+	binding, err := r.codec.Bind(r.rearrange(t.Table, positions))
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t.name, err)
 	}
+	return &layout{positions, binding}, nil
+}
+
+func (r *reading) encode(l *layout, t *table.Table) *frame {
+	f := &frame{layout: l, table: r.rearrange(t, l.positions)}
+	var values method.Cells
+	values, f.gaps = l.binding.Values(f.table)
 	f.cells = method.NewCells(f.rows(), len(r.compared))
 	for c, j := range r.compared {
 		levels := r.literal[j]
@@ -75,7 +98,7 @@ func (r *reading) read(t input) (*frame, error) {
 			f.cells.Row(i)[c] = x
 		}
 	}
-	return f, nil
+	return f
 }
 
 func literalLevel(levels map[string]int, cell string) float64 {

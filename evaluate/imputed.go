@@ -3,10 +3,7 @@ package evaluate
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
-
-	"github.com/dustin/go-humanize/english"
 
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
@@ -83,108 +80,169 @@ type ImputedColumn struct {
 type imputedRun struct {
 	*reading
 	*ImputedResult
-	incomplete, filled, truth *frame // truth may be nil
+	incomplete, filled, truth *cursor // truth may be nil
+	sample                    imputedSample
+	truths                    []moments // by c
 	trial                     *ImputedResult
-	fills                     method.Cells // the filled table, less the observed cells
 	spread                    []report.Table
+}
+
+// imputedSample has the compared values of the same rows of each table.
+type imputedSample struct {
+	incomplete, filled, truth method.Cells
+	fills                     method.Cells // the filled table, less the observed cells
 }
 
 // Imputed judges a filled table against the incomplete one that it was made
 // from. Columns are matched by name, and rows by position.
 func Imputed(ctx context.Context, filled, incomplete *table.Table, options ImputedOptions) (_ *ImputedResult, err error) {
 	defer fault.Recover(&err)
-	run := &imputedRun{ImputedResult: &ImputedResult{Reasons: map[string]string{}}, trial: options.Trial}
-	err = run.readTables(options.input(filled, "the filled table"), options.input(incomplete, "the incomplete table"),
-		options.input(options.Truth, "the truth"), options.Options)
+	judged := options.input(filled, "the filled table")
+	sources := ImputedSources{Filled: judged.source(), Incomplete: options.input(incomplete, "the incomplete table").source()}
+	if options.Truth != nil {
+		sources.Truth = options.input(options.Truth, "the truth").source()
+	}
+	run, err := scoreImputed(ctx, sources, everyRow, options.Options)
 	if err != nil {
 		return nil, err
 	}
-	run.findFills()
-	for j := range run.sources {
-		run.Columns = append(run.Columns, run.judgeColumn(j))
-	}
-	run.total()
+	run.trial = options.Trial
 	if options.Interval > 0 && run.truth != nil {
-		err = run.measureCalibration(options.input(filled, "the filled table"), options.Interval)
+		err = run.measureCalibration(judged, options.Interval)
 	}
 	if err = cmp.Or(err, run.measureSpread(options.Draws, options.Options)); err != nil {
 		return nil, err
 	}
-	_, pairs := run.suite.Trend(ctx, run.incomplete.cells, run.filled.cells)
+	return run.finish(ctx)
+}
+
+// ImputedSources are the tables of [ImputedFrom]. Truth may be left out.
+type ImputedSources struct{ Filled, Incomplete, Truth Source }
+
+// ImputedFrom does what [Imputed] does in constant memory. Counts and errors cover every row.
+// Past half a million cells, the columns' kinds, shapes and medians and the report's charts come from a sample.
+func ImputedFrom(ctx context.Context, sources ImputedSources, options Options) (_ *ImputedResult, err error) {
+	defer fault.Recover(&err)
+	run, err := scoreImputed(ctx, sources, boundedSample, options)
+	if err != nil {
+		return nil, err
+	}
+	return run.finish(ctx)
+}
+
+// scoreImputed learns the columns from the truth if it can, as one may be wholly hidden.
+func scoreImputed(ctx context.Context, sources ImputedSources, size sampleSize, options Options) (*imputedRun, error) {
+	r := &imputedRun{
+		ImputedResult: &ImputedResult{Reasons: map[string]string{}},
+		incomplete:    &cursor{Source: sources.Incomplete},
+		filled:        &cursor{Source: sources.Filled},
+	}
+	if sources.Truth.Open != nil {
+		r.truth = &cursor{Source: sources.Truth}
+	}
+	base := cmp.Or(r.truth, r.incomplete)
+	learned, sample, numbers, err := learnFrom(ctx, base.Source, size, options)
+	if err != nil {
+		return nil, err
+	}
+	r.reading, base.layout = learned, sample.layout
+	if err := r.survey(ctx, numbers); err != nil {
+		return nil, err
+	}
+	r.measureShapes()
+	if r.truth != nil {
+		if err := r.measureErrors(ctx); err != nil {
+			return nil, err
+		}
+	}
+	r.total()
+	return r, nil
+}
+
+func (r *imputedRun) finish(ctx context.Context) (*ImputedResult, error) {
+	_, pairs := r.suite.Trend(ctx, r.sample.incomplete, r.sample.filled)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	run.Summary = summarise(run.page(pairs))
-	return run.ImputedResult, nil
+	r.Summary = summarise(r.page(pairs))
+	return r.ImputedResult, nil
 }
 
-// readTables learns the columns from the truth if it can, as one may be wholly hidden.
-func (r *imputedRun) readTables(filled, incomplete, truth input, options Options) (err error) {
-	if truth.Table == nil {
-		r.reading, r.incomplete, err = newReading(incomplete, options)
-	} else if r.reading, r.truth, err = newReading(truth, options); err == nil {
-		r.incomplete, err = r.read(incomplete)
+// survey counts what became of every cell, and keeps the rows with these numbers.
+func (r *imputedRun) survey(ctx context.Context, numbers []int) error {
+	for _, source := range r.sources {
+		r.Columns = append(r.Columns, ImputedColumn{Name: source.Name, Kind: string(source.Kind)})
 	}
-	if err == nil {
-		r.filled, err = r.read(filled)
+	r.truths = make([]moments, len(r.compared))
+	for _, cells := range []*method.Cells{&r.sample.incomplete, &r.sample.filled, &r.sample.truth, &r.sample.fills} {
+		*cells = method.NewCells(len(numbers), len(r.compared))
 	}
-	for _, t := range []input{filled, truth} {
-		if err == nil && t.Table != nil && len(t.Rows) != len(incomplete.Rows) {
-			err = fault.WithHint(fmt.Errorf("%s has %s, but %s has %d", t.name, english.Plural(len(t.Rows), "row", ""), incomplete.name, len(incomplete.Rows)),
-				"the tables must hold the same rows, in the same order")
+	kept := 0
+	return r.eachRow(ctx, func() {
+		for j := range r.Columns {
+			r.countCell(j, &r.Columns[j].Counts)
 		}
-	}
-	return err
-}
-
-func (r *imputedRun) findFills() {
-	r.fills = method.NewCells(r.filled.rows(), len(r.compared))
-	for i := range r.filled.rows() {
-		for c, j := range r.compared {
-			if r.incomplete.isGap(i, j) {
-				r.fills.Row(i)[c] = r.filled.cells.Row(i)[c]
+		if r.truth != nil {
+			for c, x := range r.truth.values() {
+				r.truths[c].add(x)
 			}
 		}
-	}
+		if kept < len(numbers) && numbers[kept] == r.filled.rows-1 {
+			r.keepRow(kept)
+			kept++
+		}
+	})
 }
 
-func (r *imputedRun) judgeColumn(j int) ImputedColumn {
-	column := ImputedColumn{Name: r.sources[j].Name, Kind: string(r.sources[j].Kind), Counts: r.countCells(j)}
-	c, ok := r.comparedIndex(j)
-	if !ok {
-		return column
-	}
-	observed, fills := r.incomplete.cells.Known(c), r.fills.Known(c)
-	if len(observed) > 0 && len(fills) > 0 {
-		column.Shape = new(1 - metric.Discrepancy(r.suite.Columns[c], observed, fills))
-	}
+func (r *imputedRun) keepRow(i int) {
+	copy(r.sample.incomplete.Row(i), r.incomplete.values())
+	copy(r.sample.filled.Row(i), r.filled.values())
 	if r.truth != nil {
-		r.measureErrors(&column, c, observed)
+		copy(r.sample.truth.Row(i), r.truth.values())
 	}
-	return column
+	for c, j := range r.compared {
+		if r.incomplete.atGap(j) {
+			r.sample.fills.Row(i)[c] = r.filled.values()[c]
+		}
+	}
 }
 
-func (r *imputedRun) countCells(j int) (n Counts) {
+func (r *imputedRun) measureShapes() {
+	for c, j := range r.compared {
+		observed, fills := r.sample.incomplete.Known(c), r.sample.fills.Known(c)
+		if len(observed) > 0 && len(fills) > 0 {
+			r.Columns[j].Shape = new(1 - metric.Discrepancy(r.suite.Columns[c], observed, fills))
+		}
+	}
+}
+
+func (r *imputedRun) countCell(j int, n *Counts) {
 	if !r.incomplete.has(j) || !r.filled.has(j) {
-		return n
+		return
 	}
 	c, compared := r.comparedIndex(j)
-	for i := range r.filled.rows() {
-		before, after := r.incomplete.text(i, j), r.filled.text(i, j)
-		switch {
-		case r.incomplete.isGap(i, j):
-			n.Gaps++
-			if r.filled.isGap(i, j) || compared && math.IsNaN(r.fills.Row(i)[c]) {
-				n.GapsLeft++
-			}
-		case before == after:
-		case canonical(before) == canonical(after), compared && sameValue(r.incomplete.cells.Row(i)[c], r.filled.cells.Row(i)[c]):
-			n.RespelledCells++
-		default:
-			n.ChangedCells++
+	switch before, after := r.incomplete.cell(j), r.filled.cell(j); {
+	case r.incomplete.atGap(j):
+		n.Gaps++
+		if r.filled.atGap(j) || compared && math.IsNaN(r.filled.values()[c]) {
+			n.GapsLeft++
 		}
+	case before == after:
+	case canonical(before) == canonical(after), compared && r.agree(c, r.incomplete, r.filled):
+		n.RespelledCells++
+	default:
+		n.ChangedCells++
 	}
-	return n
+}
+
+// agree reports whether two tables have the same value in a compared column.
+// Levels that were not learned share one number, so their text decides.
+func (r *imputedRun) agree(c int, a, b *cursor) bool {
+	x, levels := a.values()[c], r.suite.Columns[c].Levels
+	if j := r.compared[c]; levels > 0 && x == float64(levels-1) {
+		return canonical(a.cell(j)) == canonical(b.cell(j))
+	}
+	return sameValue(x, b.values()[c])
 }
 
 // sameValue allows for a tool that prints a float's last digit differently.

@@ -9,7 +9,6 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/impugen/impugen/internal/metric"
 	"github.com/impugen/impugen/internal/report"
 	"github.com/impugen/impugen/table"
 )
@@ -36,8 +35,8 @@ func (r *imputedRun) measureCalibration(filled input, level float64) error {
 		result, chances := calibration{name: r.name(c)}, r.appended(filled, j, "_probability")
 		bounded := r.appended(filled, j, "_lower") >= 0 && r.suite.Columns[c].Levels == 0
 		var stated, hits, widths []float64
-		for i := range r.fills.Len() {
-			fill, truth, low, high := r.fills.Row(i)[c], r.truth.cells.Row(i)[c], lower.cells.Row(i)[c], upper.cells.Row(i)[c]
+		for i := range r.sample.fills.Len() {
+			fill, truth, low, high := r.sample.fills.Row(i)[c], r.sample.truth.Row(i)[c], lower.cells.Row(i)[c], upper.cells.Row(i)[c]
 			switch {
 			case math.IsNaN(fill + truth):
 			case bounded:
@@ -51,8 +50,7 @@ func (r *imputedRun) measureCalibration(filled input, level float64) error {
 			continue
 		}
 		if result.stated, result.measured = stat.Mean(stated, nil), stat.Mean(hits, nil); bounded {
-			_, deviation := metric.Standard(r.truth.cells.Known(c))
-			result.width, r.Columns[j].Coverage = new(stat.Mean(widths, nil)/deviation), new(result.measured)
+			result.width, r.Columns[j].Coverage = new(stat.Mean(widths, nil)/r.truths[c].deviation()), new(result.measured)
 		}
 		r.calibrations = append(r.calibrations, result)
 	}

@@ -1,8 +1,8 @@
 package evaluate
 
 import (
+	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -13,28 +13,82 @@ import (
 // extremeZ is how many deviations from its mean a true value may lie and still be scored.
 const extremeZ = 100
 
-// measureErrors scores the filled cells whose truth is known, and a constant fill of the same cells.
-func (r *imputedRun) measureErrors(column *ImputedColumn, c int, observed []float64) {
-	known, levels := r.truth.cells.Known(c), r.suite.Columns[c].Levels
-	mean, deviation := metric.Standard(known)
-	var fills, truths []float64
-	for i := range r.fills.Len() {
-		switch fill, truth := r.fills.Row(i)[c], r.truth.cells.Row(i)[c]; {
-		case math.IsNaN(fill + truth):
-		case levels == 0 && math.Abs(truth-mean) >= extremeZ*deviation:
-			column.ExtremeCells++
-		default:
-			fills, truths = append(fills, fill), append(truths, truth)
-		}
-	}
-	if column.ScoredCells = len(fills); len(fills) == 0 {
+// moments are a running mean and sum of squared deviations, by Welford's method.
+type moments struct{ n, mean, squares float64 }
+
+func (m *moments) add(x float64) {
+	if math.IsNaN(x) {
 		return
 	}
-	if len(observed) == 0 {
-		observed = known
+	m.n++
+	step := x - m.mean
+	m.mean += step / m.n
+	m.squares += step * (x - m.mean)
+}
+
+// deviation is the population's, or 1 where the values do not vary.
+func (m *moments) deviation() float64 {
+	if m.squares == 0 {
+		return 1
 	}
-	constant := slices.Repeat([]float64{typical(observed, levels)}, len(fills))
-	column.Errors, column.Reference = errorsOf(fills, truths, levels, deviation), errorsOf(constant, truths, levels, deviation)
+	return math.Sqrt(m.squares / m.n)
+}
+
+// errorSums add up one way of filling a column.
+type errorSums struct{ absolute, squared, hits float64 }
+
+func (s *errorSums) add(difference float64, hit bool) {
+	s.absolute += math.Abs(difference)
+	s.squared += difference * difference
+	s.hits += oneIf(hit)
+}
+
+func (s errorSums) errors(cells, levels int, deviation float64) Errors {
+	switch n := float64(cells); {
+	case cells == 0:
+		return Errors{}
+	case levels > 0:
+		return Errors{Accuracy: new(s.hits / n)}
+	default:
+		return Errors{MAE: new(s.absolute / n / deviation), RMSE: new(math.Sqrt(s.squared/n) / deviation)}
+	}
+}
+
+// measureErrors scores the filled cells whose truth is known, and a constant fill of the same cells.
+func (r *imputedRun) measureErrors(ctx context.Context) error {
+	ours, reference := make([]errorSums, len(r.compared)), make([]errorSums, len(r.compared))
+	constants := r.constantFills()
+	err := r.eachRow(ctx, func() {
+		for c, j := range r.compared {
+			switch fill, truth := r.filled.values()[c], r.truth.values()[c]; {
+			case !r.incomplete.atGap(j) || math.IsNaN(fill+truth):
+			case r.suite.Columns[c].Levels == 0 && math.Abs(truth-r.truths[c].mean) >= extremeZ*r.truths[c].deviation():
+				r.Columns[j].ExtremeCells++
+			default:
+				r.Columns[j].ScoredCells++
+				ours[c].add(fill-truth, r.agree(c, r.truth, r.filled))
+				reference[c].add(constants[c]-truth, constants[c] == truth)
+			}
+		}
+	})
+	for c, j := range r.compared {
+		column, levels, deviation := &r.Columns[j], r.suite.Columns[c].Levels, r.truths[c].deviation()
+		column.Errors = ours[c].errors(column.ScoredCells, levels, deviation)
+		column.Reference = reference[c].errors(column.ScoredCells, levels, deviation)
+	}
+	return err
+}
+
+// constantFills takes the truth's typical value for a column that is wholly hidden.
+func (r *imputedRun) constantFills() (constants []float64) {
+	for c, column := range r.suite.Columns {
+		observed := r.sample.incomplete.Known(c)
+		if len(observed) == 0 {
+			observed = r.sample.truth.Known(c)
+		}
+		constants = append(constants, typical(observed, column.Levels))
+	}
+	return constants
 }
 
 // typical is the median, or the commonest level.
@@ -43,23 +97,6 @@ func typical(values []float64, levels int) float64 {
 		return float64(floats.MaxIdx(metric.LevelCounts(values, levels)))
 	}
 	return metric.Quantile(metric.Sorted(values), 0.5)
-}
-
-func errorsOf(fills, truths []float64, levels int, deviation float64) Errors {
-	n := float64(len(fills))
-	if levels == 0 {
-		return Errors{
-			MAE:  new(floats.Distance(fills, truths, 1) / n / deviation),
-			RMSE: new(floats.Distance(fills, truths, 2) / math.Sqrt(n) / deviation),
-		}
-	}
-	var hits float64
-	for i := range fills {
-		if fills[i] == truths[i] {
-			hits++
-		}
-	}
-	return Errors{Accuracy: new(hits / n)}
 }
 
 // total sums the counts and averages the scores. Gaps count in compared columns alone.

@@ -15,11 +15,14 @@ import (
 func (r *imputedRun) page(pairs []metric.Pair) report.Page {
 	page := report.Page{
 		Title:   "Imputation report",
-		Subject: fmt.Sprintf("%s in %s and %s.", english.Plural(r.Gaps, "gap", ""), english.Plural(r.filled.rows(), "row", ""), english.Plural(len(r.compared), "column", "")),
-		Names:   [2]string{"Observed", "Filled"}, Columns: r.reportColumns(r.incomplete.cells, r.fills),
-		SideNames: [2]string{"Before filling", "After filling"}, Sides: [2]method.Cells{r.incomplete.cells, r.filled.cells},
+		Subject: fmt.Sprintf("%s in %s and %s.", english.Plural(r.Gaps, "gap", ""), english.Plural(r.filled.rows, "row", ""), english.Plural(len(r.compared), "column", "")),
+		Names:   [2]string{"Observed", "Filled"}, Columns: r.reportColumns(r.sample.incomplete, r.sample.fills),
+		SideNames: [2]string{"Before filling", "After filling"}, Sides: [2]method.Cells{r.sample.incomplete, r.sample.filled},
 		Pairs: pairs,
 		Notes: append(r.notes, "Filled values may rightly differ from observed ones: best guesses are narrower, and gaps need not fall at random."),
+	}
+	if kept := r.sample.filled.Len(); kept < r.filled.rows {
+		page.Notes = append(page.Notes, fmt.Sprintf("Shapes, medians and charts come from a random %s.", english.Plural(kept, "row", "")))
 	}
 	scored := cmp.Or(r.trial, r.ImputedResult)
 	if scored.ScoredCells > 0 {

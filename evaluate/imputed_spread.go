@@ -20,7 +20,7 @@ func (r *imputedRun) measureSpread(tables []*table.Table, options Options) error
 		return nil
 	}
 	var draws []*frame
-	rows := r.incomplete.rows()
+	rows := r.incomplete.rows
 	for k, t := range tables {
 		draw, err := r.read(options.input(t, fmt.Sprintf("draw %d", k+1)))
 		if err != nil {
@@ -48,7 +48,7 @@ func (r *imputedRun) measureSpread(tables []*table.Table, options Options) error
 // drawnFills lists, for each gap of a column, its value in every draw.
 func (r *imputedRun) drawnFills(draws []*frame, rows, c int) (fills [][]float64) {
 	for i := range rows {
-		if !r.incomplete.isGap(i, r.compared[c]) {
+		if !math.IsNaN(r.sample.incomplete.Row(i)[c]) {
 			continue
 		}
 		values := make([]float64, len(draws))
@@ -63,7 +63,7 @@ func (r *imputedRun) drawnFills(draws []*frame, rows, c int) (fills [][]float64)
 }
 
 func (r *imputedRun) spreadRow(c int, fills [][]float64) report.Row {
-	observed, levels, gaps := r.incomplete.cells.Known(c), r.suite.Columns[c].Levels, float64(len(fills))
+	observed, levels, gaps := r.sample.incomplete.Known(c), r.suite.Columns[c].Levels, float64(len(fills))
 	m, commonest := float64(len(fills[0])), 0.0
 	if levels > 0 {
 		commonest = typical(observed, levels)

@@ -32,7 +32,11 @@ func (a *app) evaluateCommand() *cobra.Command {
 func (a *app) evaluateSyntheticCommand() *cobra.Command {
 	var target string
 	e := &evaluation[*evaluate.SyntheticResult]{app: a, baseFlag: "real"}
-	e.judge = func(ctx context.Context, t evaluatedTables, options evaluate.Options) (*evaluate.SyntheticResult, error) {
+	e.judge = func(ctx context.Context, judged string, options evaluate.Options) (*evaluate.SyntheticResult, error) {
+		t, err := e.readTables(ctx, judged, &options)
+		if err != nil {
+			return nil, err
+		}
 		return evaluate.Synthetic(ctx, t.judged, t.base, evaluate.SyntheticOptions{Options: options, Holdout: t.extra, Target: target})
 	}
 	command := &cobra.Command{
@@ -51,8 +55,21 @@ func (a *app) evaluateSyntheticCommand() *cobra.Command {
 
 func (a *app) evaluateImputedCommand() *cobra.Command {
 	e := &evaluation[*evaluate.ImputedResult]{app: a, baseFlag: "incomplete"}
-	e.judge = func(ctx context.Context, t evaluatedTables, options evaluate.Options) (*evaluate.ImputedResult, error) {
-		return evaluate.Imputed(ctx, t.judged, t.base, evaluate.ImputedOptions{Options: options, Truth: t.extra})
+	e.judge = func(ctx context.Context, judged string, options evaluate.Options) (*evaluate.ImputedResult, error) {
+		var sources [3]evaluate.Source
+		for i, name := range []string{judged, e.base, e.extra} {
+			if name == "" {
+				continue
+			}
+			source, in, err := e.openSource(ctx, name, e.tables.Options)
+			if err != nil {
+				return nil, err
+			}
+			defer in.Close()
+			in.meter.hidden = i > 0 // they are read side by side
+			sources[i] = source
+		}
+		return evaluate.ImputedFrom(ctx, evaluate.ImputedSources{Filled: sources[0], Incomplete: sources[1], Truth: sources[2]}, options)
 	}
 	command := &cobra.Command{
 		Use:     "imputed FILE --incomplete TABLE",
@@ -70,7 +87,7 @@ func (a *app) evaluateImputedCommand() *cobra.Command {
 type evaluation[R evaluate.Result] struct {
 	*app
 	baseFlag string
-	judge    func(context.Context, evaluatedTables, evaluate.Options) (R, error)
+	judge    func(ctx context.Context, judged string, options evaluate.Options) (R, error)
 
 	base, extra string
 	json        bool
@@ -131,18 +148,22 @@ func (e *evaluation[R]) evaluate(ctx context.Context, judged string) (result R, 
 	if err != nil {
 		return result, err
 	}
-	options := e.evaluateOptions(columns)
+	return e.judge(ctx, judged, e.evaluateOptions(columns))
+}
+
+// readTables reads the tables into memory, and names them in the options.
+func (e *evaluation[R]) readTables(ctx context.Context, judged string, options *evaluate.Options) (_ evaluatedTables, err error) {
 	options.Names = map[*table.Table]string{}
 	var tables [3]*table.Table
 	for i, name := range []string{judged, e.base, e.extra} {
 		if name != "" {
 			if tables[i], err = e.readTable(ctx, name, e.tables.Options); err != nil {
-				return result, err
+				return evaluatedTables{}, err
 			}
 			options.Names[tables[i]] = store.Display(name)
 		}
 	}
-	return e.judge(ctx, evaluatedTables{tables[0], tables[1], tables[2]}, options)
+	return evaluatedTables{tables[0], tables[1], tables[2]}, nil
 }
 
 func (e *evaluation[R]) print(result R) error {

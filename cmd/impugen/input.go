@@ -70,7 +70,7 @@ func (in *input) tellGuesses() {
 }
 
 func (in *input) Rewind() error {
-	in.rows, in.meter = 0, in.meter.newMeter(in.meter.label)
+	in.rows, in.meter = 0, &meter{console: in.meter.console, label: in.meter.label, hidden: in.meter.hidden}
 	return in.Source.Rewind()
 }
 

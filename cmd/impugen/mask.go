@@ -11,7 +11,6 @@ import (
 
 	"github.com/impugen/impugen/evaluate"
 	"github.com/impugen/impugen/internal/report"
-	"github.com/impugen/impugen/internal/store"
 	"github.com/impugen/impugen/table"
 )
 
@@ -53,35 +52,32 @@ func (c *maskCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	defer sink.Abort()
-	masked, err := c.mask(command.Context(), args[0])
+	masked, err := c.mask(command.Context(), sink, args[0])
 	if err != nil {
-		return err
-	}
-	if err := sink.Write(masked.Table); err != nil {
 		return err
 	}
 	if err := c.commitTable(sink); err != nil {
 		return err
 	}
-	cells := len(masked.Table.Rows) * len(masked.Table.Columns)
-	c.notef("hid %s of %s (%s)", commas(masked.Hidden), english.Plural(cells, "cell", ""), report.Percent(float64(masked.Hidden)/float64(cells)))
+	c.notef("hid %s of %s (%s)", commas(masked.Hidden), english.Plural(masked.Cells, "cell", ""), report.Percent(float64(masked.Hidden)/float64(masked.Cells)))
 	if masked.Drivers != nil {
 		c.notef("the gaps depend on %s", report.List(masked.Drivers))
 	}
 	return nil
 }
 
-func (c *maskCommand) mask(ctx context.Context, name string) (*evaluate.Masked, error) {
+func (c *maskCommand) mask(ctx context.Context, sink table.Writer, name string) (*evaluate.Masked, error) {
 	columns, err := c.columns.options()
 	if err != nil {
 		return nil, err
 	}
-	data, err := c.readTable(ctx, name, c.tables.Options)
+	source, in, err := c.openSource(ctx, name, c.tables.Options)
 	if err != nil {
 		return nil, err
 	}
+	defer in.Close()
+	in.meter = c.newOutputMeter("masking", c.tables)
 	c.pickSeed()
 	c.options.Options = c.evaluateOptions(columns)
-	c.options.Names = map[*table.Table]string{data: store.Display(name)}
-	return evaluate.Mask(data, c.options)
+	return evaluate.MaskTo(ctx, sink, source, c.options)
 }

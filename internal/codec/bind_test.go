@@ -49,8 +49,8 @@ func asTyped() *table.Table {
 func TestAModelServesTheSameDataInAnotherFormat(t *testing.T) {
 	for _, source := range []func() *table.Table{asText, asTyped} {
 		c, _ := fit(t, source(), "columns: {grade: {kind: category}}")
-		text, _, _ := c.Values(asText())
-		if values, _, _ := c.Values(asTyped()); fmt.Sprint(values) != fmt.Sprint(text) {
+		text, _ := must(c.Bind(asText())).Values(asText())
+		if values, _ := must(c.Bind(asTyped())).Values(asTyped()); fmt.Sprint(values) != fmt.Sprint(text) {
 			t.Errorf("typed values are %v, and text ones %v", values, text)
 		}
 		for want, input := range map[string]*table.Table{
@@ -101,9 +101,10 @@ func TestTextIsRespelledForTypedFormats(t *testing.T) {
 
 func TestValuesTellGapsFromUnseenLevels(t *testing.T) {
 	c, _ := fit(t, rowsOf("colour|n|five", "red|1|5", "blue|2|5", "red|3|5"), "")
-	values, gaps, err := c.Values(rowsOf("n|colour", "3.0|green", "|blue"))
-	if err != nil || fmt.Sprint(values.Values, gaps) != "[2 3 NaN 1 NaN NaN] [false false true false true true]" {
-		t.Errorf("%v %v %v", values.Values, gaps, err)
+	other := rowsOf("n|colour", "3.0|green", "|blue")
+	values, gaps := must(c.Bind(other)).Values(other)
+	if fmt.Sprint(values.Values, gaps) != "[2 3 NaN 1 NaN NaN] [false false true false true true]" {
+		t.Errorf("%v %v", values.Values, gaps)
 	}
 	if c.Label(0, 2) != "(unseen)" || c.Label(2, math.NaN()) != "5" || c.Sources()[2].Modelled {
 		t.Errorf("labels %s and %s", c.Label(0, 2), c.Label(2, 0))

@@ -43,7 +43,10 @@ func exercise(data []byte, sample *table.Table) error {
 	g := c.Generator(0, false)
 	g.Columns()
 	decodeAll(g, cells, rowKeys(3))
-	_, _, err := c.Values(sample)
+	b, err := c.Bind(sample)
+	if err == nil {
+		b.Values(sample)
+	}
 	return err
 }
 

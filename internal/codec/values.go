@@ -34,11 +34,8 @@ func (c *Codec) Sources() []Source {
 // schema's order, and marks its gaps in a mask laid out alike. Gaps, absent or
 // unmodelled columns and unreadable cells are NaN. An unseen level is Column.Levels.
 // In a constant column, the constant is 0 and anything else is 1.
-func (c *Codec) Values(t *table.Table) (values method.Cells, gaps []bool, err error) {
-	b, err := c.Bind(t)
-	if err != nil {
-		return values, nil, err
-	}
+func (b *Binding) Values(t *table.Table) (values method.Cells, gaps []bool) {
+	c := b.codec
 	values = method.NewCells(len(t.Rows), len(c.data.Fields))
 	gaps = slices.Repeat([]bool{true}, len(values.Values))
 	for i, row := range t.Rows {
@@ -49,7 +46,7 @@ func (c *Codec) Values(t *table.Table) (values method.Cells, gaps []bool, err er
 			}
 		}
 	}
-	return values, gaps, nil
+	return values, gaps
 }
 
 func (c *Codec) plainValue(column *boundColumn, cell string) (value float64, gap bool) {
