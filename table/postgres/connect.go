@@ -62,10 +62,12 @@ func parse(url string) (*pgx.ConnConfig, error) {
 	return config, nil
 }
 
-// settings fix how the server spells values, and keep two passes over a table in one order.
-// They are local to the transaction, so they are safe behind a connection pooler.
-const settings = `SET LOCAL DateStyle = 'ISO'; SET LOCAL TimeZone = 'UTC'; SET LOCAL extra_float_digits = 3;
-	SET LOCAL client_encoding = 'UTF8'; SET LOCAL synchronize_seqscans = off; SET LOCAL max_parallel_workers_per_gather = 0`
+// settings fix how the server spells values, keep two passes over a table in one order, and let a
+// transaction wait for the next batch. They are local to it, so they are safe behind a connection pooler.
+// The time zone stays the server's, since queries and views depend on it.
+const settings = `SET LOCAL DateStyle = 'ISO'; SET LOCAL IntervalStyle = 'postgres'; SET LOCAL bytea_output = 'hex';
+	SET LOCAL extra_float_digits = 3; SET LOCAL client_encoding = 'UTF8'; SET LOCAL synchronize_seqscans = off;
+	SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL idle_in_transaction_session_timeout = 0`
 
 // connect opens a connection, and begins a transaction in the given mode.
 func connect(ctx context.Context, url, mode string) (*pgx.Conn, error) {

@@ -12,47 +12,29 @@ import (
 	"github.com/impugen/impugen/table/internal/typed"
 )
 
-const null = `\N`
-
 var copyEscaper = strings.NewReplacer(`\`, `\\`, "\t", `\t`, "\n", `\n`, "\r", `\r`)
 
-// copyText spells a batch in the text format of COPY, for columns of the given types.
-func copyText(batch *table.Table, types []string) (*bytes.Buffer, error) {
-	native, asText := make([]bool, len(types)), make([]bool, len(types))
-	for j, name := range types {
-		native[j] = batch.Columns[j].Native == nativePrefix+name
-		asText[j] = native[j] && tableType(name, "S") == table.Text
-	}
+// copyText spells a batch in the text format of COPY.
+func copyText(batch *table.Table, columns []column) (*bytes.Buffer, error) {
 	text := new(bytes.Buffer)
-	for i, row := range batch.Rows {
-		for j := range row {
-			field, err := copyField(batch, i, j, native[j], asText[j])
+	for i := range batch.Rows {
+		for j := range columns {
+			field, null, err := columns[j].text(batch, i, j)
 			if err != nil {
 				return nil, typed.At(batch, i, j, err)
 			}
 			if j > 0 {
 				text.WriteByte('\t')
 			}
-			text.WriteString(field)
+			if null {
+				text.WriteString(`\N`)
+			} else {
+				text.WriteString(copyEscaper.Replace(field))
+			}
 		}
 		text.WriteByte('\n')
 	}
 	return text, nil
-}
-
-func copyField(batch *table.Table, i, j int, native, asText bool) (_ string, err error) {
-	cell := batch.Rows[i][j]
-	if notNull, ok := batch.Origin.(origin); !ok || !native || batch.Filled(i, j) {
-		cell, err = typed.Cell(batch.Columns[j], cell, asText)
-	} else if cell == "" {
-		if value, ok := notNull[[2]int{i, j}]; ok {
-			return value, nil
-		}
-	}
-	if cell == "" {
-		return null, err
-	}
-	return copyEscaper.Replace(cell), err
 }
 
 // locate restates where the server met a bad value, since it counts from the start of the batch.

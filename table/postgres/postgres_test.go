@@ -42,6 +42,13 @@ func (d database) query(t *testing.T, query string) *table.Table {
 	return data
 }
 
+func (d database) whole(t *testing.T, name string) *table.Table {
+	t.Helper()
+	data, err := d.read(ReadOptions{Table: name})
+	ft.OK(t, err)
+	return data
+}
+
 func (d database) write(data *table.Table, options WriteOptions) error {
 	w, err := Create(context.Background(), string(d), options)
 	if err != nil {
@@ -61,19 +68,36 @@ func TestServer(t *testing.T) {
 	t.Run("names", d.names)
 	t.Run("replacing the table being read", d.replacingTheTableBeingRead)
 	t.Run("a failed write changes nothing", d.aFailedWriteChangesNothing)
+	t.Run("a replaced table keeps its definition", d.definitionIsKept)
+	t.Run("other columns are refused", d.otherColumnsAreRefused)
+	t.Run("sequences move on", d.sequencesMoveOn)
+	t.Run("a table that others refer to", d.parentIsUpdated)
+	t.Run("rules and triggers", d.rulesAndTriggers)
+	t.Run("changes by others", d.changesByOthers)
+	t.Run("a part cannot replace the whole", d.partCannotReplaceWhole)
+	t.Run("privileges", d.privileges)
+	t.Run("nothing idles while a model trains", d.nothingIdles)
+	t.Run("gaps where there can be no null", d.gapsWithoutNulls)
+	t.Run("values are never rounded", d.valuesAreNeverRounded)
+	t.Run("time zones", d.timeZones)
+	t.Run("money, intervals and bytes", d.moneyIntervalsAndBytes)
 	t.Run("reading refusals", d.readingRefusals)
 }
 
 func (d database) roundTrips(t *testing.T) {
-	const name = `odd"; DROP TABLE x; --`
+	tables := 0
 	sameFloat := func(a, b string) bool { // the server has its own rule for exponents
 		x, err := strconv.ParseFloat(a, 64)
 		y, _ := strconv.ParseFloat(b, 64)
 		return a == b || err == nil && x == y && strings.Contains(a, "e")
 	}
 	ft.RoundTrips(t, 20, func(data *table.Table) (*table.Table, error) {
-		if err := d.write(data, WriteOptions{Table: name, Replace: true}); err != nil {
-			return nil, err
+		tables++
+		name := `odd"; DROP TABLE x; --` + strconv.Itoa(tables)
+		for range 2 { // into a new table, and then over its rows
+			if err := d.write(data, WriteOptions{Table: name, Replace: true}); err != nil {
+				return nil, err
+			}
 		}
 		return d.read(ReadOptions{Table: name})
 	}, sameFloat)
@@ -85,7 +109,7 @@ func (d database) typesAndValuesAreKept(t *testing.T) {
 		INSERT INTO typed VALUES (9007199254740993.5, 'NaN', '', 'ok', '2024-03-31 01:30+01', '{"a": 1}', '{1,2}', '\x00'), (NULL, 0.1, NULL, NULL, NULL, NULL, NULL, NULL)`)
 	data, err := d.read(ReadOptions{Table: "typed"})
 	ft.OK(t, err)
-	ft.Want(t, data, `n,x,s,m,at,j,a,b / 9007199254740993.50,_,_,ok,2024-03-31T00:30:00Z,{"a": 1},{1,2},\x00 / _,0.1,_,_,_,_,_,_`)
+	ft.Want(t, data, `n,x,s,m,at,j,a,b / 9007199254740993.50,_,_,ok,2024-03-31T00:30:00Z,{"a": 1},{1,2},AA== / _,0.1,_,_,_,_,_,_`)
 	data.Fill(1, 3, "sad")
 	ft.OK(t, d.write(data, WriteOptions{Table: "Other.copy"}))
 	changed := d.query(t, `SELECT * FROM "Other".copy EXCEPT SELECT * FROM typed`)
@@ -128,7 +152,7 @@ func (d database) replacingTheTableBeingRead(t *testing.T) {
 
 func (d database) aFailedWriteChangesNothing(t *testing.T) {
 	d.exec(t, "CREATE TABLE kept (id int UNIQUE); INSERT INTO kept VALUES (1), (2)")
-	data, replace := d.query(t, "TABLE kept"), WriteOptions{Table: "kept", Replace: true}
+	data, replace := d.whole(t, "kept"), WriteOptions{Table: "kept", Replace: true}
 	ft.WantError(t, d.write(data, WriteOptions{Table: "kept"}), `table "kept" already exists`)
 	data.Fill(1, 0, "1")
 	ft.WantError(t, d.write(data, replace), "duplicate key")
@@ -136,7 +160,8 @@ func (d database) aFailedWriteChangesNothing(t *testing.T) {
 	ft.WantError(t, d.write(data, replace), "row 2, column id")
 	ft.WantError(t, d.write(data, WriteOptions{Table: "never"}), "row 2")
 	d.exec(t, "CREATE TABLE child (id int REFERENCES kept (id) ON DELETE CASCADE)")
-	ft.WantError(t, d.write(data, replace), "other tables refer to it")
+	data.Fill(1, 0, "3")
+	ft.WantError(t, d.write(data, replace), `table "child" refers to it`)
 	ft.Want(t, d.query(t, "SELECT id, to_regclass('never') AS never FROM kept"), "id,never / 1,_ / 2,_")
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -21,18 +22,33 @@ import (
 // Neither is needed if the database has one table.
 type ReadOptions struct{ Table, Query string }
 
-// A Reader streams the rows of a table or a query, in a read-only transaction.
+// A Reader streams the rows of a table or a query, in a read-only transaction that ends with them.
 type Reader struct {
-	conn    *pgx.Conn
-	result  *pgconn.ResultReader
-	columns []table.Column
-	notes   []string
-	offset  int
-	err     error
+	conn        *pgx.Conn
+	result      *pgconn.ResultReader
+	source      source
+	columns     []table.Column
+	families    []string // "" for a column that keeps the server's text
+	moneyPlaces int
+	notes       []string
+	offset      int
+	err         error
 }
 
-// origin is the Origin of a batch: by row and column, the gaps that are not nulls, such as NaN.
-type origin map[[2]int]string
+// A source is where rows were read from, by the ids of tables.
+type source struct {
+	table string   // "" for a query
+	reads []string // every table behind the query or the view
+}
+
+// origin is the Origin of a batch.
+type origin struct {
+	source
+	digest typed.Digest
+	// verbatim has, by row and column, the values that their cells do not give back:
+	// gaps that are not nulls, such as NaN, and intervals.
+	verbatim map[[2]int]string
+}
 
 // Open connects to a postgres:// URL and starts reading.
 func Open(ctx context.Context, url string, options ReadOptions) (*Reader, error) {
@@ -71,8 +87,13 @@ func (r *Reader) tableQuery(ctx context.Context, name string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if found, err := exists(ctx, r.conn, quoted); err != nil || found {
-			return "SELECT * FROM " + quoted, err
+		found, err := exists(ctx, r.conn, quoted)
+		if err != nil {
+			return "", err
+		}
+		if found {
+			r.source.table, err = findID(ctx, r.conn, quoted)
+			return "TABLE " + quoted, err
 		}
 	}
 	tables, err := list(ctx, r.conn, `SELECT CASE WHEN table_schema = current_schema() THEN '' ELSE table_schema || '.' END || table_name
@@ -88,25 +109,21 @@ func (r *Reader) tableQuery(ctx context.Context, name string) (string, error) {
 	return r.tableQuery(ctx, name)
 }
 
-func (r *Reader) describe(ctx context.Context, query string) error {
-	statement, err := r.conn.PgConn().Prepare(ctx, "", query, nil)
-	if err != nil {
+func (r *Reader) describe(ctx context.Context, query string) (err error) {
+	if r.columns, err = describe(ctx, r.conn, query); err != nil {
 		return err
 	}
-	if len(statement.Fields) == 0 {
+	if len(r.columns) == 0 {
 		return fault.WithHint(errors.New("the query gives no columns"), "--query takes one SELECT statement")
 	}
-	var oids []uint32
-	var modifiers []int32
-	for _, field := range statement.Fields {
-		oids, modifiers = append(oids, field.DataTypeOID), append(modifiers, field.TypeModifier)
+	for _, column := range r.columns {
+		r.families = append(r.families, familyOf(column))
 	}
-	types, err := list(ctx, r.conn, `SELECT typcategory::text || format_type(id, modifier)
-		FROM unnest($1::oid[], $2::int[]) WITH ORDINALITY AS f(id, modifier, n) JOIN pg_type ON pg_type.oid = id ORDER BY n`, oids, modifiers)
-	for j, t := range types {
-		category, name := t[:1], t[1:]
-		r.columns = append(r.columns, table.Column{Name: statement.Fields[j].Name, Type: tableType(name, category), Native: nativePrefix + name})
+	if r.moneyPlaces, err = moneyPlaces(ctx, r.conn); err != nil {
+		return err
 	}
+	// Preparing the query has locked every table that it reads.
+	r.source.reads, err = list(ctx, r.conn, "SELECT "+relationID("relation")+" FROM pg_locks WHERE pid = pg_backend_pid() AND locktype = 'relation'")
 	return err
 }
 
@@ -115,16 +132,22 @@ func (r *Reader) Read() (*table.Table, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
-	batch := &table.Table{Columns: slices.Clone(r.columns), Offset: r.offset, Origin: origin{}}
-	r.err = r.fill(batch)
+	from := &origin{source: r.source, verbatim: map[[2]int]string{}}
+	batch := &table.Table{Columns: slices.Clone(r.columns), Offset: r.offset, Origin: from}
+	if r.err = r.fill(batch, from); r.err != nil {
+		_ = r.Close() // training may follow, and should hold no lock
+	}
 	if r.err != nil && (r.err != io.EOF || len(batch.Rows) == 0 && r.offset > 0) {
 		return nil, r.err
+	}
+	if r.offset == 0 {
+		r.settleIntervals(batch, from)
 	}
 	r.offset += len(batch.Rows)
 	return batch, nil
 }
 
-func (r *Reader) fill(batch *table.Table) error {
+func (r *Reader) fill(batch *table.Table, from *origin) error {
 	for bytes := 0; !limit.BatchFull(len(batch.Rows), len(r.columns), bytes); {
 		if !r.result.NextRow() {
 			_, err := r.result.Close()
@@ -133,13 +156,15 @@ func (r *Reader) fill(batch *table.Table) error {
 			}
 			return cmp.Or(err, io.EOF)
 		}
+		from.digest.Add(typed.DigestOf(r.result.Values()))
 		row := make([]string, len(r.columns))
 		for j, value := range r.result.Values() {
 			if value == nil {
 				continue
 			}
-			if row[j] = spell(string(value), r.columns[j].Type); row[j] == "" {
-				batch.Origin.(origin)[[2]int{len(batch.Rows), j}] = string(value)
+			row[j] = spell(string(value), r.families[j], r.moneyPlaces)
+			if row[j] == "" || r.families[j] == "interval" {
+				from.verbatim[[2]int{len(batch.Rows), j}] = string(value)
 			}
 		}
 		size, err := typed.Add(batch, row)
@@ -149,6 +174,23 @@ func (r *Reader) fill(batch *table.Table) error {
 		bytes += size
 	}
 	return nil
+}
+
+// settleIntervals leaves a column of intervals as text if the first batch has months, which are no number of seconds.
+func (r *Reader) settleIntervals(first *table.Table, from *origin) {
+	for j, family := range r.families {
+		if family != "interval" {
+			continue
+		}
+		if !slices.ContainsFunc(first.Rows, func(row []string) bool { return hasMonths(row[j]) }) {
+			r.notes = append(r.notes, fmt.Sprintf("the intervals of column %q are read as seconds", r.columns[j].Name))
+			continue
+		}
+		r.families[j], r.columns[j].Type, first.Columns[j].Type = "", table.Text, table.Text
+		for i, row := range first.Rows {
+			row[j] = from.verbatim[[2]int{i, j}]
+		}
+	}
 }
 
 // Notes says each guess that was made.

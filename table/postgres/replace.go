@@ -3,96 +3,193 @@ package postgres
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/table"
 	"github.com/impugen/impugen/table/internal/typed"
 )
 
-// checkExisting reports whether the table is there, which is an error unless it may be replaced.
-func (w *Writer) checkExisting() (bool, error) {
-	found, err := exists(w.ctx, w.conn, w.target)
-	if err != nil || !found {
-		return false, err
-	}
-	if !w.options.Replace {
-		return false, typed.Exists(w.options.Table)
-	}
-	// TRUNCATE would also remove the rows that a reader cannot see, or that belong to other tables.
-	var blocked bool
-	err = w.conn.QueryRow(w.ctx, `SELECT relkind NOT IN ('r', 'p') OR row_security_active(oid) OR relkind = 'r' AND relhassubclass
-		OR EXISTS (SELECT FROM pg_constraint WHERE confrelid = pg_class.oid AND conrelid != confrelid)
-		FROM pg_class WHERE oid = to_regclass($1)`, w.target).Scan(&blocked)
-	if err == nil && blocked {
-		err = fmt.Errorf("%q cannot be replaced safely: it is a view, has row security, or other tables refer to it", w.options.Table)
-		err = fault.WithHint(err, otherTableHint)
-	}
-	return true, err
-}
-
-const otherTableHint = "write another table with --out-table"
-
-// plan returns the statements that move the staged rows into the table, and a note on what they do.
-func (w *Writer) plan() (statements []string, note string, err error) {
-	found, err := w.checkExisting()
-	if err != nil {
-		return nil, "", err
-	}
-	definitions := typed.Definitions(w.names, w.types)
-	if found {
-		// A query shows a domain as the type beneath it.
-		old, err := w.attributes(`attname || ' ' || CASE WHEN typtype = 'd' THEN format_type(typbasetype, typtypmod) ELSE format_type(atttypid, atttypmod) END`, "true")
-		if err != nil {
-			return nil, "", err
-		}
-		if typed.Extends(w.names, w.types, old) {
-			statements, err = w.refill(definitions[len(old):])
-			return statements, typed.Written(w.options.Table, true, true), err
-		}
-		statements = []string{"DROP TABLE " + w.target}
-	}
-	create := fmt.Sprintf("CREATE TABLE %s (%s)", w.target, strings.Join(definitions, ", "))
-	return append(statements, create, w.copyRows(w.names)), typed.Written(w.options.Table, found, false), nil
-}
-
-// attributes lists an expression for each of the table's columns that meets a condition.
-func (w *Writer) attributes(expression, condition string) ([]string, error) {
-	return list(w.ctx, w.conn, "SELECT ("+expression+`)::text FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid
-		WHERE attrelid = to_regclass($1) AND attnum > 0 AND NOT attisdropped AND `+condition+" ORDER BY attnum", w.target)
-}
-
-// refill keeps the table's definition. Its triggers are off meanwhile, since to them every row would look new.
-func (w *Writer) refill(added []string) (statements []string, err error) {
-	generated, err := w.attributes("attname", "attgenerated != ''")
+// examine describes the table that is to be replaced, unless that would not be safe.
+func (w *Writer) examine() (*target, error) {
+	reasons, err := list(w.ctx, w.conn, obstacles, w.quoted)
 	if err != nil {
 		return nil, err
 	}
-	triggers, err := list(w.ctx, w.conn, "SELECT tgname::text FROM pg_trigger WHERE tgrelid = to_regclass($1) AND NOT tgisinternal AND tgenabled = 'O'", w.target)
+	if len(reasons) > 0 {
+		return nil, typed.Refuse(w.options.Table, "%s", reasons[0])
+	}
+	t, err := findTarget(w.ctx, w.conn, w.quoted)
 	if err != nil {
 		return nil, err
 	}
-	var restore []string
-	for _, trigger := range triggers {
-		statements = append(statements, "ALTER TABLE "+w.target+" DISABLE TRIGGER "+typed.Quote(trigger))
-		restore = append(restore, "ALTER TABLE "+w.target+" ENABLE TRIGGER "+typed.Quote(trigger))
+	needed := []string{"SELECT", "TRUNCATE", "INSERT"}
+	if len(t.children) > 0 {
+		needed = []string{"SELECT", "UPDATE"}
 	}
-	statements = append(statements, "SET CONSTRAINTS ALL IMMEDIATE", "TRUNCATE "+w.target)
-	for _, definition := range added {
-		statements = append(statements, "ALTER TABLE "+w.target+" ADD COLUMN "+definition)
+	lacking, err := list(w.ctx, w.conn, "SELECT p FROM unnest($2::text[]) AS p WHERE NOT has_table_privilege($1::text, p)", w.quoted, needed)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(lacking) > 0:
+		return nil, typed.Refuse(w.options.Table, "this role lacks the privilege %s on it", lacking[0])
+	case len(t.children) > 0 && w.options.NewRows:
+		return nil, typed.HasChildren(w.options.Table, t.children[0])
 	}
-	return append(append(statements, w.copyRows(typed.Without(w.names, generated))), restore...), nil
+	return t, nil
 }
 
-func (w *Writer) copyRows(names []string) string {
-	return fmt.Sprintf("INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT %[2]s FROM %s", w.target, typed.Quote(names...), stage)
+// Check says, from the first batch of the input, whether the output could replace the table's rows.
+// It lets a caller fail before any long work.
+func (w *Writer) Check(input *table.Table) error {
+	if !w.replaces {
+		return nil
+	}
+	matched, err := naming.Match(w.options.Table, w.target.columns, input.Columns, w.options.MoreColumns)
+	if err != nil {
+		return err
+	}
+	if w.options.NewRows {
+		return typed.CheckBlanks(w.options.Table, matched, input.Columns)
+	}
+	return w.checkWhole(input)
 }
 
-func explainDependents(err error) error {
-	const dependentObjects = "2BP01"
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == dependentObjects {
-		return fault.WithHint(err, otherTableHint)
+// checkWhole refuses rows that were selected from the table.
+func (w *Writer) checkWhole(batch *table.Table) error {
+	from, ok := batch.Origin.(*origin)
+	isPart := func(id string) bool { return slices.Contains(w.target.parts, id) }
+	if ok && from.table != w.target.id && slices.ContainsFunc(from.reads, isPart) {
+		return typed.ReadInPart(w.options.Table)
+	}
+	return nil
+}
+
+// replace swaps the table's rows for the staged ones. Its triggers are off meanwhile, since to them every row would look new.
+func (w *Writer) replace() (err error) {
+	if err := w.exec("LOCK TABLE "+w.quoted+" IN EXCLUSIVE MODE", "SET CONSTRAINTS ALL IMMEDIATE"); err != nil {
+		return err
+	}
+	if w.target, err = w.examine(); err != nil {
+		return err
+	}
+	now, err := digestOf(w.ctx, w.conn, w.quoted)
+	if err != nil {
+		return err
+	}
+	if now != w.before || w.read != nil && now != *w.read {
+		return typed.Changed(w.options.Table)
+	}
+	disable, err := w.alterTriggers("DISABLE")
+	if err != nil {
+		return err
+	}
+	enable, err := w.alterTriggers("ENABLE")
+	if err != nil {
+		return err
+	}
+	if err := w.exec(disable...); err != nil {
+		return err
+	}
+	if err := w.refill(); err != nil {
+		return w.explainViolation(err)
+	}
+	if err := w.exec(enable...); err != nil {
+		return err
+	}
+	if w.read != nil {
+		return nil // the rows keep their numbers
+	}
+	return w.advanceSequences()
+}
+
+// alterTriggers returns a statement for each trigger that now fires, on the table or on a partition.
+func (w *Writer) alterTriggers(action string) ([]string, error) {
+	return list(w.ctx, w.conn, "SELECT format('ALTER TABLE ONLY %s "+action+" TRIGGER %I', tgrelid::regclass, tgname) FROM pg_trigger "+
+		"WHERE tgenabled = 'O' AND "+userTrigger+" AND tgrelid IN "+tree, w.quoted)
+}
+
+// refill keeps the order of the rows, unless other tables refer to them and so they cannot be removed.
+func (w *Writer) refill() error {
+	if len(w.target.children) > 0 {
+		return w.update()
+	}
+	if err := w.exec("TRUNCATE " + w.quoted); err != nil {
+		return err
+	}
+	return w.insert()
+}
+
+// update writes each staged row over the row that has its key. No value that is referred to
+// may change, so no foreign key's action runs.
+func (w *Writer) update() error {
+	key, err := attributes(w.ctx, w.conn, w.quoted, `attnum IN (SELECT unnest(columns) FROM (
+		SELECT CASE contype WHEN 'p' THEN conkey ELSE confkey END AS columns FROM pg_constraint
+		WHERE contype = 'p' AND conrelid = attrelid OR confrelid = attrelid ORDER BY contype DESC, conname LIMIT 1) AS first)`)
+	if err != nil {
+		return err
+	}
+	fixed, err := attributes(w.ctx, w.conn, w.quoted, `(attidentity = 'a' OR attname IN (SELECT referred.attname FROM pg_constraint
+		JOIN pg_attribute referred ON referred.attrelid = confrelid AND referred.attnum = ANY (confkey) WHERE confrelid IN `+tree+"))")
+	if err != nil {
+		return err
+	}
+	if key == nil {
+		return typed.Refuse(w.options.Table, "table %q refers to a partition of it, and it has no primary key", w.target.children[0])
+	}
+	var same, set []string
+	for _, c := range w.columns {
+		name := typed.Quote(c.Name)
+		switch {
+		case slices.Contains(key, c.Name):
+			same = append(same, fmt.Sprintf("held.%s = staged.%[1]s", name))
+		case slices.Contains(fixed, c.Name):
+			same = append(same, fmt.Sprintf("held.%s IS NOT DISTINCT FROM staged.%[1]s", name))
+		case !c.Generated:
+			set = append(set, fmt.Sprintf("%s = staged.%[1]s", name))
+		}
+	}
+	statement := fmt.Sprintf("UPDATE %s held SET %s FROM %s staged WHERE %s", w.quoted, strings.Join(set, ", "), stage, strings.Join(same, " AND "))
+	if set == nil {
+		statement = fmt.Sprintf("SELECT FROM %s held WHERE EXISTS (SELECT FROM %s staged WHERE %s)", w.quoted, stage, strings.Join(same, " AND "))
+	}
+	matched, err := w.count(statement)
+	if err == nil && (matched != w.rows || matched != w.before.Rows) {
+		return typed.Refuse(w.options.Table, "table %q refers to it, so the output must have the same keys, and %d of its %d rows are among the output's %d",
+			w.target.children[0], matched, w.before.Rows, w.rows)
 	}
 	return err
+}
+
+// advanceSequences moves each sequence that numbers a column past that column's values. None
+// goes back, since other tables may share it. A rollback does not undo this, so it comes last.
+func (w *Writer) advanceSequences() error {
+	statements, err := list(w.ctx, w.conn, `
+		SELECT format('SELECT setval(%1$L, last) FROM %1$s, (SELECT %2$s(%3$I)::bigint AS last FROM %4$s) AS used
+				WHERE last %5$s last_value OR last = last_value AND NOT is_called', seqrelid::regclass,
+			CASE WHEN seqincrement > 0 THEN 'max' ELSE 'min' END, attname, attrelid::regclass, CASE WHEN seqincrement > 0 THEN '>' ELSE '<' END)
+		FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid JOIN pg_sequence ON seqrelid IN (
+			SELECT objid FROM pg_depend WHERE classid = 'pg_class'::regclass AND refobjid = attrelid AND refobjsubid = attnum AND deptype IN ('a', 'i')
+			UNION SELECT refobjid FROM pg_depend JOIN pg_attrdef ON classid = 'pg_attrdef'::regclass AND objid = pg_attrdef.oid
+			WHERE adrelid = attrelid AND adnum = attnum AND pg_get_expr(adbin, adrelid) LIKE 'nextval(%')
+		WHERE attrelid = $1::text::regclass AND typcategory = 'N' AND NOT attisdropped`, w.quoted)
+	if err != nil {
+		return err
+	}
+	return w.exec(statements...)
+}
+
+// explainViolation says what to do about rows that break a constraint.
+func (w *Writer) explainViolation(err error) error {
+	const integrityViolation, foreignKeyViolation = "23", "23503"
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	switch {
+	case !ok || !strings.HasPrefix(refusal.Code, integrityViolation):
+		return err
+	case refusal.Code == foreignKeyViolation:
+		return typed.BrokenReference(w.options.Table, refusal.Message)
+	}
+	return typed.Refuse(w.options.Table, "%s", refusal.Message)
 }

@@ -1,8 +1,11 @@
 package postgres
 
 import (
+	"context"
 	"regexp"
 	"strings"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/impugen/impugen/table"
 	"github.com/impugen/impugen/table/internal/typed"
@@ -12,20 +15,34 @@ import (
 const nativePrefix = "postgres "
 
 var (
-	modifier = regexp.MustCompile(`\(\d+(,-?\d+)?\)`)
-	typeName = regexp.MustCompile(`^[\pL\w ."]+(\(\d+(,-?\d+)?\))?[a-z ]*(\[\])?$`)
+	modifier = regexp.MustCompile(`\((\d+)(?:,(-?\d+))?\)`)
+	typeName = regexp.MustCompile(`^([\pL\w .]|"[^"]*")+(\([\w,-]+\))?[a-z ]*(\[\])?$`)
+	interval = regexp.MustCompile(`^interval( [a-z ]+)?$`)
 )
+
+// family is a type's name without its size, its precision or an interval's fields.
+func family(name string) string {
+	return interval.ReplaceAllString(modifier.ReplaceAllString(name, ""), "interval")
+}
+
+// familyOf is "" for a column from another format.
+func familyOf(column table.Column) string {
+	if name, ok := strings.CutPrefix(column.Native, nativePrefix); ok {
+		return family(name)
+	}
+	return ""
+}
 
 // tableType takes a type's name and its category in pg_type.
 func tableType(name, category string) table.Type {
-	switch modifier.ReplaceAllString(name, "") {
+	switch family(name) {
 	case "boolean":
 		return table.Boolean
 	case "smallint", "integer", "bigint":
 		return table.Integer
 	case "real", "double precision":
 		return table.Float
-	case "numeric":
+	case "numeric", "money", "interval":
 		return table.Decimal
 	case "date":
 		return table.Date
@@ -40,21 +57,37 @@ func tableType(name, category string) table.Type {
 	return table.Opaque
 }
 
-// spell turns the server's text into the table's. The server takes either.
-func spell(text string, kind table.Type) string {
-	switch {
-	case kind == table.Boolean && text == "t":
-		return "true"
-	case kind == table.Boolean:
-		return "false"
-	case text == "NaN" && (kind == table.Float || kind == table.Decimal):
-		return ""
-	case kind == table.Timestamp && !strings.HasSuffix(text, " BC"):
-		if text = strings.Replace(text, " ", "T", 1); strings.HasSuffix(text, "+00") {
-			return strings.TrimSuffix(text, "+00") + "Z"
+// describe returns the columns of a query. It shows a domain as the type beneath it.
+func describe(ctx context.Context, conn *pgx.Conn, query string) (columns []table.Column, err error) {
+	statement, err := conn.PgConn().Prepare(ctx, "", query, nil)
+	if err != nil {
+		return nil, err
+	}
+	var oids []uint32
+	var modifiers []int32
+	for _, field := range statement.Fields {
+		oids, modifiers = append(oids, field.DataTypeOID), append(modifiers, field.TypeModifier)
+	}
+	types, err := list(ctx, conn, `SELECT typcategory::text || format_type(id, modifier)
+		FROM unnest($1::oid[], $2::int[]) WITH ORDINALITY AS f(id, modifier, n) JOIN pg_type ON pg_type.oid = id ORDER BY n`, oids, modifiers)
+	for j, t := range types {
+		category, name := t[:1], t[1:]
+		columns = append(columns, table.Column{Name: statement.Fields[j].Name, Type: tableType(name, category), Native: nativePrefix + name})
+	}
+	return columns, err
+}
+
+// newType is the type for a column of a new table.
+func newType(ctx context.Context, conn *pgx.Conn, batch *table.Table, j int) (string, error) {
+	// A type from another database, such as an enum, may not exist in this one.
+	name, known := strings.CutPrefix(batch.Columns[j].Native, nativePrefix)
+	if known && typeName.MatchString(name) {
+		err := conn.QueryRow(ctx, "SELECT to_regtype($1) IS NOT NULL", name).Scan(&known)
+		if err != nil || known {
+			return name, err
 		}
 	}
-	return text
+	return defaultType(batch, j), nil
 }
 
 // defaultType is the type for a column that has none of PostgreSQL's.
@@ -68,6 +101,9 @@ func defaultType(batch *table.Table, j int) string {
 		}
 		return "bigint"
 	case table.Float:
+		if typed.Precise(batch, j) {
+			return "numeric"
+		}
 		return "double precision"
 	case table.Decimal:
 		return "numeric"
@@ -80,4 +116,10 @@ func defaultType(batch *table.Table, j int) string {
 		return "timestamp without time zone"
 	}
 	return "text"
+}
+
+// moneyPlaces is the number of decimals that money has in the server's locale.
+func moneyPlaces(ctx context.Context, conn *pgx.Conn) (places int, err error) {
+	err = conn.QueryRow(ctx, "SELECT scale(1::money::numeric)").Scan(&places)
+	return places, err
 }

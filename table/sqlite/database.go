@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
@@ -17,29 +18,36 @@ import (
 // A database is one connection, since temporary tables and transactions belong to one.
 type database struct {
 	ctx  context.Context
+	file fs.FileInfo // nil in memory
 	pool *sql.DB
 	conn *sql.Conn
 }
 
 // open never creates the file. Mode is ro or rw.
 func open(ctx context.Context, path, mode string) (*database, error) {
-	if _, err := os.Stat(path); err != nil {
-		if cause, ok := errors.AsType[*fs.PathError](err); ok {
-			err = cause.Err
-		}
-		return nil, err
+	file, err := os.Stat(path)
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, cause.Err
 	}
-	path, err := filepath.Abs(path)
+	address, err := fileURI(path, mode)
 	if err != nil {
 		return nil, err
 	}
-	address := url.URL{
-		Scheme:   "file",
-		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: "mode=" + mode + "&_pragma=busy_timeout(10000)&_pragma=foreign_keys(0)",
-	}
-	d := &database{ctx: ctx}
-	if d.pool, err = sql.Open("sqlite", address.String()); err != nil {
+	return connect(ctx, address, file)
+}
+
+// inMemory is the address of a database without a file.
+const inMemory = "file::memory:?mode=memory"
+
+func fileURI(path, mode string) (string, error) {
+	path, err := filepath.Abs(path)
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=" + mode}
+	return address.String(), err
+}
+
+func connect(ctx context.Context, address string, file fs.FileInfo) (_ *database, err error) {
+	d := &database{ctx: ctx, file: file}
+	if d.pool, err = sql.Open("sqlite", address+"&_pragma=busy_timeout(10000)&_pragma=foreign_keys(0)"); err != nil {
 		return nil, err
 	}
 	if d.conn, err = d.pool.Conn(ctx); err != nil {
@@ -64,24 +72,47 @@ func (d *database) exec(statements ...string) error {
 	return nil
 }
 
-// list runs a query for one column of text.
-func (d *database) list(query string, args ...any) (values []string, err error) {
+// each passes every row of a query to visit.
+func (d *database) each(query string, visit func(row []any), args ...any) error {
 	rows, err := d.conn.QueryContext(d.ctx, query, args...)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer rows.Close()
-	for rows.Next() {
-		var value string
-		if err := rows.Scan(&value); err != nil {
-			return nil, err
-		}
-		values = append(values, value)
+	names, err := rows.Columns()
+	if err != nil {
+		return err
 	}
-	return values, rows.Err()
+	for rows.Next() {
+		row, err := scanRow(rows, len(names))
+		if err != nil {
+			return err
+		}
+		visit(row)
+	}
+	return rows.Err()
 }
 
-// tables lists tables and views.
-func (d *database) tables() ([]string, error) {
-	return d.list(`SELECT name FROM sqlite_schema WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite\_%' ESCAPE '\' ORDER BY name`)
+func scanRow(rows *sql.Rows, width int) ([]any, error) {
+	row, targets := make([]any, width), make([]any, width)
+	for j := range row {
+		targets[j] = &row[j]
+	}
+	return row, rows.Scan(targets...)
+}
+
+// list runs a query for one column of text.
+func (d *database) list(query string, args ...any) (values []string, err error) {
+	err = d.each(query, func(row []any) { values = append(values, fmt.Sprint(row[0])) }, args...)
+	return values, err
+}
+
+// stored wraps a query so that it gives its values as they are stored.
+// A unary plus hides the declared type, from which the driver would turn text into times.
+func stored(query string, width int) string {
+	aliases := make([]string, width)
+	for j := range aliases {
+		aliases[j] = fmt.Sprint("c", j)
+	}
+	return fmt.Sprintf("WITH impugen_rows(%s) AS (%s\n) SELECT +%s FROM impugen_rows", strings.Join(aliases, ", "), query, strings.Join(aliases, ", +"))
 }

@@ -3,8 +3,8 @@ package sqlite
 import (
 	"context"
 	"database/sql"
-	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -19,16 +19,30 @@ type ReadOptions struct{ Table, Query string }
 
 // A Reader yields the rows of a table or a query. It cannot change the database.
 type Reader struct {
-	db      *database
-	rows    *sql.Rows
-	columns []table.Column
-	notes   []string
-	offset  int
-	started bool
+	db        *database
+	rows      *sql.Rows
+	source    source
+	hasRowids bool
+	columns   []table.Column
+	notes     []string
+	offset    int
+	started   bool
 }
 
-// origin is the Origin of a batch: each cell's own value, of whatever storage class.
-type origin [][]any
+// A source is where rows were read from.
+type source struct {
+	file  fs.FileInfo
+	table string   // "" for a query or a view
+	reads []string // the tables behind those
+}
+
+// origin is the Origin of a batch.
+type origin struct {
+	source
+	values [][]any // each cell's own, of whatever storage class
+	rowids []any   // nil if the rows have none
+	digest typed.Digest
+}
 
 // Open starts reading.
 func Open(ctx context.Context, path string, options ReadOptions) (*Reader, error) {
@@ -39,7 +53,7 @@ func Open(ctx context.Context, path string, options ReadOptions) (*Reader, error
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{db: db}
+	r := &Reader{db: db, source: source{file: db.file}}
 	if err := r.start(options); err != nil {
 		db.close()
 		return nil, err
@@ -47,45 +61,53 @@ func Open(ctx context.Context, path string, options ReadOptions) (*Reader, error
 	return r, nil
 }
 
-func (r *Reader) start(options ReadOptions) (err error) {
-	query := strings.TrimRight(options.Query, "; \t\r\n")
-	if options.Query == "" {
-		if query, err = r.tableQuery(options.Table); err != nil {
-			return err
-		}
-	}
+func (r *Reader) start(options ReadOptions) error {
 	if err := r.db.exec("PRAGMA query_only = 1"); err != nil {
 		return err
 	}
+	if options.Query == "" {
+		return r.startTable(options.Table)
+	}
+	query := strings.TrimRight(options.Query, "; \t\r\n")
 	if err := r.describe(query); err != nil {
-		if options.Query != "" {
-			return fault.WithHint(err, "--query takes one SELECT statement")
+		return fault.WithHint(err, "--query takes one SELECT statement")
+	}
+	return r.startQuery(stored(query, len(r.columns)))
+}
+
+func (r *Reader) startQuery(query string) (err error) {
+	if r.source.table == "" {
+		if r.source.reads, err = r.db.tablesBehind(query); err != nil {
+			return err
 		}
-		return err
 	}
-	// A unary plus hides the declared type, from which the driver would turn text into times.
-	aliases := make([]string, len(r.columns))
-	for j := range aliases {
-		aliases[j] = fmt.Sprint("c", j)
-	}
-	r.rows, err = r.db.conn.QueryContext(r.db.ctx, fmt.Sprintf("WITH impugen_rows(%s) AS (%s\n) SELECT +%s FROM impugen_rows",
-		strings.Join(aliases, ", "), query, strings.Join(aliases, ", +")))
+	r.rows, err = r.db.conn.QueryContext(r.db.ctx, query)
 	return err
 }
 
-func (r *Reader) tableQuery(name string) (string, error) {
+func (r *Reader) startTable(name string) error {
 	tables, err := r.db.tables()
 	if err != nil {
-		return "", err
+		return err
 	}
 	if name == "" || !slices.ContainsFunc(tables, func(t string) bool { return strings.EqualFold(t, name) }) {
 		var note string
 		if name, note, err = typed.ChooseTable(name, tables); err != nil {
-			return "", err
+			return err
 		}
 		r.notes = append(r.notes, note)
 	}
-	return "SELECT * FROM main." + typed.Quote(name), nil
+	if err := r.describe("SELECT * FROM main." + typed.Quote(name)); err != nil {
+		return err
+	}
+	defined, err := r.db.definition(name)
+	if err != nil {
+		return err
+	}
+	if !defined.isView {
+		r.source.table, r.hasRowids = name, defined.rowid != ""
+	}
+	return r.startQuery(defined.selectAll())
 }
 
 // describe finds the columns. The query is a subquery, so it can only be a SELECT.
@@ -107,10 +129,11 @@ func (r *Reader) describe(query string) error {
 
 // Read returns the next batch, or io.EOF.
 func (r *Reader) Read() (*table.Table, error) {
-	values, err := r.scan()
+	from, err := r.scan()
 	if err != nil {
 		return nil, err
 	}
+	values := from.values
 	if r.started && len(values) == 0 {
 		return nil, io.EOF
 	}
@@ -119,10 +142,10 @@ func (r *Reader) Read() (*table.Table, error) {
 			r.columns[j].Type = tableType(strings.TrimPrefix(column.Native, nativePrefix), values, j)
 		}
 	}
-	batch := &table.Table{Columns: slices.Clone(r.columns), Offset: r.offset, Origin: values}
-	for _, stored := range values {
-		row := make([]string, len(stored))
-		for j, value := range stored {
+	batch := &table.Table{Columns: slices.Clone(r.columns), Offset: r.offset, Origin: from}
+	for _, cells := range values {
+		row := make([]string, len(cells))
+		for j, value := range cells {
 			row[j] = spell(value, r.columns[j].Type)
 		}
 		if _, err := typed.Add(batch, row); err != nil {
@@ -133,19 +156,23 @@ func (r *Reader) Read() (*table.Table, error) {
 	return batch, nil
 }
 
-func (r *Reader) scan() (values origin, err error) {
-	targets := make([]any, len(r.columns))
-	for bytes := 0; !limit.BatchFull(len(values), len(targets), bytes) && r.rows.Next(); {
-		row := make([]any, len(targets))
-		for j := range row {
-			targets[j] = &row[j]
-		}
-		if err := r.rows.Scan(targets...); err != nil {
+func (r *Reader) scan() (*origin, error) {
+	from, width := &origin{source: r.source}, len(r.columns)
+	selected := width
+	if r.hasRowids {
+		selected++
+	}
+	for bytes := 0; !limit.BatchFull(len(from.values), width, bytes) && r.rows.Next(); {
+		row, err := scanRow(r.rows, selected)
+		if err != nil {
 			return nil, err
 		}
-		values, bytes = append(values, row), bytes+size(row)
+		from.digest.Add(typed.DigestOf(row))
+		from.values = append(from.values, row[:width])
+		from.rowids = append(from.rowids, row[width:]...)
+		bytes += size(row)
 	}
-	return values, r.rows.Err()
+	return from, r.rows.Err()
 }
 
 func size(row []any) (bytes int) {

@@ -14,11 +14,16 @@ import (
 func newDatabase(t *testing.T, script string) string {
 	path := filepath.Join(t.TempDir(), "my data #1%.db")
 	ft.OK(t, os.WriteFile(path, nil, 0o600))
+	run(t, path, script)
+	return path
+}
+
+func run(t *testing.T, path, script string) {
+	t.Helper()
 	db, err := open(t.Context(), path, "rw")
 	ft.OK(t, err)
 	defer db.close()
 	ft.OK(t, db.exec(script))
-	return path
 }
 
 func read(path string, options ReadOptions) (*table.Table, error) {
@@ -49,11 +54,21 @@ func query(t *testing.T, path, query string) *table.Table {
 	return data
 }
 
+func whole(t *testing.T, path, name string) *table.Table {
+	t.Helper()
+	data, err := read(path, ReadOptions{Table: name})
+	ft.OK(t, err)
+	return data
+}
+
 func TestRoundTrips(t *testing.T) {
-	path, name := filepath.Join(t.TempDir(), "new.db"), `odd"; DROP TABLE x; --`
+	const name = `odd"; DROP TABLE x; --`
 	ft.RoundTrips(t, 40, func(data *table.Table) (*table.Table, error) {
-		if err := write(path, data, WriteOptions{Table: name, Replace: true}); err != nil {
-			return nil, err
+		path := filepath.Join(t.TempDir(), "new #1%.db")
+		for range 2 { // into a new table, and then over its rows
+			if err := write(path, data, WriteOptions{Table: name, Replace: true}); err != nil {
+				return nil, err
+			}
 		}
 		return read(path, ReadOptions{Table: name})
 	}, nil)
@@ -98,7 +113,7 @@ func TestReplacingTheTableBeingRead(t *testing.T) {
 
 func TestAFailedWriteChangesNothing(t *testing.T) {
 	path := newDatabase(t, "CREATE TABLE t (id INTEGER UNIQUE ON CONFLICT REPLACE); INSERT INTO t VALUES (1), (2)")
-	data := query(t, path, "SELECT * FROM t")
+	data := whole(t, path, "t")
 	ft.WantError(t, write(path, data, WriteOptions{Table: "t"}), `table "t" already exists`)
 	data.Fill(1, 0, "1")
 	ft.WantError(t, write(path, data, WriteOptions{Table: "t", Replace: true}), "UNIQUE")

@@ -2,7 +2,6 @@ package sqlite
 
 import (
 	"encoding/base64"
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -15,16 +14,12 @@ import (
 // A Native is this prefix and the column's declared type, which may be empty.
 const nativePrefix = "sqlite "
 
-var typeName = regexp.MustCompile(`^[\w ]*(\(\d+(, ?\d+)?\))?$`)
+var typeName = regexp.MustCompile(`^[\w ]*(\( *\d+ *(, *\d+ *)?\))?$`)
 
 // declaredType returns the type that a column from SQLite was declared with, if it is safe to put in a statement.
 func declaredType(column table.Column) (string, bool) {
 	declared, ok := strings.CutPrefix(column.Native, nativePrefix)
 	return declared, ok && typeName.MatchString(declared)
-}
-
-func holdsText(declared string) bool {
-	return strings.Contains(declared, "CHAR") || strings.Contains(declared, "TEXT") || strings.Contains(declared, "CLOB")
 }
 
 // tableType goes by the first values, since SQLite holds a column to nothing that it declares.
@@ -103,6 +98,9 @@ func spell(value any, kind table.Type) string {
 // newType is the declared type for a column of the output.
 func newType(batch *table.Table, j int) string {
 	if declared, ok := declaredType(batch.Columns[j]); ok {
+		if declared == "ANY" {
+			return "" // outside a STRICT table, ANY would turn '007' into 7
+		}
 		return declared
 	}
 	switch batch.Columns[j].Type {
@@ -111,35 +109,11 @@ func newType(batch *table.Table, j int) string {
 			return "INTEGER"
 		}
 	case table.Float, table.Decimal:
-		return "REAL"
+		if !typed.Precise(batch, j) {
+			return "REAL"
+		}
 	case table.Boolean, table.Date, table.Time, table.Timestamp:
 		return strings.ToUpper(string(batch.Columns[j].Type))
 	}
 	return "TEXT"
-}
-
-// storedValue parses a cell for a column of the declared type.
-func storedValue(column table.Column, declared, cell string) (any, error) {
-	kind := column.Type
-	isNumber := kind == table.Integer || kind == table.Float || kind == table.Decimal || kind == table.Boolean
-	// SQLite's dates are text, so those that came from it keep their own spelling.
-	asText := strings.HasPrefix(column.Native, nativePrefix) && (holdsText(declared) || !isNumber)
-	cell, err := typed.Cell(column, cell, asText)
-	switch {
-	case err != nil || cell == "":
-		return nil, err
-	case asText || !isNumber || holdsText(declared):
-		return cell, nil
-	case kind == table.Boolean && (cell == "true" || cell == "false"):
-		return cell == "true", nil
-	}
-	if n, err := strconv.ParseInt(cell, 10, 64); err == nil {
-		return n, nil
-	} else if n != 0 && kind == table.Integer {
-		return nil, typed.Misfit(cell, "a 64-bit integer")
-	}
-	if x, err := strconv.ParseFloat(cell, 64); err == nil && !math.IsNaN(x) {
-		return x, nil
-	}
-	return cell, nil
 }

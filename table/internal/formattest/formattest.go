@@ -89,6 +89,21 @@ func RoundTrips(t *testing.T, checks int, through func(*table.Table) (*table.Tab
 	})
 }
 
+// Made is a table that no reader made. Its rows are given as Spell gives them, without the header.
+func Made(rows string, columns ...table.Column) *table.Table {
+	data := &table.Table{Columns: columns}
+	for line := range strings.SplitSeq(rows, " / ") {
+		row := strings.Split(line, ",")
+		for j := range row {
+			if row[j] == "_" {
+				row[j] = ""
+			}
+		}
+		data.Rows = append(data.Rows, row)
+	}
+	return data
+}
+
 // Names lists a table's column names.
 func Names(t *table.Table) (names []string) {
 	for _, column := range t.Columns {

@@ -3,10 +3,10 @@ package typed
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/table"
 )
 
 // Quote makes names into a list of SQL identifiers.
@@ -55,27 +55,28 @@ func Exists(name string) error {
 }
 
 // Written says what became of the output table.
-func Written(name string, existed, keptDefinition bool) string {
-	switch {
-	case keptDefinition:
-		return fmt.Sprintf("replaced the rows of table %q, and kept its keys and indexes", name)
-	case existed:
-		return fmt.Sprintf("replaced table %q; it had other columns, so its keys and indexes are gone", name)
+func Written(name string, replaced bool) string {
+	if replaced {
+		return fmt.Sprintf("replaced the rows of table %q, and kept its definition", name)
 	}
 	return fmt.Sprintf("created table %q", name)
 }
 
-// Extends reports whether a table's columns, each given as "name type", are the first of these.
-func Extends(names, types, old []string) bool {
-	for j, definition := range old {
-		if j >= len(names) || definition != names[j]+" "+types[j] {
-			return false
-		}
+// OriginOf returns a batch's Origin, if it is a T, and the number of columns that were put before those it knows.
+func OriginOf[T any](batch *table.Table) (origin *T, prepended int) {
+	moved, ok := batch.Origin.(table.Prepended)
+	if !ok {
+		moved.Origin = batch.Origin
 	}
-	return true
+	origin, _ = moved.Origin.(*T)
+	return origin, moved.Columns
 }
 
-// Without returns the names that are not among the unwanted.
-func Without(names, unwanted []string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(unwanted, name) })
+// Stored returns a cell for a database, or "" for a gap. In a column of text it keeps its own spelling.
+func Stored(column table.Column, cell string, isText bool) (string, error) {
+	canonical, err := Cell(column, cell, false)
+	if isText && (canonical != "" || err != nil) {
+		return cell, nil
+	}
+	return canonical, err
 }

@@ -1,0 +1,37 @@
+package typed
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/impugen/impugen/table"
+)
+
+// Digits takes a number apart, so that its size is 0.digits × 10^power. Zero has no digits.
+func Digits(number string) (digits string, power int) {
+	mantissa, exponent, _ := strings.Cut(strings.ToLower(strings.TrimLeft(number, "+-")), "e")
+	whole, fraction, _ := strings.Cut(mantissa, ".")
+	power, _ = strconv.Atoi(exponent)
+	digits = strings.TrimLeft(whole+fraction, "0")
+	if digits == "" {
+		return "", 0
+	}
+	return strings.TrimRight(digits, "0"), power + len(digits) - len(fraction)
+}
+
+// FloatRounds reports whether a cell is a number that a float of so many bits would give back as another.
+func FloatRounds(cell string, bits int) bool {
+	x, err := strconv.ParseFloat(cell, bits)
+	if err != nil || !strings.ContainsAny(cell, "0123456789") {
+		return false
+	}
+	digits, power := Digits(cell)
+	back, backPower := Digits(strconv.FormatFloat(x, 'e', -1, bits))
+	return digits != back || power != backPower
+}
+
+// Precise reports whether a batch's column has a number that a float64 would round.
+func Precise(batch *table.Table, column int) bool {
+	return slices.ContainsFunc(Values(batch, column), func(cell string) bool { return FloatRounds(cell, 64) })
+}
