@@ -103,12 +103,13 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	defer c.report.abort()
-	c.tables.Rows = c.options.Rows
+	c.tables.Rows, c.tables.NewRows = c.options.Rows, true
 	sink, err := c.createTable(ctx, c.tables)
 	if err != nil {
 		return err
 	}
 	defer sink.Abort()
+	c.tables.CheckFirst = sink.Check
 	model := origin.model
 	if model == nil {
 		if model, err = c.fitSource(ctx, args[0], origin.fitOptions); err != nil {

@@ -64,11 +64,13 @@ func (c *imputeCommand) run(command *cobra.Command, args []string) error {
 	}
 	defer c.report.abort()
 	c.tables.Twice, c.tables.Highlight = origin.model == nil || c.needsGapColumns() || c.options.Draws > 0, c.mark
+	c.tables.MoreColumns = c.mark || c.options.Interval > 0 || c.options.Draws > 0
 	sink, err := c.createTable(ctx, c.tables)
 	if err != nil {
 		return err
 	}
 	defer sink.Abort()
+	c.tables.CheckFirst = sink.Check
 	in, err := c.openTable(ctx, args[0], c.tables.Options)
 	if err != nil {
 		return err

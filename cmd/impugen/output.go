@@ -30,8 +30,11 @@ func (e outputError) Unwrap() error { return e.error }
 
 type blamelessSink struct{ store.Sink }
 
-func (s blamelessSink) Write(batch *table.Table) error {
-	if err := s.Sink.Write(batch); err != nil {
+func (s blamelessSink) Write(batch *table.Table) error { return ofOutput(s.Sink.Write(batch)) }
+func (s blamelessSink) Check(input *table.Table) error { return ofOutput(s.Sink.Check(input)) }
+
+func ofOutput(err error) error {
+	if err != nil {
 		return outputError{err}
 	}
 	return nil

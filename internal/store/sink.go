@@ -42,6 +42,8 @@ func (s namedSink) Write(batch *table.Table) error {
 	return named(s.display, s.Sink.Write(batch))
 }
 
+func (s namedSink) Check(input *table.Table) error { return named(s.display, s.Sink.Check(input)) }
+
 func (s namedSink) Commit() error {
 	defer s.Abort()
 	if err := s.ctx.Err(); err != nil {
@@ -91,6 +93,8 @@ func createFile(name string, options Options, newWriter func(io.Writer) writer) 
 	}
 	return fileSink{newWriter(out), out}, nil
 }
+
+func (fileSink) Check(*table.Table) error { return nil }
 
 func (s fileSink) Commit() error {
 	if err := s.Close(); err != nil {

@@ -50,6 +50,9 @@ func (s *source) Read() (*table.Table, error) {
 	if err == io.EOF {
 		s.notes = s.reader.Notes()
 	}
+	if err == nil && batch.Offset == 0 && s.options.CheckFirst != nil {
+		return batch, s.options.CheckFirst(batch)
+	}
 	return batch, named(Display(s.input.name), err)
 }
 

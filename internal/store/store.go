@@ -23,6 +23,10 @@ type Options struct {
 
 	// Rows is how many rows will be written, if that is known, so that too many are refused at once.
 	Rows int
+	// NewRows says that the output's rows are generated, and MoreColumns that it has columns besides the input's.
+	NewRows, MoreColumns bool
+	// CheckFirst, if set, may refuse an input by its first batch.
+	CheckFirst func(*table.Table) error
 	// Twice says that Rewind will be called, so that a stream must be kept in a temporary file.
 	Twice bool
 	// Stdin and Stdout are what "-" means, if not the process's own.
@@ -48,6 +52,8 @@ type Source interface {
 // A Sink is an output in progress, which nobody sees before Commit. Its errors name it.
 type Sink interface {
 	table.Writer
+	// Check refuses, from the input's first batch, an output that could not be written.
+	Check(input *table.Table) error
 	Commit() error
 	// Abort discards the output. After Commit it does nothing, so it can be deferred.
 	Abort()

@@ -58,7 +58,7 @@ var sqliteFormat = format{
 	},
 	create: func(ctx context.Context, name string, o Options) (Sink, error) {
 		stem := strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
-		return sqlite.Create(ctx, name, sqlite.WriteOptions{Table: cmp.Or(o.OutTable, o.Table, stem), Replace: o.Replace})
+		return sqlite.Create(ctx, name, sqlite.WriteOptions{Table: cmp.Or(o.OutTable, o.Table, stem), Replace: o.Replace, NewRows: o.NewRows, MoreColumns: o.MoreColumns})
 	},
 }
 
@@ -68,6 +68,6 @@ var postgresFormat = format{
 		return postgres.Open(ctx, in.name, postgres.ReadOptions{Table: o.Table, Query: o.Query})
 	},
 	create: func(ctx context.Context, url string, o Options) (Sink, error) {
-		return postgres.Create(ctx, url, postgres.WriteOptions{Table: cmp.Or(o.OutTable, o.Table), Replace: o.Replace})
+		return postgres.Create(ctx, url, postgres.WriteOptions{Table: cmp.Or(o.OutTable, o.Table), Replace: o.Replace, NewRows: o.NewRows, MoreColumns: o.MoreColumns})
 	},
 }

@@ -147,3 +147,12 @@ func TestReadingRefusals(t *testing.T) {
 	_, err = read(path, ReadOptions{})
 	ft.WantError(t, err, "not a database")
 }
+
+func TestNumbersThatStartWithABatchOfNulls(t *testing.T) {
+	path := newDatabase(t, `CREATE TABLE t (n BIGINT, x DOUBLE);
+		WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 5000) INSERT INTO t SELECT NULL, NULL FROM n;
+		INSERT INTO t VALUES (1, 1.5)`)
+	if columns := whole(t, path, "t").Columns; columns[0].Type != table.Integer || columns[1].Type != table.Float {
+		t.Errorf("got %+v", columns)
+	}
+}

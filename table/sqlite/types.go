@@ -23,6 +23,7 @@ func declaredType(column table.Column) (string, bool) {
 }
 
 // tableType goes by the first values, since SQLite holds a column to nothing that it declares.
+// Where those are all null, the declaration is the best guess.
 func tableType(declared string, values [][]any, j int) table.Type {
 	kind, flags := table.Integer, strings.HasPrefix(declared, "BOOL")
 	seen := false
@@ -49,8 +50,10 @@ func tableType(declared string, values [][]any, j int) table.Type {
 		return timeType(declared, values, j)
 	case seen && kind == table.Integer && !strings.Contains(declared, "INT") && (declared == "NUMERIC" || strings.Contains(declared, "(")):
 		return table.Float // a decimal column stores its whole values as integers
-	case seen:
+	case seen || strings.Contains(declared, "INT"):
 		return kind
+	case affinityOf(declared, false) == realAffinity:
+		return table.Float
 	}
 	return table.Text
 }
