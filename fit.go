@@ -78,11 +78,11 @@ func Fit(ctx context.Context, data table.Reader, options FitOptions) (_ *Model, 
 	if err != nil {
 		return nil, err
 	}
-	if rows.total < minRows {
+	idle := options.OwnGapsOnly && rows.whole() && !slices.ContainsFunc(s.Columns, hasGapsToFill)
+	if rows.total == 0 || rows.total < minRows && !idle {
 		return nil, fmt.Errorf("a fit needs at least %d rows, and the table has %d", minRows, rows.total)
 	}
 	m := &Model{method: chosen, source: source{Rows: rows.total, Dialect: rows.Dialect, ImputeOnly: options.imputeOnly(), KeysByValues: true}}
-	idle := options.OwnGapsOnly && rows.whole() && !slices.ContainsFunc(s.Columns, hasGapsToFill)
 	cells, err := m.fitSource(s, rows, options)
 	if err != nil {
 		return nil, err

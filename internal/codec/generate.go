@@ -139,7 +139,7 @@ func (g *Generator) Decode(cells, known []float64, key uint64, number int) []str
 		case f.coder == nil:
 			row[j] = f.around(f.Identifier.fresh(random.Key(g.seed, identifierStream, uint64(j)), uint64(number)))
 		default:
-			row[j] = f.around(f.coder.decode(valueAt(values, f.cell), chanceOf(key, j)))
+			row[j] = f.around(invent(f.coder, valueAt(values, f.cell), chanceOf(key, j)))
 		}
 	}
 	return row

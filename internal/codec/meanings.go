@@ -88,6 +88,8 @@ func levelsType(column schema.Column, names []string) table.Type {
 		return table.Boolean
 	case column.Style == nil || column.Style.Digits > 18:
 		return table.Text
+	case column.Style.Places > 0 && !column.Style.FitFloats(names):
+		return table.Text
 	case column.Style.Places > 0:
 		return table.Float
 	}

@@ -17,11 +17,13 @@ import (
 // number is a column of decimals, integers or amounts.
 type number struct {
 	// Min and Max are the extremes observed within the declared bounds.
-	Min   float64     `json:"min"`
-	Max   float64     `json:"max"`
-	Step  float64     `json:"step,omitempty"`
-	Usual *coarseGrid `json:"usual,omitempty"`
-	Huge  *huge       `json:"huge,omitempty"`
+	Min    float64     `json:"min"`
+	Max    float64     `json:"max"`
+	Step   float64     `json:"step,omitempty"`
+	Usual  *coarseGrid `json:"usual,omitempty"`
+	Huge   *huge       `json:"huge,omitempty"`
+	Limits *limits     `json:"limits,omitempty"`
+	Flags  []flag      `json:"flags,omitempty"`
 
 	style     numeral.Style
 	low, high float64 // the declared bounds
@@ -31,18 +33,24 @@ func fitNumber(seen *observed) (*number, table.Type, error) {
 	n := new(number)
 	n.adopt(seen.Column)
 	values := make([]float64, 0, len(seen.cells))
+	limits, flagged := map[string]int{}, map[string][]float64{}
 	outside, infinite, words := 0, false, false
 	for _, cell := range seen.cells {
-		x, ok := n.style.Parse(trim(cell))
+		r, ok := n.style.Read(trim(cell))
 		switch {
 		case !ok:
 			words = true
-		case !schema.Learnable(x):
+		case r.Side != 0:
+			limits[trim(cell)]++
+		case !schema.Learnable(r.Value):
 			infinite = true
-		case n.usable(x):
-			values = append(values, x)
-		default:
+		case !n.usable(r.Value):
 			outside++
+		case r.Flag != "":
+			flagged[r.Flag] = append(flagged[r.Flag], r.Value)
+			fallthrough
+		default:
+			values = append(values, r.Value)
 		}
 	}
 	if err := seen.checkBounds(outside, len(values)); err != nil {
@@ -51,18 +59,37 @@ func fitNumber(seen *observed) (*number, table.Type, error) {
 	slices.Sort(values)
 	n.Min, n.Max = values[0], values[len(values)-1]
 	size := max(-n.Min, n.Max)
-	if n.style.Places == 0 && n.style.Exponent == nil && size >= 1<<53 && size < 1e40 {
+	if n.style.Places == 0 && n.style.Exponent == nil && !n.style.Annotated() && size >= 1<<53 && size < 1e40 {
 		n.Step, n.Huge = 1, fitHuge(seen.cells, n)
-		return n, n.Huge.tableType(), nil
+	} else {
+		n.Step, n.Usual = gridStep(values, n.style.Precision), fitCoarseGrid(values, n.style.Places)
+		n.Flags = fitFlags(flagged, values)
+		n.fitLimits(limits, values)
 	}
-	n.Step, n.Usual = gridStep(values, n.style.Precision), fitCoarseGrid(values, n.style.Places)
 	if words {
 		return n, table.Text, nil
 	}
-	if n.style.Places > 0 || n.style.MinPlaces > 0 || infinite || size >= 1<<53 {
-		return n, table.Float, nil
+	return n, n.tableType(seen.cells, infinite), nil
+}
+
+// maxDecimalDigits is the most that the decimals of typed formats hold.
+const maxDecimalDigits = 38
+
+// tableType is the type that holds every digit of the cells.
+func (n *number) tableType(cells []string, infinite bool) table.Type {
+	size := max(-n.Min, n.Max)
+	tooLong := !n.style.FitFloats(cells)
+	switch {
+	case n.Huge != nil:
+		return n.Huge.tableType()
+	case tooLong && (infinite || n.style.Exponent != nil || size >= math.Pow10(maxDecimalDigits-n.style.Places)):
+		return table.Text
+	case tooLong:
+		return table.Decimal
+	case n.style.Places > 0 || n.style.MinPlaces > 0 || infinite || size >= 1<<53:
+		return table.Float
 	}
-	return n, table.Integer, nil
+	return table.Integer
 }
 
 // checkBounds tells of the values that declared bounds leave out.
@@ -91,7 +118,7 @@ func (n *number) prepare(column schema.Column) error {
 	if n.Min > n.Max || !schema.Learnable(n.Min) || !schema.Learnable(n.Max) || n.Step < 0 || n.Usual != nil && (n.Usual.Places < -maxCoarsePlaces || n.Usual.Places > maxCoarsePlaces) {
 		return errors.New("its range is impossible")
 	}
-	return n.Huge.validate()
+	return errors.Join(n.Huge.validate(), n.Limits.validate(n))
 }
 
 func (n *number) usable(x float64) bool { return schema.Learnable(x) && x >= n.low && x <= n.high }
@@ -106,7 +133,7 @@ func (n *number) varies() bool {
 func (n *number) column() method.Column { return method.Column{Step: n.Step} }
 
 func (n *number) encode(cell string) (float64, bool) {
-	x, ok := n.style.Parse(cell)
+	x, ok := n.read(cell)
 	if !ok || !n.usable(x) {
 		return math.NaN(), ok
 	}
@@ -116,13 +143,18 @@ func (n *number) encode(cell string) (float64, bool) {
 	return x, true
 }
 
-func (n *number) decode(value float64, _ chance) string {
+func (n *number) decode(value float64, chance chance) string {
 	if n.Huge != nil {
 		return n.style.FormatWhole(n.Huge.decode(value))
 	}
+	value = n.column().Round(value)
+	if cell, ok := n.limitAt(clamp(value, n.Min, n.Max), chance); ok {
+		return cell
+	}
 	// An end may have more digits than the style, and rounding could take it out of range.
-	x := clamp(n.Usual.round(n.column().Round(value)), n.Min, n.Max)
-	for _, end := range [...]float64{n.Min, n.Max} {
+	low, high := n.measuredRange()
+	x := clamp(n.Usual.round(value), low, high)
+	for _, end := range [...]float64{low, high} {
 		if math.Abs(x-end) <= 2e-15*math.Abs(end) {
 			return n.style.FormatExact(end)
 		}
@@ -143,11 +175,16 @@ func (n *number) limitPlaces(places int) {
 
 func (n *number) respell(in input) (coder, error) {
 	other := *n
+	if in.Type != table.Text {
+		other.Limits = nil
+	}
 	switch in.Type {
 	case table.Text:
-		if n.differsFrom(in) {
+		other.style.Limits, other.style.Flags = n.style.Limits || in.Style.Limits, n.style.Flags || in.Style.Flags
+		if other.differsFrom(in) {
 			other.style.Spelling = in.Style.Spelling
 			other.style.MinPlaces = min(in.Style.MinPlaces, max(n.style.Places, n.style.MinPlaces))
+			other.Limits = n.Limits.respelled(&n.style, &other.style)
 		}
 	case table.Float:
 		other.style.Spelling = numeral.Plain
@@ -172,7 +209,7 @@ func (n *number) differsFrom(in input) bool {
 	if unit != n.style.Unit() && in.Style.Prefix == "" && strings.ContainsFunc(unit, unicode.IsLetter) {
 		return false // 12O is a slip, and 12 lb is not 12 kg
 	}
-	own, theirs := countRead(in.Cells, n.style.Parse), countRead(in.Cells, in.Style.Parse)
+	own, theirs := countRead(in.Cells, n.style.Read), countRead(in.Cells, in.Style.Read)
 	return theirs > own || theirs == own && (in.otherMark || unit != n.style.Unit() && own >= 3)
 }
 
@@ -186,6 +223,12 @@ func countRead[T any](cells []string, parse func(string) (T, bool)) (read int) {
 }
 
 func (n *number) canonical(cell string, as table.Type) (string, bool) {
+	switch {
+	case as == table.Decimal:
+		return n.style.Exact(cell, n.style.Places)
+	case as == table.Float && !n.style.FitsFloat(cell):
+		return "", false
+	}
 	return canonicalNumber(&n.style.Spelling, cell, as)
 }
 

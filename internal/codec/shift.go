@@ -35,7 +35,7 @@ func (b *Binding) Shifter(column int, delta float64) (func(fill string) string, 
 			whole, _ := big.NewFloat(delta).Int(nil)
 			return c.around(style.FormatWhole(x.Add(x, whole).String()))
 		}
-		x, _ := style.Parse(trim(fill))
+		x, _ := n.read(trim(fill))
 		return c.around(style.Format(x + delta))
 	}, nil
 }

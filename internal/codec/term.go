@@ -95,7 +95,7 @@ func (t *Term) Read(cell string) float64 {
 	}
 	switch coder := t.bound.coder.(type) {
 	case *number:
-		if x, ok := coder.style.Parse(cell); ok && schema.Learnable(x) {
+		if x, ok := coder.read(cell); ok && schema.Learnable(x) {
 			return x
 		}
 	case *moment:
@@ -131,6 +131,9 @@ func (t *Term) Spell(value float64) string {
 	case *moment:
 		return t.bound.around(coder.layout.Format(coder.at(math.Round(coder.ticks(value)))))
 	case *number:
+		if cell, ok := coder.limitAt(value, chance{}); ok && t.Read(cell) == value {
+			return t.bound.around(cell)
+		}
 		if coder.Huge == nil && coder.onGrid(value) {
 			return t.bound.around(coder.style.FormatExact(roundTo(value, coder.style.Places)))
 		}

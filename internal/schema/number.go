@@ -55,7 +55,7 @@ func (in *inference) readNumbers() tally {
 		in.Style = &style
 		in.dropGaps()
 	}
-	return unread(in.present, in.Style.Parse)
+	return unread(in.present, in.Style.Read)
 }
 
 // unread returns the cells that parse rejects.
@@ -74,7 +74,10 @@ func (in *inference) forgetStyle() {
 
 // keepStyle lets levels and identifiers that are bare numbers be known as such in other files.
 func (in *inference) keepStyle() {
-	if strays := in.readNumbers(); strays.total > 0 || slices.ContainsFunc(in.present.values, hasLeadingZero) || in.Style.Unit() != "" || in.Distinct == 0 {
+	strays := in.readNumbers()
+	cells := in.present.values
+	spelled := slices.ContainsFunc(cells, hasLeadingZero) || in.Type == table.Text && (haveTellingZeros(cells) || areTickLists(cells))
+	if strays.total > 0 || spelled || in.Style.Unit() != "" || in.Style.Annotated() || in.Distinct == 0 {
 		in.forgetStyle()
 	}
 }
@@ -84,6 +87,9 @@ func hasLeadingZero(cell string) bool { return len(cell) > 1 && cell[0] == '0' &
 func (in *inference) guessNumber() (bool, error) {
 	if !in.measured && !slices.ContainsFunc(in.present.values, hasDigit) {
 		return false, nil
+	}
+	if in.guessNumberLike() {
+		return true, nil
 	}
 	strays := in.setAsideTokens(in.readNumbers())
 	values := in.values()
@@ -96,7 +102,7 @@ func (in *inference) guessNumber() (bool, error) {
 		return false, nil
 	case strays.total > 0:
 		return false, in.strayCell(strays, "a number")
-	case in.Style.Places > 0 || in.Style.Unit() != "" || !in.guessNumericLabel(values):
+	case in.Style.Places > 0 || in.Style.Unit() != "" || in.Style.Annotated() || !in.guessNumericLabel(values):
 		in.is(numberKind(in.Style), describeStyle(in.Style))
 		in.noteNumbers(values)
 	}
@@ -106,11 +112,14 @@ func (in *inference) guessNumber() (bool, error) {
 func hasDigit(cell string) bool { return strings.ContainsAny(cell, "0123456789") }
 
 // spellsLabels reports whether the numbers are padded codes such as 00417, or
-// a few levels such as "36 months".
+// a few levels such as "36 months" and ">3".
 func (in *inference) spellsLabels() bool {
 	s := in.Style
 	padded, _ := in.present.split(hasLeadingZero)
 	isCode := s.Places == 0 && s.Negative == "" && padded.total > 0 && (s.Width > 1 || 50*len(padded.values) >= in.Distinct)
+	if s.Annotated() && (in.namesCodes() || in.areLevels(unread(in.present, s.Parse))) {
+		return true
+	}
 	return isCode || s.Prefix == "" && strings.ContainsFunc(s.Unit(), unicode.IsLetter) && in.Distinct <= 10
 }
 
@@ -140,16 +149,16 @@ func (in *inference) forceNumber() error {
 }
 
 func (in *inference) hasFraction(cell string) bool {
-	x, _ := in.Style.Parse(cell)
-	return x != math.Trunc(x)
+	r, _ := in.Style.Read(cell)
+	return r.Side == 0 && r.Value != math.Trunc(r.Value)
 }
 
-// values returns the learnable numbers among the present cells.
+// values returns the measured, learnable numbers among the present cells.
 func (in *inference) values() []float64 {
 	values := make([]float64, 0, in.Distinct)
 	for _, cell := range in.present.values {
-		if x, ok := in.Style.Parse(cell); ok && Learnable(x) {
-			values = append(values, x)
+		if r, ok := in.Style.Read(cell); ok && r.Side == 0 && Learnable(r.Value) {
+			values = append(values, r.Value)
 		}
 	}
 	return values
@@ -160,6 +169,12 @@ func (in *inference) noteNumbers(values []float64) {
 		other := map[string]string{".": ",", ",": "."}[mark]
 		in.note(fmt.Sprintf("numbers such as 1,234 or 1.234 can be read in two ways; the decimal mark is taken to be a %s", markNames[mark]),
 			fmt.Sprintf("if it is a %s, set decimal: %q for the column in a --schema file", markNames[other], other))
+	}
+	if in.Style.Limits {
+		in.note("cells such as <0.5 or >100 stay as they are, and count as a value just past their limit", "")
+	}
+	if in.Style.Flags {
+		in.note("letters or marks after some numbers are read as flags, not as units", "if they are part of the value, name the column in --categorical")
 	}
 	if slices.ContainsFunc(in.present.values, in.isInfinite) {
 		in.note("infinite values, and those past 1e300, stay as they are but are not learned from", "to have them filled, name them with --na")
@@ -189,6 +204,12 @@ func describeStyle(s *numeral.Style) string {
 	}
 	if s.Group != "" {
 		why += ", thousands separators"
+	}
+	if s.Limits {
+		why += ", limits"
+	}
+	if s.Flags {
+		why += ", flags"
 	}
 	return why
 }

@@ -77,7 +77,7 @@ func newProfile(t *table.Table, index int) *profile {
 	p.tokens, p.plain = p.written.split(IsGapToken)
 	probe := p.plain.values[:min(len(p.plain.values), 2000)]
 	p.marks, p.dates = numeral.Weigh(p.plain.values), readDates(probe)
-	p.measured = p.dates != nil || every(probe, isTrueOrFalse) || mostlyNumbers(probe, p.marks)
+	p.measured = p.dates != nil || every(probe, isTrueOrFalse) || mostlyNumbers(probe, p.marks) && !areTickLists(probe)
 	return p
 }
 
@@ -89,7 +89,7 @@ func mostlyNumbers(cells []string, marks numeral.Evidence) bool {
 	style := numeral.Learn(cells, mark)
 	read := 0
 	for _, cell := range cells {
-		if _, ok := style.Parse(cell); ok {
+		if _, ok := style.Read(cell); ok {
 			read++
 		}
 	}

@@ -30,7 +30,7 @@ func (s *Style) Format(x float64) string {
 
 // FormatExact spells x without rounding it.
 func (s *Style) FormatExact(x float64) string {
-	exact := Style{s.Spelling, Precision{Places: maxPlaces, Digits: maxPlaces}}
+	exact := Style{Spelling: s.Spelling, Precision: Precision{Places: maxPlaces, Digits: maxPlaces}}
 	return exact.Format(x)
 }
 

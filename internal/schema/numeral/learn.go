@@ -47,10 +47,11 @@ func Weigh(cells []string) Evidence {
 }
 
 // Learn finds the style of distinct trimmed cells that have the given decimal
-// mark. It passes over those that are not numbers in the commonest unit.
+// mark. It passes over limits, and cells that are not numbers in the commonest unit.
 func Learn(cells []string, mark string) Style {
 	l := learner{smallest: math.Inf(1), shortest: maxPlaces, single: true, plus: true}
-	l.Style = Style{Spelling{Mark: mark, Width: 1, MinPlaces: maxPlaces}, Precision{Digits: 1}}
+	l.Style = Style{Spelling{Mark: mark, Width: 1, MinPlaces: maxPlaces}, Precision{Digits: 1}, learnAnnotations(cells)}
+	cells = l.measured(cells)
 	l.Prefix, l.Suffix, l.RareUnit = commonestUnit(cells)
 	unit := l.Unit()
 	for _, cell := range cells {

@@ -3,8 +3,10 @@
 package numeral
 
 import (
+	"bytes"
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -13,6 +15,7 @@ import (
 type Style struct {
 	Spelling
 	Precision
+	Annotations
 }
 
 // Spelling is everything about a number but its digits.
@@ -178,6 +181,42 @@ func (s *Spelling) Whole(cell string) (string, bool) {
 		whole = "-" + whole
 	}
 	return whole, true
+}
+
+// Exact returns a cell's digits as a typed decimal has them, with at least so many decimals.
+func (s *Spelling) Exact(cell string, places int) (string, bool) {
+	plain, ok := s.appendPlain(nil, cell)
+	if !ok || bytes.ContainsAny(plain, "eE") {
+		return "", false
+	}
+	plain, negative := bytes.CutPrefix(plain, []byte("-"))
+	return Plain.spell(negative, plain, places, nil), true
+}
+
+// FitFloats reports whether floats hold all the cells, which need not be trimmed.
+func (s *Spelling) FitFloats(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return !s.FitsFloat(strings.TrimSpace(cell)) })
+}
+
+// FitsFloat reports whether the nearest float64 to a cell gives back all of its digits.
+func (s *Spelling) FitsFloat(cell string) bool {
+	const sure = 15 // the digits that every float64 keeps
+	if len(cell) <= sure {
+		return true
+	}
+	plain, ok := s.appendPlain(nil, cell)
+	x, _ := parseFloat(string(plain))
+	digits := significant(string(plain))
+	if !ok || len(digits) <= sure || math.IsInf(x, 0) {
+		return true
+	}
+	return digits == significant(strconv.FormatFloat(x, 'e', -1, 64)) || digits == significant(strconv.FormatFloat(x, 'e', len(digits)-1, 64))
+}
+
+// significant returns the digits of a plain number from the first to the last that is not zero.
+func significant(plain string) string {
+	mantissa, _, _ := strings.Cut(strings.ToLower(plain), "e")
+	return strings.Trim(strings.Replace(mantissa, ".", "", 1), "-0")
 }
 
 // Canonical respells a cell so that equal numbers have equal text.
