@@ -1,6 +1,8 @@
 package excel
 
 import (
+	"strings"
+
 	"github.com/xuri/excelize/v2"
 
 	"github.com/impugen/impugen/table"
@@ -16,7 +18,8 @@ func (l *layout) sheetColumn(j int) int {
 
 func (w *Writer) startEdit(batch *table.Table) {
 	l := w.layout
-	w.splicer = &splicer{markup: &l.markup, old: partBytes(w.book, l.part), row: -1}
+	w.splicer = newSplicer(w.book, &l.markup)
+	w.edited = cellSet{}
 	w.splicer.out.Grow(len(w.splicer.old) * 5 / 4)
 	if len(batch.Columns) == len(l.columns) {
 		return
@@ -59,15 +62,19 @@ func (w *Writer) edit(batch *table.Table, i, j int) error {
 	c, err := w.cell(batch, i, j, style)
 	if err == nil {
 		w.splicer.set(p, c)
+		w.edited.add(strings.ToLower(l.sheet), p)
 	}
 	return err
 }
 
-// finishEdit stores the changed sheet. Formulas that use its new cells are out of date.
+// finishEdit stores the changed sheet.
 func (w *Writer) finishEdit() error {
 	if w.splicer.row < 0 {
 		return nil
 	}
 	w.book.Pkg.Store(w.layout.part, w.splicer.finish())
+	if err := w.refreshResults(); err != nil {
+		return err
+	}
 	return w.book.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: new(true)})
 }

@@ -3,9 +3,9 @@ package excel
 import (
 	"archive/zip"
 	"bytes"
+	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -14,7 +14,6 @@ import (
 
 	"github.com/impugen/impugen/table"
 	ft "github.com/impugen/impugen/table/internal/formattest"
-	"github.com/impugen/impugen/table/internal/typed"
 )
 
 func write(data *table.Table, options WriteOptions) (*bytes.Buffer, []string, error) {
@@ -45,14 +44,10 @@ func through(data *table.Table) (*table.Table, error) {
 }
 
 func TestRoundTrips(t *testing.T) {
-	ft.RoundTrips(t, 50, through, func(got, want string) bool {
-		x, err := strconv.ParseFloat(want, 64)
-		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', excelDigits, 64), 64)
-		return got == want || err == nil && got == typed.Float(rounded, 64)
-	})
+	ft.RoundTrips(t, 50, through, nil)
 }
 
-func TestOnlyANewWorkbookRoundsAndItSaysSo(t *testing.T) {
+func TestEveryDigitIsKept(t *testing.T) {
 	const long = "0.29999999999999993"
 	file, notes, err := write(&table.Table{Columns: []table.Column{{Name: "x", Type: table.Float}}, Rows: [][]string{{long}, {"1"}}}, WriteOptions{})
 	ft.OK(t, err)
@@ -63,7 +58,8 @@ func TestOnlyANewWorkbookRoundsAndItSaysSo(t *testing.T) {
 		data, err = through(data)
 		ft.OK(t, err)
 	}
-	if ft.Want(t, data, "x / 0.3 / "+long); len(notes) != 1 || !strings.HasPrefix(notes[0], "1 number rounded") {
+	ft.Want(t, data, "x / "+long+" / "+long)
+	if len(notes) > 0 {
 		t.Errorf("the notes are %q", notes)
 	}
 }
@@ -136,7 +132,7 @@ func TestTheRestOfTheWorkbookSurvives(t *testing.T) {
 	book, err = excelize.OpenReader(file)
 	ft.OK(t, err)
 	rows, _ := book.GetRows("Sheet1")
-	if got := strings.Join(rows[2], "|"); got != "29/02/2024|3.25 days|=1+1|2.5|" {
+	if got := strings.Join(rows[2], "|"); got != "29/02/2024|3.25 days|=1+1|2.5|6.5" {
 		t.Errorf("the filled row shows %s", got)
 	}
 	for cell, want := range map[string]string{"C3": "", "E3": "2*B3"} {
@@ -218,7 +214,7 @@ func archive(t *testing.T, header zip.FileHeader) io.Reader {
 	return &file
 }
 
-func TestALongSheetLeavesNoTemporaryFile(t *testing.T) {
+func TestALongSheetUsesNoTemporaryFile(t *testing.T) {
 	folder := t.TempDir()
 	t.Setenv("TMPDIR", folder)
 	t.Setenv("TMP", folder)
@@ -228,10 +224,9 @@ func TestALongSheetLeavesNoTemporaryFile(t *testing.T) {
 	}
 	w := NewWriter(io.Discard, WriteOptions{})
 	ft.OK(t, w.Write(data))
-	during, _ := os.ReadDir(folder)
-	w.Discard()
-	if after, _ := os.ReadDir(folder); len(during) == 0 || len(after) > 0 {
-		t.Errorf("%d temporary files while writing, and %d after", len(during), len(after))
+	defer w.Discard()
+	if files, _ := os.ReadDir(folder); len(files) > 0 {
+		t.Errorf("there are %d temporary files", len(files))
 	}
 }
 
@@ -247,5 +242,51 @@ func TestAMixedColumnStaysMixedInANewWorkbook(t *testing.T) {
 	ft.Want(t, again, "price,n / 1.5,1 / n/a,2 / 2,3")
 	if !strings.HasPrefix(again.Columns[0].Native, nativeMixed) || len(notes) > 0 {
 		t.Errorf("the column is %q, and the notes are %q", again.Columns[0].Native, notes)
+	}
+}
+
+func TestNumbersAreReadAsTheirFormatMeansThem(t *testing.T) {
+	for _, c := range []struct {
+		code       string
+		values     [2]float64
+		want, fill string
+		stored     float64
+	}{
+		{"00000", [2]float64{501, 10001}, "00501 / _ / 10001", "02134", 2134},
+		{`000\-00\-0000`, [2]float64{1020304, 123456789}, "001-02-0304 / _ / 123-45-6789", "000-00-0012", 12},
+		{`00" kg"`, [2]float64{5, 12}, "5 / _ / 12", "7", 7},
+		{"[h]:mm", [2]float64{0.25, 0.5}, "06:00:00 / _ / 12:00:00", "18:00:00", 0.75},
+		{"[h]:mm", [2]float64{951.0 / 1440, 2356.0 / 1440}, "951 / _ / 2356", "2160", 1.5},
+		{"[mm]:ss", [2]float64{-0.25, 0.5}, "-21600 / _ / 43200", "21600", 0.25},
+		{"h:mm AM/PM", [2]float64{45296.25, 45297}, "2024-01-05T06:00:00 / _ / 2024-01-06T00:00:00", "2024-01-05T12:00:00", 45296.5},
+	} {
+		book := newBook(t, []any{"x", "n"}, []any{c.values[0], 1}, []any{nil, 1}, []any{c.values[1], 1})
+		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &c.code})
+		ft.OK(t, err)
+		ft.OK(t, book.SetCellStyle("Sheet1", "A2", "A4", style))
+		data, err := load(t, book, ReadOptions{})
+		ft.OK(t, err)
+		ft.Want(t, data, "x,n / "+strings.ReplaceAll(c.want, " /", ",1 /")+",1")
+		data.Fill(1, 0, c.fill)
+		for _, data.Origin = range []any{data.Origin, nil} {
+			book, _ = rewritten(t, data)
+			stored, _ := book.GetCellValue("Sheet1", "A3", excelize.Options{RawCellValue: true})
+			if stored != fmt.Sprint(c.stored) {
+				t.Errorf("%s stored %s as %s", c.code, c.fill, stored)
+			}
+		}
+	}
+}
+
+func TestRowsAroundTheDataStay(t *testing.T) {
+	const rows = ";age;smoker / ;How old are you?;Do you smoke? / ;31;no / ;;no / ;45;no /  / ;Adults only / Source: a survey"
+	book := bookOf(t, rows)
+	ft.OK(t, book.MergeCell("Sheet1", "B7", "C7"))
+	data, err := load(t, book, ReadOptions{})
+	ft.OK(t, err)
+	ft.Want(t, data, "age,smoker / 31,no / _,no / 45,no")
+	data.Fill(1, 0, "40")
+	if _, got := rewritten(t, data); got != strings.Replace(rows, ";;no", ";40;no", 1) {
+		t.Errorf("got %s", got)
 	}
 }

@@ -1,17 +1,16 @@
 package excel
 
 import (
-	"math"
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
-	"time"
+	"unicode"
 
 	"github.com/xuri/excelize/v2"
+	"github.com/xuri/nfp"
 
 	"github.com/impugen/impugen/internal/native"
 	"github.com/impugen/impugen/table"
-	"github.com/impugen/impugen/table/internal/typed"
 )
 
 // A numberFormat is a format code such as 0.0%, or the number of a built-in format after an equals sign.
@@ -39,8 +38,27 @@ func (f numberFormat) applyTo(style *excelize.Style) {
 	}
 }
 
-// literals are the parts of a format code that show no part of a date: text, padding, colours and locales.
-var literals = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]]*[^\]hms][^\]]*\]|general|am/pm`)
+// tokens are the parts of a format code for a positive number.
+func (f numberFormat) tokens() []nfp.Token {
+	parser := nfp.NumberFormatParser()
+	if sections := parser.Parse(string(f)); len(sections) > 0 {
+		return sections[0].Items
+	}
+	return nil
+}
+
+// clockLetters has a letter for each part of a date or time that a format code shows, such as "ymd".
+func (f numberFormat) clockLetters() (letters string) {
+	for _, token := range f.tokens() {
+		if (token.TType == nfp.TokenTypeDateTimes || token.TType == nfp.TokenTypeElapsedDateTimes) && !strings.Contains(token.TValue, "/") {
+			letters += strings.ToLower(token.TValue)
+		}
+		if token.TType == nfp.TokenTypeElapsedDateTimes {
+			letters += "h" // [mm] counts minutes, not months
+		}
+	}
+	return letters
+}
 
 // shows returns Date, Time or Timestamp for a format that shows a number as one, and otherwise Float.
 func (f numberFormat) shows() table.Type {
@@ -55,7 +73,7 @@ func (f numberFormat) shows() table.Type {
 		}
 		return table.Float
 	}
-	code := literals.ReplaceAllString(strings.ToLower(string(f)), "")
+	code := f.clockLetters()
 	switch day, clock := strings.ContainsAny(code, "yd"), strings.ContainsAny(code, "hs"); {
 	case day && clock:
 		return table.Timestamp
@@ -66,6 +84,77 @@ func (f numberFormat) shows() table.Type {
 	}
 	return table.Float
 }
+
+// durationUnit is what a format of hours and minutes counts in.
+func (f numberFormat) durationUnit() (name string, perDay float64) {
+	id, builtIn := f.builtIn()
+	if builtIn && (id == 18 || id == 20 || id == 32) || !builtIn && !strings.Contains(f.clockLetters(), "s") {
+		return "minutes", 24 * 60
+	}
+	return "seconds", 24 * 60 * 60
+}
+
+// digitMask returns a format that pads a code with zeros, such as 00000 or 000-00-0000, without its quotes.
+// For any other it returns "".
+func (f numberFormat) digitMask() (mask string) {
+	if _, builtIn := f.builtIn(); builtIn {
+		return ""
+	}
+	for _, token := range f.tokens() {
+		separator := token.TType == nfp.TokenTypeLiteral && !slices.ContainsFunc([]rune(token.TValue), notSeparator)
+		if token.TType != nfp.TokenTypeZeroPlaceHolder && !separator {
+			return ""
+		}
+		mask += token.TValue
+	}
+	if strings.Count(mask, "0") < 2 {
+		return ""
+	}
+	return strings.TrimSpace(mask)
+}
+
+func notSeparator(c rune) bool { return !unicode.IsSpace(c) && !strings.ContainsRune("-/()", c) }
+
+// masked spells a whole number as a digit mask shows it. Digits beyond the mask go first.
+func masked(digits, mask string) string {
+	shown := []byte(mask)
+	for i := len(shown) - 1; i >= 0 && digits != ""; i-- {
+		if shown[i] == '0' {
+			shown[i], digits = digits[len(digits)-1], digits[:len(digits)-1]
+		}
+	}
+	return digits + string(shown)
+}
+
+// unmasked returns the number that a digit mask would show as some text.
+func unmasked(text, mask string) (float64, bool) {
+	if mask == "" {
+		return 0, false
+	}
+	digits := strings.Map(func(c rune) rune {
+		if notSeparator(c) {
+			return c
+		}
+		return -1
+	}, text)
+	n, err := strconv.ParseUint(digits, 10, 64)
+	return float64(n), err == nil && len(digits) <= excelDigits && masked(strconv.FormatUint(n, 10), mask) == text
+}
+
+// A styleFormat is a number format, and what it says of a number.
+type styleFormat struct {
+	code  numberFormat
+	shows table.Type
+	mask  string
+}
+
+// hidesDay reports whether a number that is shown as a time of day is a whole timestamp, being too large for a duration.
+func (f styleFormat) hidesDay(days float64) bool {
+	const firstLikelyDay = 10_000 // in 1927
+	return f.shows == table.Time && days >= firstLikelyDay && f.code != "=46" && !strings.Contains(strings.ToLower(string(f.code)), "[h")
+}
+
+func (f numberFormat) parse() styleFormat { return styleFormat{f, f.shows(), f.digitMask()} }
 
 // A Native is "excel text", "mixed excel" and a format, or "excel value" and a format.
 const (
@@ -90,50 +179,4 @@ func columnFormat(column table.Column) numberFormat {
 		return "yyyy-mm-dd hh:mm:ss"
 	}
 	return general
-}
-
-// A calendar says how a workbook counts days: from 1900, or from 1904.
-type calendar struct{ from1904 bool }
-
-const (
-	dayMillis = 24 * 60 * 60 * 1000
-	// Excel counts a 29 February 1900 that never was, as day 60.
-	leapDay1900 = 60
-	lastDay     = 2_958_465 // 9999-12-31
-)
-
-func (c calendar) epoch() int64 {
-	if c.from1904 {
-		return time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC).UnixMilli()
-	}
-	return time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC).UnixMilli()
-}
-
-// instant rounds to the millisecond, which is as fine as Excel goes.
-func (c calendar) instant(serial float64) time.Time {
-	if !c.from1904 && serial < leapDay1900 {
-		serial++
-	}
-	return time.UnixMilli(c.epoch() + int64(math.Round(serial*dayMillis))).UTC()
-}
-
-// serial fails for what a sheet cannot hold as a number: an offset, microseconds, or a day before its first.
-func (c calendar) serial(cell string, kind table.Type) (float64, bool) {
-	t, zoned, err := typed.ParseTime(cell)
-	if err != nil || zoned || t.Nanosecond()%int(time.Millisecond) != 0 {
-		return 0, false
-	}
-	if kind == table.Time {
-		return float64(t.UnixMilli()) / dayMillis, true
-	}
-	serial := float64(t.UnixMilli()-c.epoch()) / dayMillis
-	if !c.from1904 && serial < leapDay1900+1 {
-		return serial - 1, serial >= 2
-	}
-	return serial, serial >= 0
-}
-
-func calendarOf(book *excelize.File) (calendar, error) {
-	properties, err := book.GetWorkbookProps()
-	return calendar{properties.Date1904 != nil && *properties.Date1904}, err
 }

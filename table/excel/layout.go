@@ -1,10 +1,10 @@
 package excel
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/xuri/excelize/v2"
@@ -17,6 +17,8 @@ import (
 type place struct{ row, column int }
 
 func (p place) String() string { return cellName(p.row, p.column) }
+
+func (p place) compare(q place) int { return cmp.Or(p.row-q.row, p.column-q.column) }
 
 // A layout is where a table lies in a workbook.
 type layout struct {
@@ -38,7 +40,8 @@ type sheet struct {
 	*layout
 	book   *excelize.File
 	values [][]string
-	merges []string // such as A1:B2
+	scan   *scan
+	graph  *formulaGraph
 	notes  []string
 }
 
@@ -53,12 +56,7 @@ func (s *sheet) shown(p place) place {
 	return p
 }
 
-func (s *sheet) value(p place) string {
-	if p = s.shown(p); p.column < len(s.values[p.row]) {
-		return s.values[p.row][p.column]
-	}
-	return ""
-}
+func (s *sheet) value(p place) string { return s.scan.stores(s.shown(p)) }
 
 func (s *sheet) row(i int) []string {
 	row := make([]string, len(s.columns))
@@ -69,8 +67,8 @@ func (s *sheet) row(i int) []string {
 }
 
 // typedRows gives each merged value only once, where it was typed.
-func (s *sheet) typedRows(start, end int) (rows [][]string) {
-	for i := start; i < end; i++ {
+func (s *sheet) typedRows(numbers []int) (rows [][]string) {
+	for _, i := range numbers {
 		row := s.row(i)
 		for j, column := range s.columns {
 			if _, hidden := s.merged[place{i, column}]; hidden {
@@ -107,21 +105,20 @@ func (s *sheet) findTable(noHeader bool) error {
 	}
 	s.readMerges(top)
 	s.findRows(start)
+	s.dropNoteColumns()
 	return nil
 }
 
 func (s *sheet) readMerges(top int) {
 	s.merged = map[place]place{}
-	for _, merge := range s.merges {
-		from, to, _ := strings.Cut(merge, ":")
-		left, upper, badFrom := excelize.CellNameToCoordinates(from)
-		right, lower, badTo := excelize.CellNameToCoordinates(to)
-		if badFrom != nil || badTo != nil { // one cell hides nothing
+	for _, merge := range s.scan.merges {
+		covered, ok := parseArea(merge, place{})
+		if !ok {
 			continue
 		}
-		first := place{upper - 1, left - 1}
+		first, last := covered.first, covered.last
 		for _, column := range s.columns {
-			for row := max(top, first.row); first.column <= column && column < right && row < min(lower, len(s.values)); row++ {
+			for row := max(top, first.row); first.column <= column && column <= last.column && row < min(last.row+1, len(s.values)); row++ {
 				if hidden := (place{row, column}); hidden != first {
 					s.merged[hidden] = first
 				}
@@ -135,25 +132,48 @@ func (s *sheet) findRows(start int) {
 	for end > start && grid.Blank(s.row(end-1)) {
 		end--
 	}
-	if s.header >= 0 {
-		for _, kind := range grid.Labels(s.typedRows(start, min(end, start+grid.SampleRows))) {
-			start++
-			s.notef("row %d taken as %s, not as data", start, kind)
-		}
-	}
-	body := grid.NewBody(s.typedRows(start, min(end, start+grid.SampleRows)), len(s.columns))
-	top := max(start, end-grid.SampleRows)
-	last := s.typedRows(top, end)
-	if i := body.FooterStart(last); i < len(last) {
-		body.SkipFooter(last[i:], "row", top+i+1)
-		for end = top + i; end > start && grid.Blank(s.row(end-1)); {
-			end--
-		}
-	}
+	totals := s.declaredTotals(start, end)
+	var rows []int
 	for i := start; i < end; i++ {
-		if !grid.Blank(s.row(i)) || body.Gaps(1, false) {
-			s.rows = append(s.rows, i)
+		if !totals[i] {
+			rows = append(rows, i)
 		}
 	}
+	if n := end - start - len(rows); n > 0 {
+		s.notef("%s taken as totals, not as data", english.Plural(n, "row", ""))
+	}
+	if s.header >= 0 {
+		for _, kind := range grid.Labels(s.typedRows(rows[:min(len(rows), grid.SampleRows)])) {
+			s.notef("row %d taken as %s, not as data", rows[0]+1, kind)
+			rows = rows[1:]
+		}
+	}
+	s.findData(rows)
+}
+
+// findData leaves out of some rows their footer and their spacing.
+func (s *sheet) findData(rows []int) {
+	body := grid.NewBody(s.typedRows(rows[:min(len(rows), grid.SampleRows)]), len(s.columns))
+	top := max(0, len(rows)-grid.SampleRows)
+	last := s.typedRows(rows[top:])
+	if i := body.FooterStart(last); i < len(last) {
+		body.SkipFooter(last[i:], "row", rows[top+i]+1)
+		rows = rows[:top+i]
+	}
+	for len(rows) > 0 && grid.Blank(s.row(rows[len(rows)-1])) {
+		rows = rows[:len(rows)-1]
+	}
+	s.rows = slices.DeleteFunc(rows, func(i int) bool { return grid.Blank(s.row(i)) && !body.Gaps(1, false) })
 	s.notes = append(s.notes, body.Notes()...)
+}
+
+// dropNoteColumns leaves out the columns beside the table in which only its footer has a value.
+func (s *sheet) dropNoteColumns() {
+	if len(s.rows) == 0 {
+		return
+	}
+	s.columns = slices.DeleteFunc(s.columns, func(j int) bool {
+		used := func(i int) bool { return i >= 0 && (!grid.Empty(s.value(place{i, j})) || s.cell(place{i, j}).formula) }
+		return !used(s.header) && !slices.ContainsFunc(s.rows, used)
+	})
 }

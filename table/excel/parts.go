@@ -14,24 +14,49 @@ import (
 // parts finds the XML behind a workbook's sheets.
 type parts struct {
 	book    *excelize.File
-	sheets  map[string]string // the part of each, by its name
-	strings []string          // that cells share
+	sheets  map[string]sheetPart // by name, in lower case
+	strings []string             // that cells share
+	tables  []namedTable
+	names   map[string][]string // what each defined name stands for, on any sheet
+	// spellings has each part's name by its lower case, since links ignore letter case.
+	spellings        map[string]string
+	calculatesOnLoad bool
 }
 
+type sheetPart struct{ name, part string }
+
+func (p *parts) sheet(name string) sheetPart { return p.sheets[strings.ToLower(name)] }
+
 func findParts(book *excelize.File) (*parts, error) {
-	p := &parts{book: book, sheets: map[string]string{}}
-	_, top, err := p.links("")
+	p := &parts{book: book, sheets: map[string]sheetPart{}, names: map[string][]string{}, spellings: map[string]string{}}
+	for name := range book.Pkg.Range {
+		p.spellings[strings.ToLower(name.(string))] = name.(string)
+	}
+	top, err := p.links("")
 	if err != nil {
 		return nil, err
 	}
-	byID, byKind, err := p.links(top["officeDocument"])
+	links, err := p.links(linked(top, "officeDocument"))
 	if err != nil {
 		return nil, err
 	}
 	for _, sheet := range book.WorkBook.Sheets.Sheet {
-		p.sheets[sheet.Name] = byID[sheet.ID]
+		found := sheetPart{sheet.Name, linked(links, sheet.ID)}
+		p.sheets[strings.ToLower(sheet.Name)] = found
+		if err := p.readTables(found); err != nil {
+			return nil, err
+		}
 	}
-	p.strings, err = sharedStrings(partBytes(book, byKind["sharedStrings"]))
+	for _, name := range book.GetDefinedName() {
+		key := strings.ToLower(name.Name)
+		p.names[key] = append(p.names[key], name.RefersTo)
+	}
+	calc, err := book.GetCalcProps()
+	if err != nil {
+		return nil, err
+	}
+	p.calculatesOnLoad = calc.FullCalcOnLoad != nil && *calc.FullCalcOnLoad
+	p.strings, err = sharedStrings(partBytes(book, linked(links, "sharedStrings")))
 	return p, err
 }
 
@@ -41,8 +66,21 @@ func partBytes(book *excelize.File, name string) []byte {
 	return data
 }
 
-// links returns the parts that one part refers to. The package itself is "".
-func (p *parts) links(from string) (byID, byKind map[string]string, err error) {
+// A link leads from one part to another.
+type link struct{ id, kind, part string }
+
+// linked returns the part behind the link of some identifier or kind, or "".
+func linked(links []link, name string) string {
+	for _, l := range links {
+		if l.id == name || l.kind == name {
+			return l.part
+		}
+	}
+	return ""
+}
+
+// links returns those of one part. The package itself is "".
+func (p *parts) links(from string) (links []link, err error) {
 	var list struct {
 		Links []struct {
 			ID     string `xml:"Id,attr"`
@@ -50,24 +88,22 @@ func (p *parts) links(from string) (byID, byKind map[string]string, err error) {
 			Target string `xml:"Target,attr"`
 		} `xml:"Relationship"`
 	}
-	names := map[string]string{} // which ignore letter case
-	for name := range p.book.Pkg.Range {
-		names[strings.ToLower(name.(string))] = name.(string)
-	}
 	folder, file := path.Split(from)
-	if err := xml.Unmarshal(partBytes(p.book, names[strings.ToLower(folder+"_rels/"+file+".rels")]), &list); err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", damaged, err)
+	name, found := p.spellings[strings.ToLower(folder+"_rels/"+file+".rels")]
+	if !found {
+		return nil, nil
 	}
-	byID, byKind = map[string]string{}, map[string]string{}
-	for _, link := range list.Links {
-		target, absolute := strings.CutPrefix(strings.ReplaceAll(link.Target, `\`, "/"), "/")
+	if err := xml.Unmarshal(partBytes(p.book, name), &list); err != nil {
+		return nil, fmt.Errorf("%s: %w", damaged, err)
+	}
+	for _, l := range list.Links {
+		target, absolute := strings.CutPrefix(strings.ReplaceAll(l.Target, `\`, "/"), "/")
 		if !absolute {
 			target = path.Join(folder, target)
 		}
-		name := names[strings.ToLower(target)]
-		byID[link.ID], byKind[path.Base(link.Kind)] = name, name
+		links = append(links, link{l.ID, path.Base(l.Kind), p.spellings[strings.ToLower(target)]})
 	}
-	return byID, byKind, nil
+	return links, nil
 }
 
 func sharedStrings(part []byte) (all []string, err error) {
@@ -90,14 +126,15 @@ func sharedStrings(part []byte) (all []string, err error) {
 // content is what a cell or a shared string holds.
 type content struct {
 	text    string
-	formula bool
+	hasText bool // even if it is empty
+	formula *formulaElement
 }
 
 // readContent reads to the end of the element that was just opened. It joins the
 // runs of rich text, and leaves out phonetic guides.
 func readContent(tokens *xml.Decoder) (c content, err error) {
 	var text strings.Builder
-	wanted, phonetic := false, false
+	var wanted, phonetic, inFormula bool
 	for depth := 1; depth > 0; {
 		token, err := tokens.RawToken()
 		if err == io.EOF {
@@ -111,13 +148,19 @@ func readContent(tokens *xml.Decoder) (c content, err error) {
 			if name == "is" { // some programs repeat its text in a v before it
 				text.Reset()
 			}
-			depth, c.formula, phonetic = depth+1, c.formula || name == "f", phonetic || name == "rPh"
+			depth, inFormula, phonetic = depth+1, name == "f", phonetic || name == "rPh"
+			if inFormula {
+				c.formula = &formulaElement{kind: attribute(token, "t"), area: attribute(token, "ref"), shared: attribute(token, "si")}
+			}
 			wanted = (name == "v" || name == "t") && !phonetic
+			c.hasText = c.hasText || wanted
 		case xml.EndElement:
-			depth, wanted, phonetic = depth-1, false, phonetic && token.Name.Local != "rPh"
+			depth, wanted, inFormula, phonetic = depth-1, false, false, phonetic && token.Name.Local != "rPh"
 		case xml.CharData:
 			if wanted {
 				text.Write(token)
+			} else if inFormula {
+				c.formula.text += string(token)
 			}
 		}
 	}

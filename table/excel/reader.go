@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/dustin/go-humanize/english"
-	"github.com/xuri/excelize/v2"
 
 	"github.com/impugen/impugen/table"
 	"github.com/impugen/impugen/table/internal/limit"
@@ -18,9 +17,11 @@ type ReadOptions struct {
 	Sheet string
 	// NoHeader says that the first row is data.
 	NoHeader bool
+	// NA lists further values that mean a gap, such as 999. A formula that reads one is a gap too.
+	NA []string
 }
 
-// A Reader yields the table on one sheet. A formula gives the value that Excel last saved for it.
+// A Reader yields the table on one sheet. A formula gives its result, or a gap if it reads one.
 type Reader struct {
 	layout  *layout
 	columns []table.Column
@@ -57,20 +58,24 @@ func NewReader(source io.Reader, options ReadOptions) (_ *Reader, err error) {
 	if options.Sheet == "" && len(s.book.GetSheetList()) > 1 {
 		s.notef("reading sheet %q (--sheet overrides)", s.sheet)
 	}
-	r, err := s.read(p, options.NoHeader)
+	s.graph = newFormulaGraph(p)
+	if s.scan, err = s.graph.load(s.sheet); err != nil {
+		return nil, err
+	}
+	r, err := s.read(options)
 	if err != nil {
 		return nil, fmt.Errorf("sheet %q: %w", s.sheet, err)
 	}
 	return r, nil
 }
 
-func (s *sheet) read(p *parts, noHeader bool) (*Reader, error) {
-	found, err := p.scanSheet(s.sheet, excelize.TotalRows)
-	if err != nil {
+func (s *sheet) read(options ReadOptions) (_ *Reader, err error) {
+	s.markup, s.values = s.scan.markup, s.scan.values
+	unsolved := s.supplyResults()
+	if err := s.findTable(options.NoHeader); err != nil {
 		return nil, err
 	}
-	s.markup, s.values, s.merges = found.markup, found.values, found.merges
-	if err := s.findTable(noHeader); err != nil {
+	if err := s.blankUnknown(unsolved, options.NA); err != nil {
 		return nil, err
 	}
 	cells := cellReader{sheet: s, formats: map[int]styleFormat{}}

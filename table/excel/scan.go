@@ -50,17 +50,23 @@ func (m *markup) cell(p place) storedCell {
 // A scan is one pass over a sheet.
 type scan struct {
 	markup
-	values [][]string // up to each row's last value or formula
-	merges []string
+	name, key    string     // the key is the name in lower case
+	values       [][]string // up to each row's last value or formula
+	merges       []string   // such as A1:B2
+	formulas     []*formula
+	uncalculated bool // the saved results only stand in for real ones
 
-	tokens *xml.Decoder
-	shared []string
-	cells  int
+	sharedFormulas map[string]*formula
+	arrays         []array
+	tokens         *xml.Decoder
+	shared         []string
+	cells          int
 }
 
 // scanSheet reads at most so many of a sheet's rows.
 func (p *parts) scanSheet(sheet string, most int) (*scan, error) {
-	s := &scan{markup: markup{part: p.sheets[sheet]}, shared: p.strings}
+	found := p.sheet(sheet)
+	s := &scan{markup: markup{part: found.part}, name: found.name, key: strings.ToLower(sheet), shared: p.strings, sharedFormulas: map[string]*formula{}}
 	s.tokens = xml.NewDecoder(bytes.NewReader(partBytes(p.book, s.part)))
 	for len(s.stored) <= most {
 		start := s.offset()
@@ -70,7 +76,7 @@ func (p *parts) scanSheet(sheet string, most int) (*scan, error) {
 			err = s.element(element, start)
 		case xml.EndElement:
 			if strings.HasSuffix(element.Name.Local, "sheet") { // a worksheet, or a chartsheet with no cells
-				return s, nil
+				return s, s.expandArrays()
 			}
 		}
 		switch {
@@ -85,6 +91,25 @@ func (p *parts) scanSheet(sheet string, most int) (*scan, error) {
 		}
 	}
 	return s, nil
+}
+
+// stores returns a cell's own value, whatever merge hides it.
+func (s *scan) stores(p place) string {
+	if p.row < len(s.values) && p.column < len(s.values[p.row]) {
+		return s.values[p.row][p.column]
+	}
+	return ""
+}
+
+func (s *scan) isBlank(p place) bool {
+	return s.stores(p) == "" && (p.row >= len(s.stored) || !s.cell(p).formula)
+}
+
+// store sets what a formula's cell is read as.
+func (s *scan) store(p place, r result) {
+	row := &s.values[p.row]
+	*row = append(*row, make([]string, max(0, p.column+1-len(*row)))...)
+	(*row)[p.column], s.stored[p.row].cells[p.column].kind = r.text, r.kind
 }
 
 func (s *scan) offset() int32 { return int32(s.tokens.InputOffset()) }
@@ -157,14 +182,20 @@ func (s *scan) addCell(e xml.StartElement, start int32) error {
 	style, _ := strconv.ParseInt(cmp.Or(attribute(e, "s"), "0"), 10, 32)
 	c := storedCell{style: int32(style), kind: cellKinds[attribute(e, "t")]}
 	held, err := readContent(s.tokens)
+	if !held.hasText {
+		c.kind = excelize.CellTypeUnset
+	}
 	if err == nil {
 		held.text, err = s.resolve(held.text, c.kind)
 	}
-	c.span, c.formula, s.cells = span{start, s.offset()}, held.formula, s.cells+column-len(row.cells)
+	c.span, c.formula, s.cells = span{start, s.offset()}, held.formula != nil, s.cells+column-len(row.cells)
+	if c.formula {
+		s.addFormula(place{last, column - 1}, *held.formula)
+	}
 	for len(row.cells) < column-1 {
 		row.cells = append(row.cells, storedCell{span: span{start, start}})
 	}
-	if row.cells, row.end = append(row.cells, c), c.end; held.text != "" || held.formula {
+	if row.cells, row.end = append(row.cells, c), c.end; held.text != "" || c.formula {
 		*values = append(append(*values, make([]string, column-1-len(*values))...), held.text)
 	}
 	return err

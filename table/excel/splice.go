@@ -2,6 +2,7 @@ package excel
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"regexp"
@@ -19,6 +20,10 @@ type splicer struct {
 	copied int32
 	row    int  // the last that got a cell, or -1
 	opened bool // whether that row had no closing tag of its own
+}
+
+func newSplicer(book *excelize.File, m *markup) *splicer {
+	return &splicer{markup: m, old: partBytes(book, m.part), row: -1}
 }
 
 // cut copies up to a span, and passes over it.
@@ -57,25 +62,61 @@ func (s *splicer) endRow() {
 	}
 }
 
-// set stores nil, a string, a bool or a float64.
-func (s *splicer) set(p place, c excelize.Cell) {
+// replace passes over a cell, so that another can be written.
+func (s *splicer) replace(p place) {
 	if p.row != s.row {
 		s.startRow(p.row)
 	}
 	s.cut(s.cell(p).span)
-	fmt.Fprintf(&s.out, `<%sc r="%v" s="%d"`, s.prefix, p, c.StyleID)
+}
+
+func (s *splicer) set(p place, c excelize.Cell) {
+	s.replace(p)
+	writeCell(&s.out, s.prefix, p, c)
+}
+
+// storedFormula is an f element.
+var storedFormula = regexp.MustCompile(`<(\w+:)?f\b([^>]*/>|[^>]*>[^<]*</[\w:]+>)`)
+
+// cellMetadata marks a formula that spills.
+var cellMetadata = regexp.MustCompile(`\scm=("[^"]*"|'[^']*')`)
+
+var resultKinds = map[excelize.CellType]string{excelize.CellTypeBool: "b", excelize.CellTypeError: "e", excelize.CellTypeInlineString: "str"}
+
+// setResult keeps a cell's formula, and saves a result with it, or none.
+func (s *splicer) setResult(p place, r result) {
+	s.replace(p)
+	c := s.cell(p)
+	old := s.old[c.start:c.end]
+	tag, _, _ := bytes.Cut(old, []byte(">"))
+	fmt.Fprintf(&s.out, `<%sc r="%v" s="%d" t="%s"%s>%s`, s.prefix, p, c.style, cmp.Or(resultKinds[r.kind], "n"), cellMetadata.Find(tag), storedFormula.Find(old))
+	if r.known() {
+		fmt.Fprintf(&s.out, "<%sv>", s.prefix)
+		writeText(&s.out, r.text)
+		fmt.Fprintf(&s.out, "</%sv>", s.prefix)
+	}
+	fmt.Fprintf(&s.out, "</%sc>", s.prefix)
+}
+
+// writeCell stores nil, a string, a bool or a float64.
+func writeCell(out *bytes.Buffer, prefix string, p place, c excelize.Cell) {
+	fmt.Fprintf(out, `<%sc r="%v" s="%d"`, prefix, p, c.StyleID)
 	switch value := c.Value.(type) {
 	case float64:
-		fmt.Fprintf(&s.out, `><%[1]sv>%[2]s</%[1]sv></%[1]sc>`, s.prefix, typed.Float(value, 64))
+		fmt.Fprintf(out, `><%[1]sv>%[2]s</%[1]sv></%[1]sc>`, prefix, typed.Float(value, 64))
 	case bool:
-		fmt.Fprintf(&s.out, ` t="b"><%[1]sv>%[2]d</%[1]sv></%[1]sc>`, s.prefix, map[bool]int{true: 1}[value])
+		fmt.Fprintf(out, ` t="b"><%[1]sv>%[2]d</%[1]sv></%[1]sc>`, prefix, map[bool]int{true: 1}[value])
 	case string:
-		fmt.Fprintf(&s.out, ` t="inlineStr"><%[1]sis><%[1]st xml:space="preserve">`, s.prefix)
-		_ = xml.EscapeText(&s.out, []byte(escaped(value))) // a Buffer never fails
-		fmt.Fprintf(&s.out, `</%[1]st></%[1]sis></%[1]sc>`, s.prefix)
+		fmt.Fprintf(out, ` t="inlineStr"><%[1]sis><%[1]st xml:space="preserve">`, prefix)
+		writeText(out, value)
+		fmt.Fprintf(out, `</%[1]st></%[1]sis></%[1]sc>`, prefix)
 	default:
-		s.out.WriteString("/>")
+		out.WriteString("/>")
 	}
+}
+
+func writeText(out *bytes.Buffer, text string) {
+	_ = xml.EscapeText(out, []byte(escaped(text))) // a Buffer never fails
 }
 
 // finish returns the new XML.

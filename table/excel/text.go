@@ -16,7 +16,7 @@ import (
 // In a workbook _x000D_ stands for U+000D, so text that reads like that must itself be escaped.
 var (
 	escape = regexp.MustCompile(`_x[[:xdigit:]]{4}_`)
-	// In a new workbook, the library garbles two that share an underscore, and drops a surrogate's.
+	// Readers garble two that share an underscore, and drop a surrogate's.
 	unescapable = regexp.MustCompile(`_x([[:xdigit:]]{4}_x[[:xdigit:]]{4}|[Dd][89A-Fa-f][[:xdigit:]]{2})_`)
 )
 

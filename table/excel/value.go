@@ -13,7 +13,7 @@ import (
 
 // storedValue returns what to store for a cell: nil, a string, a bool or a float64. A string is
 // stored as text and never as a formula. It also stands in for any value that a sheet would change.
-func storedValue(column table.Column, cell string, c calendar) (any, error) {
+func storedValue(column table.Column, format styleFormat, cell string, c calendar) (any, error) {
 	asText, mixed := column.Native == nativeText, strings.HasPrefix(column.Native, nativeMixed)
 	if mixed { // a sheet can hold it as it was
 		column.Canonical = nil
@@ -22,25 +22,33 @@ func storedValue(column table.Column, cell string, c calendar) (any, error) {
 	if err != nil || text == "" {
 		return nil, err
 	}
+	if x, ok := unmasked(text, format.mask); ok {
+		return x, nil
+	}
 	kind := column.Type
 	if mixed {
-		kind = kindAmongText(text, columnFormat(column))
+		kind = kindAmongText(text, format.shows)
 	}
-	if value, ok := typedValue(text, kind, c); ok && !asText {
-		return value, nil
+	value, ok := typedValue(text, kind, c)
+	if !ok || asText {
+		return cell, checkText(cell)
 	}
-	return cell, checkText(cell)
+	if count, ok := value.(float64); ok && format.shows == table.Time && (kind == table.Integer || kind == table.Float) {
+		_, perDay := format.code.durationUnit()
+		return count / perDay, nil
+	}
+	return value, nil
 }
 
 // kindAmongText types a new cell in a column that mixes values with text, such as numbers with "n/a".
-func kindAmongText(text string, format numberFormat) table.Type {
+func kindAmongText(text string, shows table.Type) table.Type {
 	if x, ok := exactNumber(text); ok && typed.Float(x, 64) == typed.Plain(text) {
 		return table.Float
 	}
 	if text == "true" || text == "false" {
 		return table.Boolean
 	}
-	if shows := format.shows(); shows != table.Float {
+	if shows != table.Float {
 		return shows
 	}
 	return table.Text

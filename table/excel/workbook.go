@@ -58,6 +58,17 @@ func openWorkbook(data []byte) (*excelize.File, error) {
 	return book, nil
 }
 
+// SheetNames lists the sheets of a workbook.
+func SheetNames(workbook []byte) (_ []string, err error) {
+	defer recoverAs(&err)
+	book, err := openWorkbook(workbook)
+	if err != nil {
+		return nil, err
+	}
+	defer book.Close()
+	return book.GetSheetList(), nil
+}
+
 const damaged = "the workbook is damaged"
 
 // recoverAs turns a panic of the library on a damaged workbook into an error.

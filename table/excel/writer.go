@@ -15,15 +15,18 @@ import (
 
 // WriteOptions say how a workbook is written.
 type WriteOptions struct {
-	// Sheet names the sheet of a new workbook.
+	// Sheet names a new sheet.
 	Sheet string
+	// Into, if set, is a workbook to which a new sheet is added, under a name that is free. Otherwise the sheet
+	// is alone in its workbook. It does not bear on a table that goes back to the sheet that it came from.
+	Into []byte
 	// Highlight colours the cells that were filled.
 	Highlight bool
 	// Macros writes an .xlsm workbook rather than an .xlsx.
 	Macros bool
 }
 
-// A Writer builds a workbook, and writes it out on Close.
+// A Writer writes a workbook, which is complete after Close.
 type Writer struct {
 	out      io.Writer
 	options  WriteOptions
@@ -32,11 +35,16 @@ type Writer struct {
 	stylist  stylist
 	written  int // rows
 
-	stream  *excelize.StreamWriter // for a new workbook
-	layout  *layout                // for a copy of one that was read
-	splicer *splicer
+	formats []styleFormat // by column
 
-	formulas, asText, rounded int
+	sheet *newSheet
+	added string // its name, among other sheets
+
+	layout  *layout // for a copy of a workbook that was read
+	splicer *splicer
+	edited  cellSet
+
+	formulas, uncalculated, asText int
 }
 
 // NewWriter returns a writer to out. End with Close or Discard.
@@ -60,6 +68,9 @@ func (w *Writer) write(batch *table.Table) (err error) {
 			return err
 		}
 	}
+	if len(batch.Columns) != len(w.formats) {
+		return typed.OtherWidth(batch, len(w.formats))
+	}
 	switch w.layout {
 	case nil:
 		err = w.appendRows(batch)
@@ -82,10 +93,20 @@ func (w *Writer) start(batch *table.Table, from *layout) (err error) {
 			return fmt.Errorf("the name of column %d: %w", j+1, err)
 		}
 	}
-	if w.layout = from; from == nil {
+	w.layout = from
+	switch {
+	case from != nil:
+		w.book, err = openWorkbook(from.workbook)
+	case w.options.Into != nil:
+		w.book, err = openWorkbook(w.options.Into)
+	default:
 		w.book = excelize.NewFile()
-	} else if w.book, err = openWorkbook(from.workbook); err != nil {
+	}
+	if err != nil {
 		return err
+	}
+	for _, column := range batch.Columns {
+		w.formats = append(w.formats, columnFormat(column).parse())
 	}
 	w.stylist = stylist{w.book, map[styleChange]int{}}
 	if w.calendar, err = calendarOf(w.book); err != nil {
@@ -101,14 +122,14 @@ func (w *Writer) start(batch *table.Table, from *layout) (err error) {
 // cell returns what to store at a row and column, and its style, which is derived from base.
 func (w *Writer) cell(batch *table.Table, i, j, base int) (excelize.Cell, error) {
 	column := batch.Columns[j]
-	value, err := storedValue(column, batch.Rows[i][j], w.calendar)
+	value, err := storedValue(column, w.formats[j], batch.Rows[i][j], w.calendar)
 	if err != nil {
 		return excelize.Cell{}, typed.At(batch, i, j, err)
 	}
 	change := styleChange{base: base, highlight: w.options.Highlight && batch.Filled(i, j)}
 	switch value.(type) {
 	case float64:
-		change.format = columnFormat(column)
+		change.format = w.formats[j].code
 	case string:
 		if column.Type != table.Text && column.Type != table.Opaque && column.Native != nativeText && !strings.HasPrefix(column.Native, nativeMixed) {
 			w.asText++
@@ -125,21 +146,20 @@ func (w *Writer) Close() (err error) {
 		return typed.ErrNoBatch
 	}
 	defer w.Discard()
-	if w.stream != nil {
-		err = w.stream.Flush()
-	} else {
-		err = w.finishEdit()
-	}
-	if err != nil {
-		return err
-	}
-	if w.book.Path = "book.xlsx"; w.options.Macros { // the library takes the content type from it
+	w.book.Path = "book.xlsx" // the library takes the content type from it
+	if w.options.Macros {
 		w.book.Path = "book.xlsm"
+	}
+	if w.sheet != nil {
+		return w.finishSheet()
+	}
+	if err := w.finishEdit(); err != nil {
+		return err
 	}
 	return w.book.Write(w.out)
 }
 
-// Discard gives up the workbook, and removes the temporary file that a long one uses.
+// Discard gives up the workbook.
 func (w *Writer) Discard() {
 	if w.book != nil {
 		w.book.Close()
@@ -149,14 +169,17 @@ func (w *Writer) Discard() {
 
 // Notes says what had to change to suit the format.
 func (w *Writer) Notes() (notes []string) {
+	if w.added != "" {
+		notes = append(notes, fmt.Sprintf("the table is on the new sheet %q, beside the workbook's own sheets", w.added))
+	}
 	if w.formulas > 0 {
-		notes = append(notes, fmt.Sprintf("%s left unchanged, to keep the formula there", english.Plural(w.formulas, "cell", "")))
+		notes = append(notes, english.Plural(w.formulas, "cell", "")+" not overwritten, to keep the formula there")
+	}
+	if w.uncalculated > 0 {
+		notes = append(notes, english.Plural(w.uncalculated, "formula", "")+" saved without a result, which Excel calculates on opening")
 	}
 	if w.asText > 0 {
 		notes = append(notes, fmt.Sprintf("%s stored as text, since Excel has no time zones, early dates or integers beyond 15 digits", english.Plural(w.asText, "value", "")))
-	}
-	if w.rounded > 0 {
-		notes = append(notes, fmt.Sprintf("%s rounded to the 15 digits that Excel shows", english.Plural(w.rounded, "number", "")))
 	}
 	return notes
 }

@@ -36,13 +36,22 @@ func Numeric(cell string) bool {
 	return digit
 }
 
-// Keyword reports whether a cell is a word that programs write for a gap or a truth value.
-func Keyword(cell string) bool {
+// Missing reports whether a cell is a word that programs write for a gap.
+func Missing(cell string) bool {
 	switch strings.TrimSpace(cell) {
-	case "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "?", "-", ".", "Inf", "-Inf", "TRUE", "FALSE", "True", "False":
+	case "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "?", "-", ".":
 		return true
 	}
 	return false
+}
+
+// Keyword reports whether a cell is a word that programs write for a gap, an infinity or a truth value.
+func Keyword(cell string) bool {
+	switch strings.TrimSpace(cell) {
+	case "Inf", "-Inf", "TRUE", "FALSE", "True", "False":
+		return true
+	}
+	return Missing(cell)
 }
 
 func word(cell string) bool { return !Empty(cell) && !Numeric(cell) && !Keyword(cell) }
