@@ -17,6 +17,7 @@ type cursor struct {
 	Source
 	*layout // from the first batch ever read
 	reader  table.Reader
+	waiting table.Table // rows that were read, and are not yet in a batch
 	batch   *frame
 	i       int // the row in the batch
 	rows    int // met since the source was opened
@@ -27,25 +28,43 @@ func (c *cursor) atGap(j int) bool  { return c.batch.isGap(c.i, j) }
 func (c *cursor) values() []float64 { return c.batch.cells.Row(c.i) }
 
 func (c *cursor) start() (err error) {
-	c.batch, c.rows = nil, 0
+	c.waiting.Rows, c.batch, c.rows = nil, nil, 0
 	c.reader, err = c.Open()
 	return err
 }
 
+// encodedCells bounds a cursor's batch, which takes several times the memory of its text.
+const encodedCells = 1 << 14
+
 // advance returns io.EOF after the last row.
 func (c *cursor) advance(ctx context.Context, r *reading) error {
 	for c.i++; c.batch == nil || c.i >= c.batch.rows(); c.i = 0 {
-		batch, err := c.nextBatch(ctx, c.reader)
-		if err == nil && c.layout == nil {
-			c.layout, err = r.findLayout(input{batch, c.Name})
-		}
-		if err != nil {
+		if err := c.refill(ctx, r); err != nil {
 			return err
 		}
-		c.batch = r.encode(c.layout, batch)
+		part := c.waiting
+		count := min(len(part.Rows), 1+encodedCells/len(r.sources))
+		part.Rows, c.waiting.Rows = part.Rows[:count], part.Rows[count:]
+		c.batch = r.encode(c.layout, &part)
 	}
 	c.rows++
 	return nil
+}
+
+// refill reads on if no row is waiting.
+func (c *cursor) refill(ctx context.Context, r *reading) error {
+	if len(c.waiting.Rows) > 0 {
+		return nil
+	}
+	batch, err := c.nextBatch(ctx, c.reader)
+	if err != nil {
+		return err
+	}
+	c.waiting = table.Table{Columns: batch.Columns, Rows: batch.Rows, Dialect: batch.Dialect}
+	if c.layout == nil {
+		c.layout, err = r.findLayout(input{batch, c.Name})
+	}
+	return err
 }
 
 // eachRow reads the tables side by side, and calls visit with every cursor on the same row.

@@ -1,9 +1,10 @@
 """A fitted model."""
 
+import copy
 import functools
 import json
 from collections.abc import Mapping
-from typing import Any, Unpack
+from typing import Any, Self, Unpack
 
 import pyarrow as pa
 
@@ -39,6 +40,13 @@ class Model:
         source = self._wrap(data)
         table = self._command("impute").read(source).make_table(options)
         return None if table is None else source.updated(table, long=bool(options.get("draws")))
+
+    def _with_replicas(self, data: Any, options: Mapping[str, Any]) -> Self:
+        """Return a copy with a replica for each draw, tuned on this table."""
+        tuned = copy.copy(self)
+        command = Command("replicate", MODEL, model=self._bytes).read(self._wrap(data))
+        tuned._bytes = ModelBytes(bytes(command.run(options)))
+        return tuned
 
     @spell_out_options
     def generate(self, n: int | None = None, **options: Unpack[ModelGenerateOptions]) -> Any:

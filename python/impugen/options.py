@@ -132,7 +132,7 @@ class GenerateOptions(ModelGenerateOptions, _Report, TrainOptions):
     """The options of ``generate``, which fits first."""
 
 
-class SparkImputeOptions(FillOptions, RunOptions):
+class SparkImputeOptions(FillOptions, _Draws, RunOptions):
     """The options of ``spark.impute``."""
 
 

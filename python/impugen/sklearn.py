@@ -1,5 +1,6 @@
 """A scikit-learn transformer."""
 
+import threading
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
@@ -13,6 +14,9 @@ from sklearn.utils.validation import _check_feature_names_in, check_is_fitted, v
 from impugen import _api
 from impugen.options import Estimate
 
+# Guards each Imputer's count of drawn rows. A lock of its own could not be pickled.
+_COUNTING = threading.Lock()
+
 
 class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Fill gaps from a model of the training rows.
@@ -25,6 +29,7 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     ----------
     estimate
         The kind of fill: ``median``, ``mean``, ``zero-start`` or ``draw``. By default the method's first.
+        Draws go on from one ``transform`` to the next, so rows that come one at a time get those of a batch.
     method
         ``cellwise``, ``impugen`` or ``tabgenddpm``.
     effort
@@ -34,7 +39,7 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     categorical
         The columns to read as categories: a frame's names, or an array's positions.
     add_indicator
-        Append a column that marks the gaps of each column that had any in ``fit``.
+        Append a column that marks the gaps of each column that had any in ``fit``: nulls, and whatever else is filled.
     random_state
         Seeds the fit, and the draws of ``estimate="draw"``.
     verbose
@@ -79,10 +84,12 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         keywords: dict[str, Any] = own | {"numeric": numeric} | self._run_options() | dict(self.options or {})
         self.model_ = _api.fit(table, **keywords)
         self._names = list(table.columns)
+        self._drawn_rows = 0
         self.indicator_ = None
         if self.add_indicator:
             self.indicator_ = MissingIndicator(missing_values=1, error_on_new=False).set_output(transform="default")
-            self.indicator_.fit(_gaps(table))
+            _, gaps = self._fill_and_mark(table, self._run_options() | {"quiet": True})
+            self.indicator_.fit(gaps)
         return self
 
     def transform(self, X: Any) -> Any:
@@ -90,12 +97,12 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         table = self._table(X, reset=False)
         keywords: dict[str, Any] = self._run_options() | {"estimate": self.estimate}
-        filled = self.model_.impute(_renamed(table, self._names), **keywords)
-        filled = _renamed(filled, table.columns)
-        if self.indicator_ is not None:
-            names = self.get_feature_names_out()[self.n_features_in_ :]
-            marks = dict(zip(names, self.indicator_.transform(_gaps(table)).T, strict=True))
-            filled = filled.assign(**marks) if isinstance(filled, pd.DataFrame) else filled.with_columns(**marks)
+        if self.estimate == "draw":
+            keywords["offset"] = self._take_offset(len(table))
+        if self.indicator_ is None:
+            filled = _renamed(self.model_.impute(_renamed(table, self._names), **keywords), table.columns)
+        else:
+            filled = self._with_indicators(*self._fill_and_mark(table, keywords))
         return filled if self._takes_frames and _is_frame(X) else filled.to_numpy(dtype=table.dtypes.iloc[0], copy=True)
 
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> Any:
@@ -109,6 +116,7 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
+        tags.non_deterministic = self.estimate == "draw"
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
@@ -118,6 +126,31 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             return validate_data(self, X, reset=reset, skip_check_array=True)
         limits = {"dtype": [np.float64, np.float32], "ensure_all_finite": "allow-nan", "ensure_min_samples": 1 + reset}
         return pd.DataFrame(validate_data(self, X, reset=reset, **limits))
+
+    def _take_offset(self, rows: int) -> int:
+        """Number these rows after all that were drawn before."""
+        with _COUNTING:
+            self._drawn_rows += rows
+            return self._drawn_rows - rows
+
+    def _fill_and_mark(self, table: Any, keywords: Mapping[str, Any]) -> tuple[Any, Any]:
+        """Return the filled table, and ones where it had gaps. Only the engine knows all their spellings."""
+        width = self.n_features_in_
+        marked = self.model_._impute(
+            _renamed(table, self._names), {**keywords, "mark": True, "gap_columns": range(width)}
+        )
+        if isinstance(marked, pd.DataFrame):
+            filled, marks = marked.iloc[:, :width], marked.iloc[:, width:]
+        else:
+            filled, marks = marked[:, :width], marked[:, width:]
+        return filled, (marks.to_numpy().astype(bool) | _nulls(table)).astype(np.int8)
+
+    def _with_indicators(self, filled: Any, gaps: Any) -> Any:
+        assert self.indicator_ is not None
+        names = self.get_feature_names_out()
+        marks = dict(zip(names[self.n_features_in_ :], self.indicator_.transform(gaps).T, strict=True))
+        filled = _renamed(filled, names[: self.n_features_in_])  # later steps refuse a mix of numbers and text as names
+        return filled.assign(**marks) if isinstance(filled, pd.DataFrame) else filled.with_columns(**marks)
 
     def _categories(self) -> list[Any]:
         return [] if self.categorical is None else list(self.categorical)
@@ -137,6 +170,7 @@ def _renamed(frame: Any, names: Any) -> Any:
     return frame.rename(dict(zip(frame.columns, map(str, names), strict=True)))
 
 
-def _gaps(frame: Any) -> Any:
-    """Ones and zeros."""
-    return (frame if isinstance(frame, pd.DataFrame) else frame.to_pandas()).isna().to_numpy(np.int8)
+def _nulls(frame: Any) -> Any:
+    if isinstance(frame, pd.DataFrame):
+        return frame.isna().to_numpy()
+    return np.column_stack([column.is_null().to_numpy() for column in frame.fill_nan(None)])

@@ -11,18 +11,19 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
-from pyspark.sql.types import StructType
+from pyspark.sql.types import StructField, StructType
 
 from impugen import _api
 from impugen._errors import UsageError
 from impugen._keywords import spell_out_options
 from impugen._model import Model
-from impugen.options import FitOptions, SparkGenerateOptions, SparkImputeOptions
+from impugen._spark_sample import by_position, is_gap, most_rows, take_sample, with_highest_identifiers
+from impugen.options import ColumnOptions, FitOptions, SparkGenerateOptions, SparkImputeOptions
 
 __all__ = ["fit", "generate", "impute"]
 
-# What the engine would itself keep of a larger table.
-_MOST_ROWS, _MOST_CELLS = 500_000, 10_000_000
+# The engine takes these in turn for further draws.
+_MOST_REPLICAS = 100
 
 # A task has one core, and its notes would repeat for every batch.
 _TASK_OPTIONS: dict[str, Any] = {"threads": 1, "quiet": True}
@@ -39,19 +40,19 @@ def fit(frame: DataFrame, rows: int | None = None, **options: Unpack[FitOptions]
     rows
         The size of the sample. By default 500,000 rows, or 10 million cells if that is less.
     """
-    cells = F.to_json(F.struct("*"))  # a hash of the columns themselves would skip nulls, and refuse maps
-    rows = min(_MOST_ROWS, _MOST_CELLS // max(len(frame.columns), 1)) if rows is None else rows
-    # Equal rows share a hash, so each copy gets its own number, or all of them would be taken or none.
-    hashed = frame.select(F.struct("*").alias("row"), F.xxhash64(F.lit(options.get("seed") or 0), cells).alias("hash"))
-    counted = hashed.groupBy("hash").agg(F.first("row").alias("row"), F.count("*").alias("copies"))
-    numbered = counted.select("*", F.explode(F.sequence(F.lit(1), "copies")).alias("copy"))
-    sample = numbered.orderBy(F.xxhash64("hash", "copy")).limit(rows).select("row.*")
-    return _api.fit(sample.toArrow(), **options)
+    rows = most_rows(frame) if rows is None else rows
+    sample = take_sample(frame, rows, options.get("seed") or 0)
+    if len(sample) == rows:
+        overrides: dict[str, Any] = {name: options.get(name) for name in ColumnOptions.__annotations__}
+        sample = with_highest_identifiers(sample, frame, _api.inspect(sample, **overrides, quiet=True)["columns"])
+    return _api.fit(sample, **options)
 
 
 @spell_out_options
 def impute(model: Model, frame: DataFrame, **options: Unpack[SparkImputeOptions]) -> DataFrame:
     """Return a DataFrame with its gaps filled, and its columns and types as they were.
+
+    With ``draws`` it is in long form, and ``.id`` holds the ``key``.
 
     Parameters
     ----------
@@ -60,23 +61,43 @@ def impute(model: Model, frame: DataFrame, **options: Unpack[SparkImputeOptions]
     frame
         A Spark DataFrame. Columns are matched to the model's by name.
     """
-    if options.get("estimate") == "draw" and options.get("key") is None:
+    draws, names = options.get("draws"), frame.columns
+    if (draws or options.get("estimate") == "draw") and options.get("key") not in names:
         raise UsageError("a Spark row has no number, so draws need a key", "pass key=, a column that tells rows apart")
     keywords = _task_options(options)
     if options.get("mark") or options.get("interval"):
-        keywords["gap_columns"] = _gap_columns(frame)
+        keywords["gap_columns"] = _gap_columns(model, frame)
         if not keywords["gap_columns"]:
-            return frame
+            keywords |= {"mark": None, "interval": None}
     # This also checks the options now, and not in a task.
-    whole = model._impute(_no_rows(frame.sparkSession, frame.schema), keywords).schema
-    schema = StructType(frame.schema.fields + _spark_schema(whole).fields[len(frame.columns) :])
+    whole = _spark_schema(model._impute(_no_rows(frame.sparkSession, frame.schema), keywords).schema).fields
+    first = []
+    if draws:
+        model = _ready_for_draws(
+            model, frame, {**keywords, "threads": options.get("threads"), "quiet": options.get("quiet")}
+        )
+        key = names.index(str(options["key"]))
+        first = [whole[0], StructField(whole[1].name, frame.schema[key].dataType)]
+    schema = StructType(first + frame.schema.fields + whole[len(first) + len(names) :])
     shared = frame.sparkSession.sparkContext.broadcast(model)
 
     def fill(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
-            yield shared.value._impute(batch, keywords)
+            filled = shared.value._impute(batch.rename_columns(names), keywords)
+            if draws:  # the key stands for the row's number
+                keys = pa.concat_arrays([batch.column(key)] * (draws + 1))
+                filled = filled.set_column(1, filled.schema.names[1], keys)
+            yield filled
 
-    return frame.mapInArrow(fill, schema)
+    return by_position(frame).mapInArrow(fill, schema)
+
+
+def _ready_for_draws(model: Model, frame: DataFrame, keywords: Mapping[str, Any]) -> Model:
+    """Tune any missing replicas on the driver, since every task must use the same."""
+    if model.describe()["training"].get("replicas", 0) >= min(keywords["draws"], _MOST_REPLICAS):
+        return model
+    sample = take_sample(frame, most_rows(frame), keywords["seed"])
+    return model._with_replicas(sample, {name: keywords[name] for name in ("draws", "seed", "threads", "quiet")})
 
 
 @spell_out_options
@@ -131,10 +152,9 @@ def _task_options(options: Mapping[str, Any]) -> dict[str, Any]:
     return _TASK_OPTIONS | dict(options) | picked
 
 
-def _gap_columns(frame: DataFrame) -> list[int]:
-    """The positions of the columns that have a null or a NaN, which one pass finds."""
-    tests = [
-        F.max(frame[j].isNull() | F.isnan(frame[j]) if kind in ("float", "double") else frame[j].isNull())
-        for j, (_, kind) in enumerate(frame.dtypes)
-    ]
-    return [j for j, has_gaps in enumerate(frame.select(tests).collect()[0]) if has_gaps]
+def _gap_columns(model: Model, frame: DataFrame) -> list[int]:
+    """The positions of the columns that have a gap, which one pass finds."""
+    tokens = {column["name"]: column.get("na", []) for column in model.describe()["columns"]}
+    plain = by_position(frame)
+    tests = [F.max(is_gap(plain, j, tokens.get(name, []))) for j, name in enumerate(frame.columns)]
+    return [j for j, has_gaps in enumerate(plain.select(tests).collect()[0]) if has_gaps]

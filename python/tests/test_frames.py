@@ -81,3 +81,16 @@ def test_draws_marks_and_intervals(model, people):
     wide = model.impute(people, mark=True, interval=0.9)
     assert wide["pay_was_filled"].tolist() == people["pay"].isna().tolist()
     assert (wide["pay_lower"] <= wide["pay"]).tolist() == people["pay"].isna().tolist()
+
+
+@pytest.mark.parametrize("dtype", [pl.Int128, pl.UInt128])
+@pytest.mark.parametrize("base", [0, 10**25, 2**127 - 9])
+def test_polars_integers_of_128_bits(dtype, base):
+    values = pl.Series("n", [None if i % 10 == 3 else base + i % 4 for i in range(60)], dtype)
+    frame = pl.DataFrame(values).with_columns(x=pl.int_range(60) % 4, lists=pl.concat_list("n"))
+    filled = impugen.impute(frame, **QUICK)
+    assert filled.schema == frame.schema and filled["lists"].equals(frame["lists"])
+    assert filled["n"].filter(values.is_not_null()).equals(values.drop_nulls())
+    assert set(filled["n"]) == set(values.drop_nulls())
+    rows = impugen.generate(frame, 9, complete=True, **QUICK)
+    assert rows.schema == frame.schema and set(rows["n"]) <= set(values.drop_nulls())

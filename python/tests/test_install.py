@@ -46,3 +46,14 @@ def test_go_install(tmp_path):
 def test_the_example_runs(tmp_path):
     words = run(sys.executable, ROOT / "python" / "examples" / "tour.py", cwd=tmp_path).split()
     assert float(words[1]) < float(words[4]) and float(words[words.index("accuracy") + 1]) > 0.85
+
+
+def test_the_wheel_has_the_licence_of_each_linked_module_and_no_builders_path():
+    binary = Path(impugen.__file__).with_name("impugen")
+    lines = [line.split() for line in run(shutil.which("go"), "version", "-m", binary).splitlines()]
+    modules = [words[1] for words in lines if words[0] == "dep"]
+    with zipfile.ZipFile(os.environ["IMPUGEN_WHEEL"]) as wheel:
+        folders = {name.rpartition("/")[0] for name in wheel.namelist()}
+        assert "impugen/licenses/github.com/apache/arrow-go/v18/NOTICE.txt" in wheel.namelist()
+    assert len(modules) > 20 and {f"impugen/licenses/{module}" for module in modules} <= folders
+    assert os.fsencode(ROOT / "cmd") not in binary.read_bytes()

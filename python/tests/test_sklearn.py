@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -7,6 +9,7 @@ from pandas.testing import assert_frame_equal
 from sklearn.base import clone
 from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.utils import estimator_checks
 
 
@@ -53,3 +56,31 @@ def test_an_array_of_codes_and_of_numbers_that_all_differ():
     x[[3, 50], [0, 1]] = np.nan
     filled = Imputer(steps=5, categorical=[1], estimate="mean").fit_transform(x)
     assert not np.isnan(filled).any() and filled[50, 1] in (0, 10)
+
+
+@pytest.mark.parametrize("add_indicator", [False, True])
+def test_rows_drawn_one_at_a_time_equal_a_batch(add_indicator):
+    x = np.column_stack([np.arange(200) % 2, np.random.default_rng(0).normal(30, 10, 200).round(1)])
+    imputer = Imputer(steps=20, estimate="draw", add_indicator=add_indicator).fit(np.vstack([x, [0, np.nan]]))
+    twin = pickle.loads(pickle.dumps(imputer))
+    equal_rows = np.tile([1, np.nan], (60, 1))
+    single = np.vstack([imputer.transform(row[None]) for row in equal_rows])
+    assert single[:, 1].std() > 6
+    np.testing.assert_array_equal(single, twin.transform(equal_rows))
+
+
+def test_indicators_of_a_frame_with_numbers_for_names():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 2))).mask(np.eye(60, 2, dtype=bool))
+    pipeline = make_pipeline(Imputer(steps=2, add_indicator=True), StandardScaler())
+    assert pipeline.fit_transform(frame).shape == (60, 4)
+    assert list(pipeline.get_feature_names_out()) == ["x0", "x1", "missingindicator_x0", "missingindicator_x1"]
+
+
+@pytest.mark.parametrize("library", [pd.DataFrame, pl.DataFrame])
+def test_indicators_mark_every_gap_that_is_filled(library):
+    frame = library({"city": ["", "Lyon", "Oslo"] * 20, "pay": [1.5, -999, 2.5, 4.0] * 15, "none": [np.nan] * 60})
+    filled = Imputer(steps=2, add_indicator=True, options={"na": -999}).fit_transform(frame)
+    assert set(filled["city"]) == {"Lyon", "Oslo"} and filled["pay"].min() >= 1.5
+    assert list(filled["missingindicator_city"]) == [1, 0, 0] * 20
+    assert list(filled["missingindicator_pay"]) == [0, 1, 0, 0] * 15
+    assert list(filled["missingindicator_none"]) == [1] * 60

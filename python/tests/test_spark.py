@@ -6,8 +6,10 @@ import impugen
 import pyarrow as pa
 import pytest
 from conftest import make_people
+from impugen._spark_sample import take_sample
 from pyspark import TaskContext
 from pyspark.sql import SparkSession
+from pyspark.sql import functions as F
 
 pytestmark = pytest.mark.skipif(not shutil.which("java") and not os.environ.get("CI"), reason="Spark needs Java")
 
@@ -98,3 +100,44 @@ def test_wrong_options_fail_before_any_task(spark, frame, model):
         impugen.spark.impute(model, frame, estimate="draw")
     with pytest.raises(impugen.Error, match="cannot hold"):
         impugen.spark.generate(model, spark, 5, where="age > 200")
+
+
+def test_draws_tune_their_replicas_once_and_equal_one_machines(frame, model):
+    options = {"draws": 3, "key": "id", "seed": 4, "quiet": True}
+    long = impugen.spark.impute(model, frame.repartition(2), **options).toArrow().sort_by("id")
+    assert long.column_names == [".imp", ".id", *frame.columns] and long[".id"].equals(long["id"])
+    tuned = model._with_replicas(take_sample(frame, 300, 4), {"draws": 3, "seed": 4})
+    assert tuned.describe()["training"]["replicas"] == 3
+    wanted = tuned.impute(frame.toArrow(), **options)
+    order = [("imp", "ascending"), ("id", "ascending")]
+    got, wanted = (t.drop_columns(".id").rename_columns({".imp": "imp"}).sort_by(order) for t in (long, wanted))
+    assert got.to_pylist() == wanted.to_pylist()
+    with pytest.raises(impugen.Error, match="too narrow"):
+        impugen.spark.impute(model, frame.limit(20), **options)
+
+
+def test_fresh_identifiers_start_above_the_whole_frames(spark):
+    frame = spark.range(5000).select(
+        "id", F.format_string("A7-%05d", "id").alias("order_id"), (F.col("id") % 3).alias("k")
+    )
+    frame = frame.union(spark.createDataFrame([(999999, "A7-00000", 0)], frame.schema))
+    rows = impugen.spark.fit(frame, rows=100, na=999999, steps=1, quiet=True).generate(1, seed=1, complete=True)
+    assert (rows["id"][0].as_py(), rows["order_id"][0].as_py()) == (5000, "A7-05000")
+
+
+def test_rows_that_differ_by_microseconds_stay_apart(spark):
+    frame = spark.range(100).select(F.timestamp_micros(F.col("id") * 50).alias("at"))
+    for kind in ("timestamp", "timestamp_ntz"):
+        times = frame.select(F.col("at").cast(kind))
+        sample = take_sample(times, 100, 0)
+        assert len(sample["at"].unique()) == 100
+    assert take_sample(times.orderBy(F.desc("at")), 100, 0).equals(sample)
+
+
+def test_marks_of_names_that_spark_would_parse_and_of_coded_gaps(spark):
+    rows = [(-9.0 if i % 5 == 0 else i % 7 / 2, i % 3, "xy"[i % 2]) for i in range(60)]
+    frame = spark.createDataFrame(rows, ["Sepal.Length", "a`b", "hash"])
+    model = impugen.spark.fit(frame, na=-9, steps=1, quiet=True)
+    filled = impugen.spark.impute(model, frame, mark=True).toArrow()
+    assert filled.column_names == [*frame.columns, "Sepal.Length_was_filled"] and min(filled.column(0).to_pylist()) >= 0
+    assert impugen.spark.generate(model, spark, 3, seed=1).toArrow().column_names == frame.columns
