@@ -24,9 +24,6 @@ func (m *model) Replicator(cells method.Cells, training method.Training) method.
 			copy(param.Value.Data, m.params.List[i].Value.Data)
 		}
 		plan := m.Settings.Plan
-		if !options.Replicated && cells.Len() < smallRows { // the fit did not know of the draws
-			plan.Rate, plan.Decay = analysisRate, analysisDecay
-		}
 		plan.Steps = max(cmp.Or(training.Spent, training.Steps)/replicasPerFit, 1)
 		return replica, train.Tune(ctx, replica.params, newTask(replica.network, cells.Select(rows), options.Threads), len(rows), plan, options)
 	}

@@ -28,14 +28,6 @@ type settings struct {
 // noisedForFlows is the share of noised rows in a fit that is told of a sampler that denoises.
 const noisedForFlows = 0.5
 
-// Under smallRows a network is shrunk, which lowers a fill's error but biases an analysis.
-// For multiple imputation it takes this rate and decay instead.
-const (
-	smallRows     = 2500
-	analysisRate  = 0.01
-	analysisDecay = 0.02
-)
-
 // automatic chooses settings from the table's shape. Validation then decides how many of the steps are taken.
 // For the same work, a small network that sees more rows does better than a large one.
 func automatic(specs []method.Column, cells method.Cells, options method.Options) settings {
@@ -46,14 +38,14 @@ func automatic(specs []method.Column, cells method.Cells, options method.Options
 		Noised: 0.1, Passes: 48, Solver: "dpm",
 	}
 	switch rows := cells.Len(); {
-	case rows < smallRows:
+	case rows < 2500:
 		s.Width, s.Blocks, s.Bins, s.Components = 64, 2, 8, 4
 		s.Steps, s.Batch, s.Rate, s.Decay = 1000, 128, 0.005, 0.5
 		if len(specs) <= 6 {
 			s.Width = 32
 		}
-		if options.Replicated {
-			s.Rate, s.Decay = analysisRate, analysisDecay
+		if options.Replicated { // shrinkage lowers a fill's error, but biases an analysis
+			s.Rate, s.Decay = 0.01, 0.02
 			if rows < 1000 {
 				s.Bins, s.Components = 2, 2
 			}
