@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"io"
 	"slices"
 
 	"github.com/dustin/go-humanize/english"
@@ -104,6 +105,10 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 	}
 	defer c.report.abort()
 	c.tables.Rows, c.tables.NewRows = c.options.Rows, true
+	c.tables.Input = cmp.Or(inputs...)
+	if err := c.limitRows(origin.model, given); err != nil {
+		return err
+	}
 	sink, err := c.createTable(ctx, c.tables)
 	if err != nil {
 		return err
@@ -134,6 +139,27 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 	return reportFailed(c.writeReport(ctx))
 }
 
+// limitRows sees that more rows than the output holds are refused before any training.
+func (c *generateCommand) limitRows(model *impugen.Model, given *input) (err error) {
+	switch {
+	case c.options.Rows > 0 || !store.LimitsRows(c.tables.output):
+		return nil
+	case given != nil:
+		for err == nil {
+			_, err = given.Read()
+			err = cmp.Or(err, c.tables.checkRows(given.rows))
+		}
+		if err != io.EOF {
+			return err
+		}
+		return given.Rewind()
+	case model != nil:
+		return c.tables.checkRows(model.Describe().Rows)
+	}
+	c.tables.CheckLength = c.tables.checkRows
+	return nil
+}
+
 // openGiven returns nil without --given. If there is DATA, the reading flags are for that, apart from --encoding.
 func (c *generateCommand) openGiven(ctx context.Context) (*input, error) {
 	if c.givenName == "" {
@@ -146,6 +172,7 @@ func (c *generateCommand) openGiven(ctx context.Context) (*input, error) {
 	if c.modelName == "" {
 		options = store.Options{Encoding: options.Encoding}
 	}
+	options.Twice = store.LimitsRows(c.tables.output)
 	given, err := c.openTable(ctx, c.givenName, options)
 	if err == nil {
 		c.options.Given = given

@@ -65,6 +65,9 @@ func (c *imputeCommand) run(command *cobra.Command, args []string) error {
 	defer c.report.abort()
 	c.tables.Twice, c.tables.Highlight = origin.model == nil || c.needsGapColumns() || c.options.Draws > 0, c.mark
 	c.tables.MoreColumns = c.mark || c.options.Interval > 0 || c.options.Draws > 0
+	c.tables.Input, c.tables.SameRows = args[0], c.options.Draws == 0
+	c.tables.CheckLength = func(rows int) error { return c.tables.checkRows(rows * (c.options.Draws + 1)) }
+	c.tables.addTokensOf(origin.model)
 	sink, err := c.createTable(ctx, c.tables)
 	if err != nil {
 		return err

@@ -47,6 +47,7 @@ func (c *maskCommand) run(command *cobra.Command, args []string) error {
 	if err := cmp.Or(c.options.Check(), c.tables.check(args[0]), refuseToReplace(c.tables.output, c.columns.SchemaName)); err != nil {
 		return err
 	}
+	c.tables.Input, c.tables.SameRows = args[0], true
 	sink, err := c.createTable(command.Context(), c.tables)
 	if err != nil {
 		return err

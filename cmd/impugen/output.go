@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/impugen/impugen/internal/atomicfile"
 	"github.com/impugen/impugen/internal/fault"
@@ -65,24 +63,15 @@ func (a *app) createFile(name string, others ...string) (*atomicfile.File, error
 
 func refuseToReplace(output string, others ...string) error {
 	for _, other := range others {
-		if sameFile(output, other) {
+		if store.SameFile(output, other) {
 			return fault.WithHint(fault.Usagef("writing %s would replace a file that this command uses", output), "choose another name")
 		}
 	}
 	return nil
 }
 
-func sameFile(a, b string) bool {
-	if a == "" || b == "" {
-		return false
-	}
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	if errA != nil || errB != nil {
-		return filepath.Clean(a) == filepath.Clean(b)
-	}
-	return first.Mode().IsRegular() && os.SameFile(first, second)
-}
+// checkRows refuses more rows than the output holds.
+func (f *tableFlags) checkRows(rows int) error { return ofOutput(store.CheckRows(f.output, rows)) }
 
 func (a *app) track(abort func()) {
 	a.mutex.Lock()

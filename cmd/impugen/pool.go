@@ -41,6 +41,7 @@ func (c *poolCommand) run(command *cobra.Command, args []string) error {
 	if err := cmp.Or(refuseZero(command, "df", "level"), c.options.Check(), c.tables.check(args[0])); err != nil {
 		return err
 	}
+	c.tables.Input = args[0]
 	sink, err := c.createTable(command.Context(), c.tables)
 	if err != nil {
 		return err

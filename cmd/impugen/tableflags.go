@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/impugen/impugen"
 	"github.com/impugen/impugen/internal/store"
 )
 
@@ -14,6 +15,9 @@ type tableFlags struct {
 }
 
 func (f *tableFlags) addReading(command *cobra.Command) {
+	command.PreRun = func(*cobra.Command, []string) {
+		f.NA, _ = command.Flags().GetStringArray("na") // it is among the column flags, if the command has those
+	}
 	readGroup.add(command, func(flags *pflag.FlagSet) {
 		flags.StringVar(&f.Delimiter, "delimiter", "", "the CSV `character`, or its name (default: guessed)")
 		flags.StringVar(&f.Encoding, "encoding", "", "the CSV `charset`, such as windows-1252")
@@ -30,6 +34,16 @@ func (f *tableFlags) addWriting(command *cobra.Command) {
 		flags.StringVar(&f.OutTable, "out-table", "", "the `name` of the database table to write")
 		flags.BoolVar(&f.Replace, "replace", false, "if that table exists, replace its rows and keep its definition")
 	})
+}
+
+// addTokensOf takes over the spellings of a gap that a model knows, if there is one.
+func (f *tableFlags) addTokensOf(model *impugen.Model) {
+	if model == nil {
+		return
+	}
+	for _, column := range model.Describe().Columns {
+		f.NA = append(f.NA, column.NA...)
+	}
 }
 
 // check refuses a flag that none of the command's tables would take.

@@ -50,6 +50,11 @@ func (s *source) Read() (*table.Table, error) {
 	if err == io.EOF {
 		s.notes = s.reader.Notes()
 	}
+	if err == nil && s.options.CheckLength != nil {
+		if err := s.options.CheckLength(batch.Offset + len(batch.Rows)); err != nil {
+			return nil, err
+		}
+	}
 	if err == nil && batch.Offset == 0 && s.options.CheckFirst != nil {
 		return batch, s.options.CheckFirst(batch)
 	}

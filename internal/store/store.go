@@ -11,20 +11,26 @@ import (
 
 // Options are the flags that bear on reading and writing. Each format takes those that apply to it.
 type Options struct {
-	Delimiter string // --delimiter; for an output, overrides the table's dialect
-	Encoding  string // --encoding; likewise
-	NoHeader  bool   // --no-header; likewise
-	Sheet     string // --sheet
-	Table     string // --table
-	Query     string // --query
-	OutTable  string // --out-table
-	Replace   bool   // --replace
-	Highlight bool   // --mark: colour the filled cells of a workbook
+	Delimiter string   // --delimiter; for an output, overrides the table's dialect
+	Encoding  string   // --encoding; likewise
+	NoHeader  bool     // --no-header; likewise
+	Sheet     string   // --sheet
+	Table     string   // --table
+	Query     string   // --query
+	OutTable  string   // --out-table
+	Replace   bool     // --replace
+	Highlight bool     // --mark: colour the filled cells of a workbook
+	NA        []string // --na: a formula that reads such a cell is a gap too
 
 	// Rows is how many rows will be written, if that is known, so that too many are refused at once.
 	Rows int
 	// NewRows says that the output's rows are generated, and MoreColumns that it has columns besides the input's.
 	NewRows, MoreColumns bool
+	// Input names the table that the output is made from, if any. SameRows says that the output has just its rows.
+	Input    string
+	SameRows bool
+	// CheckLength, if set, may refuse an input by the number of rows read so far.
+	CheckLength func(rows int) error
 	// CheckFirst, if set, may refuse an input by its first batch.
 	CheckFirst func(*table.Table) error
 	// Twice says that Rewind will be called, so that a stream must be kept in a temporary file.

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/impugen/impugen/table/arrow"
-	"github.com/impugen/impugen/table/excel"
 	"github.com/impugen/impugen/table/postgres"
 	"github.com/impugen/impugen/table/sqlite"
 )
@@ -29,21 +28,6 @@ func arrowFormat(newReader func(io.ReaderAt, int64) (*arrow.Reader, error), newW
 			return createFile(name, o, func(out io.Writer) writer { return newWriter(out) })
 		},
 	}
-}
-
-var excelFormat = format{
-	reads:  []string{"--sheet", "--no-header"},
-	writes: []string{"--sheet"},
-	open: func(_ context.Context, in *input, o Options) (reader, error) {
-		return excel.NewReader(in, excel.ReadOptions{Sheet: o.Sheet, NoHeader: o.NoHeader})
-	},
-	create: func(_ context.Context, name string, o Options) (Sink, error) {
-		if err := excel.CheckRows(o.Rows); err != nil {
-			return nil, err
-		}
-		options := excel.WriteOptions{Sheet: o.Sheet, Highlight: o.Highlight, Macros: strings.EqualFold(filepath.Ext(name), ".xlsm")}
-		return createFile(name, o, func(out io.Writer) writer { return excel.NewWriter(out, options) })
-	},
 }
 
 var (

@@ -38,11 +38,13 @@ func readBytes(source io.Reader) ([]byte, error) {
 	return data, err
 }
 
+// ErrNotWorkbook is the error for bytes that are no archive.
+var ErrNotWorkbook = errors.New("it is not an .xlsx workbook, or it is damaged or has a password")
+
 func openWorkbook(data []byte) (*excelize.File, error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		err := errors.New("it is not an .xlsx workbook, or it is damaged or has a password")
-		return nil, fault.WithHint(err, "save it from Excel as .xlsx, without a password")
+		return nil, fault.WithHint(ErrNotWorkbook, "save it from Excel as .xlsx, without a password")
 	}
 	var unpacked uint64
 	for _, part := range archive.File { // package zip holds each part to its declared size
