@@ -290,3 +290,25 @@ func TestRowsAroundTheDataStay(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestANewSheetBringsOtherSheetsOnlyWhenAskedTo(t *testing.T) {
+	book := newBook(t, []any{"x"}, []any{"a real name"})
+	source, err := book.WriteToBuffer()
+	ft.OK(t, err)
+	data, err := load(t, book, ReadOptions{})
+	ft.OK(t, err)
+	data.Rows = [][]string{{"new"}, {"rows"}}
+	for sheets, into := range map[string][]byte{"Sheet1": nil, "Sheet1,Sheet1 (2)": source.Bytes()} {
+		file, _, err := write(data, WriteOptions{Into: into})
+		ft.OK(t, err)
+		book, err := excelize.OpenReader(file)
+		ft.OK(t, err)
+		kept := false
+		for name := range book.Pkg.Range {
+			kept = kept || bytes.Contains(partBytes(book, name.(string)), []byte("a real name"))
+		}
+		if got := strings.Join(book.GetSheetList(), ","); got != sheets || kept != (into != nil) {
+			t.Errorf("the sheets are %s, and it is %v that the source's text is there", got, kept)
+		}
+	}
+}

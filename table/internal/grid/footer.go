@@ -141,7 +141,7 @@ func addsUp(row []string, above [][]string) bool {
 		if math.Abs(sum-total) > 1e-9*math.Abs(total) {
 			return false
 		}
-		if terms >= leastTerms {
+		if terms >= leastTerms && total != 0 {
 			sums++
 		}
 	}
