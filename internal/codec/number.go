@@ -206,11 +206,31 @@ func (n *number) respell(in input) (coder, error) {
 // differsFrom reports whether a column of text has another decimal mark or unit than the model's.
 func (n *number) differsFrom(in input) bool {
 	unit := in.Style.Unit()
-	if unit != n.style.Unit() && in.Style.Prefix == "" && strings.ContainsFunc(unit, unicode.IsLetter) {
-		return false // 12O is a slip, and 12 lb is not 12 kg
+	isWord := in.Style.Prefix == "" && strings.ContainsFunc(unit, unicode.IsLetter)
+	if unit != "" && !numeral.SameUnit(unit, n.style.Unit()) && (isWord || n.style.Unit() != "") {
+		return false // 12O is a slip, 12 lb is not 12 kg, and €12 is not $12
 	}
 	own, theirs := countRead(in.Cells, n.style.Read), countRead(in.Cells, in.Style.Read)
 	return theirs > own || theirs == own && (in.otherMark || unit != n.style.Unit() && own >= 3)
+}
+
+// checkScale refuses percentages on one side and fractions on the other, as when a sheet's 0.075 is saved as 7.5%.
+func (n *number) checkScale(in input) error {
+	const apart = 30
+	here, fitted := 0.0, max(-n.Min, n.Max)
+	for _, cell := range in.Cells {
+		if x, ok := in.Style.Parse(cell); ok {
+			here = max(here, math.Abs(x))
+		}
+	}
+	percentHere, percentFitted := in.Style.Unit() == "%", n.style.Unit() == "%"
+	switch {
+	case percentHere && !percentFitted && fitted <= 1 && here > max(1, apart*fitted):
+		return errors.New("holds percentages here, but fractions in the model")
+	case percentFitted && !percentHere && len(in.Cells) >= minGrid && here <= 1 && fitted > apart*here:
+		return errors.New("holds fractions here, but percentages in the model")
+	}
+	return nil
 }
 
 func countRead[T any](cells []string, parse func(string) (T, bool)) (read int) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/schema"
+	"github.com/impugen/impugen/internal/schema/numeral"
 	"github.com/impugen/impugen/table"
 )
 
@@ -77,17 +78,23 @@ func (b *Binding) respell(probe *table.Table) error {
 
 func (b *Binding) respellColumn(bound *boundColumn, described schema.Column, in input) (err error) {
 	in.Cells = slices.DeleteFunc(in.Cells, bound.gaps.Has)
+	const hint = "convert the column, or fit a model on this table"
+	if n, ok := bound.coder.(*number); ok {
+		if err := n.checkScale(in); err != nil {
+			return fault.WithHint(fmt.Errorf("column %q %w", bound.Name, err), hint)
+		}
+	}
 	if bound.coder, err = bound.coder.respell(in); err != nil {
 		holds := string(in.Type)
 		if in.Type == table.Text {
 			holds = "other"
 		}
-		return fault.WithHint(fmt.Errorf("column %q holds %s values here, but is of kind %s in the model", bound.Name, holds, described.Kind),
-			"convert the column, or fit a model on this table")
+		return fault.WithHint(fmt.Errorf("column %q holds %s values here, but is of kind %s in the model", bound.Name, holds, described.Kind), hint)
 	}
 	if n, ok := bound.coder.(*number); ok {
 		bound.gaps = schema.NewGaps(described.MissingIn(bound.Column), &n.style)
-		if own := described.Style.Unit(); own != n.style.Unit() && in.Type == table.Text {
+		own := described.Style.Unit()
+		if !numeral.SameUnit(own, n.style.Unit()) && in.Type == table.Text {
 			text := fmt.Sprintf("its unit is %q here and %q in the model; the numbers are taken as they stand", n.style.Unit(), own)
 			b.notes = schema.AddNote(b.notes, bound.Name, text, "")
 		}

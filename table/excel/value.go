@@ -69,8 +69,8 @@ func typedValue(text string, kind table.Type, c calendar) (any, bool) {
 	return nil, false
 }
 
-// The significant digits that Excel shows, and that tell any two floats apart.
-const excelDigits, floatDigits = 15, 17
+// excelDigits are the significant digits that Excel shows, and that every float keeps.
+const excelDigits = 15
 
 // exactNumber fails for an integer with more than the 15 digits that Excel keeps, or a decimal that no float holds.
 func exactNumber(text string) (float64, bool) {
@@ -78,7 +78,7 @@ func exactNumber(text string) (float64, bool) {
 	mantissa, _, _ := strings.Cut(strings.ToLower(text), "e")
 	whole, fraction, _ := strings.Cut(typed.Plain(mantissa), ".")
 	digits := len(strings.Trim(whole+fraction, "+-0"))
-	return x, err == nil && !math.IsInf(x, 0) && !math.IsNaN(x) && (digits <= excelDigits || fraction != "" && digits <= floatDigits)
+	return x, err == nil && !math.IsInf(x, 0) && !math.IsNaN(x) && (digits <= excelDigits || fraction != "" && typed.Float(x, 64) == typed.Plain(text))
 }
 
 const highlightColour = "FFF2CC"
