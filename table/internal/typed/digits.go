@@ -20,15 +20,21 @@ func Digits(number string) (digits string, power int) {
 	return strings.TrimRight(digits, "0"), power + len(digits) - len(fraction)
 }
 
-// FloatRounds reports whether a cell is a number that a float of so many bits would give back as another.
+// FloatRounds reports whether a cell is a number that a float of so many bits would give back as another,
+// both in its shortest spelling and with as many digits as the cell has.
 func FloatRounds(cell string, bits int) bool {
 	x, err := strconv.ParseFloat(cell, bits)
 	if err != nil || !strings.ContainsAny(cell, "0123456789") {
 		return false
 	}
 	digits, power := Digits(cell)
-	back, backPower := Digits(strconv.FormatFloat(x, 'e', -1, bits))
-	return digits != back || power != backPower
+	for _, places := range []int{-1, len(digits) - 1} {
+		back, backPower := Digits(strconv.FormatFloat(x, 'e', places, bits))
+		if back == digits && backPower == power {
+			return false
+		}
+	}
+	return true
 }
 
 // Precise reports whether a batch's column has a number that a float64 would round.
