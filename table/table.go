@@ -27,6 +27,10 @@ type Column struct {
 	Native string `json:"native,omitempty"`
 	// Categorical says that the format stores the column as levels, even if they look like numbers or dates.
 	Categorical bool `json:"categorical,omitempty"`
+	// Levels lists the levels from low to high, if the format stores them with an order.
+	Levels []string `json:"levels,omitempty"`
+	// RowLabels says that the column only names the rows, as the index of a pandas frame does.
+	RowLabels bool `json:"row_labels,omitempty"`
 	// Canonical is set when the cells have a spelling of their own ("1.234,5", "NA").
 	// It respells a cell as Type demands, or as "" for a gap. Only typed formats call it.
 	Canonical func(cell string) (string, error) `json:"-"`

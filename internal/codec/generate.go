@@ -73,6 +73,9 @@ func (g *Generator) Columns() []table.Column {
 		if f.Identifier != nil && column.Type == table.Integer {
 			column.Native = "" // fresh identifiers may outgrow a narrow integer
 		}
+		if described.Kind == schema.Ordered && f.Levels != nil {
+			column.Levels = slices.Clone(f.Levels.Names)
+		}
 		if described.Kind.IsPersonal() {
 			f.Fakes.retype(&column)
 		}

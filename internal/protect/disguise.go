@@ -1,6 +1,8 @@
 package protect
 
 import (
+	"slices"
+
 	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/table"
 )
@@ -14,7 +16,10 @@ func (p *Plan) Disguise(terms []codec.Term, columns []table.Column) func(row []s
 	}
 	var rewrites []rewrite
 	for j, c := range p.Columns {
-		switch t := &terms[j]; {
+		t := &terms[j]
+		// A file lists the levels of an ordered column, whether or not a row has them.
+		columns[j].Levels = slices.DeleteFunc(slices.Clone(columns[j].Levels), func(level string) bool { return c.Blank || c.withholds(t.Read(level)) })
+		switch {
 		case c.Blank:
 			rewrites = append(rewrites, rewrite{j, func(string) string { return t.Blank() }})
 		case c.MadeUp:

@@ -76,6 +76,9 @@ func (in *inference) applyDeclaration() error {
 func (in *inference) orderLevels() error {
 	in.Levels = in.declared.Levels
 	if in.Levels == nil && in.Kind == Ordered {
+		in.Levels = in.storedOrder()
+	}
+	if in.Levels == nil && in.Kind == Ordered {
 		if in.Style == nil {
 			return fault.WithHint(fault.Usagef("column %q is declared ordered, but not in which order", in.Name),
 				"add levels: with %s, from low to high", list(in.present.values))

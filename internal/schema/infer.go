@@ -69,6 +69,9 @@ func (in *inference) run() error {
 		in.is(Ignored, "bytes, lists or records")
 	case in.present.total == 0:
 		in.is(Empty, "no values")
+	case kind == "" && in.source.RowLabels && in.Type == table.Integer:
+		in.is(Identifier, "the labels of the rows")
+		in.keepStyle()
 	case kind == "":
 		err = in.guess()
 	default:

@@ -59,7 +59,7 @@ func booleans(cells []string) bool {
 }
 
 func (in *inference) guessBoolean() (bool, error) {
-	if !booleans(in.present.values) {
+	if !booleans(in.present.values) || in.storedOrder() != nil {
 		return false, nil
 	}
 	in.is(Boolean, "only "+list(slices.Sorted(slices.Values(in.present.values))))
@@ -73,8 +73,32 @@ func (in *inference) guessStoredLevels() (bool, error) {
 		return false, nil
 	}
 	in.is(Category, "stored as "+english.Plural(in.Distinct, "level", ""))
+	if in.storedOrder() != nil {
+		in.is(Ordered, in.Why+", in order")
+	}
 	in.keepStyle()
 	return true, nil
+}
+
+// storedOrder returns the column's values in the order that its format gives them, or nil unless it orders them all.
+func (in *inference) storedOrder() (levels []string) {
+	if in.source.Levels == nil {
+		return nil
+	}
+	unplaced := map[string]bool{}
+	for _, value := range in.present.values {
+		unplaced[value] = true
+	}
+	for _, level := range in.source.Levels {
+		if level := strings.TrimSpace(level); unplaced[level] {
+			levels = append(levels, level)
+			delete(unplaced, level)
+		}
+	}
+	if len(unplaced) > 0 {
+		return nil
+	}
+	return levels
 }
 
 // guessWords sorts out what is neither number nor date, by how often its values repeat.

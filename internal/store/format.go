@@ -63,6 +63,8 @@ func formatOf(name string) format {
 		return postgresFormat
 	case anyURL.MatchString(name):
 		return refuse("only files and PostgreSQL URLs are supported", "write a URL as postgres://user@host:5432/database")
+	case isFolder(name):
+		return folderFormat
 	case known:
 		return f
 	case typed:

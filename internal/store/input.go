@@ -47,8 +47,6 @@ func (in *input) openFile() error {
 	switch {
 	case err != nil:
 		return err
-	case info.IsDir():
-		return errors.New("it is a folder, not a table")
 	case info.Mode().IsRegular():
 		in.file, in.size = file, info.Size()
 	}

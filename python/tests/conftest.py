@@ -1,3 +1,7 @@
+import os
+import shutil
+import sys
+
 import impugen
 import numpy as np
 import pandas as pd
@@ -32,3 +36,35 @@ def people():
 @pytest.fixture(scope="session")
 def model():
     return impugen.fit(make_people(300), steps=60, quiet=True)
+
+
+@pytest.fixture(scope="session")
+def spark():
+    """Two executor processes on loopback."""
+    if not shutil.which("java") and not os.environ.get("CI"):
+        pytest.skip("Spark needs Java")
+    import pyspark
+    from pyspark.sql import SparkSession
+
+    os.environ.update(
+        PYSPARK_PYTHON=sys.executable,
+        SPARK_LOCAL_IP="127.0.0.1",
+        SPARK_LOCAL_HOSTNAME="localhost",
+        SPARK_HOME=pyspark.__path__[0],
+        SPARK_SCALA_VERSION="2.13",
+    )
+    quick_start = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+    settings = {
+        "spark.ui.enabled": "false",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.extraJavaOptions": quick_start,
+        "spark.executor.extraJavaOptions": quick_start,
+        "spark.scheduler.minRegisteredResourcesRatio": "1",
+        "spark.cores.max": "2",
+        "spark.sql.shuffle.partitions": "2",
+        "spark.sql.execution.arrow.maxRecordsPerBatch": "70",
+    }
+    session = SparkSession.builder.master("local-cluster[2,1,1024]").config(map=settings).getOrCreate()
+    yield session
+    session.stop()

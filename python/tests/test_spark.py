@@ -1,46 +1,10 @@
-import os
-import shutil
-import sys
-
 import impugen
 import pyarrow as pa
 import pytest
 from conftest import make_people
 from impugen._spark_sample import take_sample
 from pyspark import TaskContext
-from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
-
-pytestmark = pytest.mark.skipif(not shutil.which("java") and not os.environ.get("CI"), reason="Spark needs Java")
-
-
-@pytest.fixture(scope="module")
-def spark():
-    """Two executor processes on loopback."""
-    import pyspark
-
-    os.environ.update(
-        PYSPARK_PYTHON=sys.executable,
-        SPARK_LOCAL_IP="127.0.0.1",
-        SPARK_LOCAL_HOSTNAME="localhost",
-        SPARK_HOME=pyspark.__path__[0],
-        SPARK_SCALA_VERSION="2.13",
-    )
-    quick_start = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
-    settings = {
-        "spark.ui.enabled": "false",
-        "spark.driver.bindAddress": "127.0.0.1",
-        "spark.driver.host": "127.0.0.1",
-        "spark.driver.extraJavaOptions": quick_start,
-        "spark.executor.extraJavaOptions": quick_start,
-        "spark.scheduler.minRegisteredResourcesRatio": "1",
-        "spark.cores.max": "2",
-        "spark.sql.shuffle.partitions": "2",
-        "spark.sql.execution.arrow.maxRecordsPerBatch": "70",
-    }
-    session = SparkSession.builder.master("local-cluster[2,1,1024]").config(map=settings).getOrCreate()
-    yield session
-    session.stop()
 
 
 @pytest.fixture(scope="module")

@@ -6,12 +6,12 @@ import (
 	"sync/atomic"
 )
 
-const (
-	maxBatchBytes = 512 << 20
-	damaged       = "the data is damaged"
-)
+const maxBatchBytes = 512 << 20
 
-var errBatchSize = fmt.Errorf("a batch of rows unpacks to more than %d MiB, which is the limit", maxBatchBytes>>20)
+var (
+	errDamaged   = errors.New("the data is damaged")
+	errBatchSize = fmt.Errorf("a batch of rows unpacks to more than %d MiB, which is the limit", maxBatchBytes>>20)
+)
 
 // A budget is an allocator that stops a small file from unpacking into all of memory.
 // An allocator has no way to refuse but to panic.

@@ -1,85 +1,135 @@
 package arrow
 
 import (
+	"context"
+
 	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/array"
-	"github.com/apache/arrow-go/v18/parquet/pqarrow"
+	"github.com/apache/arrow-go/v18/arrow/extensions"
+	"github.com/apache/arrow-go/v18/parquet"
+	"github.com/apache/arrow-go/v18/parquet/file"
+	"github.com/apache/arrow-go/v18/parquet/metadata"
+	"github.com/apache/arrow-go/v18/parquet/schema"
 )
 
-// The library reads and writes neither durations, which are pandas' timedeltas, nor string views, which
-// are Polars' text. They travel as integers and plain strings, and the schema in the metadata names their true type.
+// The library reads and writes only some of the types that pandas, Polars and Spark use.
+// The others pass through it as plainer types, and the footer names their true one.
 
-const schemaKey = "ARROW:schema"
-
-func storageType(t arrow.DataType) arrow.DataType {
-	switch t.ID() {
-	case arrow.DURATION:
-		return arrow.PrimitiveTypes.Int64
-	case arrow.STRING_VIEW:
-		return arrow.BinaryTypes.String
+// plainLeaf returns the type in which a leaf passes through the library.
+func plainLeaf(leaf arrow.Field) arrow.Field {
+	switch t := leaf.Type.(type) {
+	case *arrow.DurationType:
+		leaf.Type = arrow.PrimitiveTypes.Int64
+	case *extensions.JSONType:
+		leaf.Type = withoutViews(t.StorageType())
+		leaf.Metadata = with(leaf.Metadata, parquetTypeKey, spellLogical(t.ParquetLogicalType()))
+	case *arrow.DictionaryType:
+		values := plainLeaf(arrow.Field{Type: t.ValueType})
+		leaf.Type = &arrow.DictionaryType{IndexType: t.IndexType, ValueType: values.Type, Ordered: t.Ordered}
+	default:
+		leaf.Type = withoutViews(t)
 	}
-	return t
+	return leaf
 }
 
-// storageSchema reports whether any type had to change.
-func storageSchema(schema *arrow.Schema) (_ *arrow.Schema, changed bool) {
-	fields := schema.Fields()
-	for j, field := range fields {
-		fields[j].Type = storageType(field.Type)
-		changed = changed || fields[j].Type.ID() != field.Type.ID()
+// writtenLeaf is plainLeaf with the logical type to write.
+func writtenLeaf(leaf arrow.Field) arrow.Field {
+	leaf = plainLeaf(leaf)
+	if logical := logicalOf(leaf); logical != nil && leaf.Type.ID() != arrow.DICTIONARY {
+		leaf.Type = &annotated{arrow.ExtensionBase{Storage: storageOf(leaf.Type)}, logical}
 	}
-	return arrow.NewSchema(fields, new(schema.Metadata())), changed
+	return leaf
 }
 
-// readableSchema returns a file's true schema, and sets its reader to the storage types.
-func readableSchema(columns *pqarrow.FileReader) (*arrow.Schema, error) {
-	schema, err := columns.Schema()
+// plainFooter returns a copy of a footer, in which every column has a type that the library reads rightly.
+// Declared is the Arrow schema in the footer, if it has one.
+func plainFooter(footer *metadata.FileMetaData, declared *arrow.Schema) (*metadata.FileMetaData, error) {
+	encoded, err := footer.Serialize(context.Background())
 	if err != nil {
 		return nil, err
 	}
-	fields := schema.Fields()
+	plain, err := metadata.NewFileMetaData(encoded, nil)
+	if err != nil {
+		return nil, err
+	}
+	plain.SetSourceFileSize(footer.GetSourceFileSize())
+	for _, pair := range plain.KeyValueMetadata() {
+		if pair.Key == schemaKey && declared != nil {
+			pair.Value = new(encodeSchema(arrow.NewSchema(mapLeaves(declared.Fields(), plainLeaf), nil)))
+		}
+	}
+	for _, element := range plain.FileMetaData.Schema {
+		switch logical, converted := element.GetLogicalType(), schema.ConvertedType(element.GetConvertedType()); {
+		case parquet.Type(element.GetType()) == parquet.Types.Int96:
+			element.Type = sameEnum(element.Type, int(parquet.Types.FixedLenByteArray))
+			element.TypeLength = new(int32(parquet.Int96SizeBytes))
+		case converted == schema.ConvertedTypes.Enum || converted == schema.ConvertedTypes.JSON,
+			logical != nil && (logical.IsSetENUM() || logical.IsSetJSON()):
+			element.LogicalType = nil
+			element.ConvertedType = sameEnum(element.ConvertedType, int(schema.ConvertedTypes.UTF8))
+		}
+	}
+	root, err := schema.FromParquet(plain.FileMetaData.Schema)
+	if err != nil {
+		return nil, err
+	}
+	plain.Schema = schema.NewSchema(root.(*schema.GroupNode))
+	return plain, nil
+}
+
+// sameEnum makes a value of one of the footer's enumerations, whose types the library does not export.
+func sameEnum[T ~int64](_ *T, value int) *T { return new(T(value)) }
+
+// trueSchema undoes plainFooter in the schema that the library reads.
+func trueSchema(plain, declared *arrow.Schema, pages *file.Reader) (*arrow.Schema, error) {
+	leaves := leavesOf(plain.Fields())
+	declaredLeaves := leaves
+	if declared != nil && len(leavesOf(declared.Fields())) == len(leaves) {
+		declaredLeaves = leavesOf(declared.Fields())
+	}
+	for k := range leaves {
+		var err error
+		if leaves[k], err = trueLeaf(leaves[k], declaredLeaves[k].Type, pages, k); err != nil {
+			return nil, err
+		}
+	}
+	fields := withLeaves(plain.Fields(), leaves)
 	for j, field := range fields {
-		if id, _ := field.Metadata.GetValue("PARQUET:field_id"); id == "-1" { // the library's way to say none
-			fields[j].Metadata = without(field.Metadata, "PARQUET:field_id")
+		if metadataValue(field.Metadata, fieldIDKey) == "-1" { // the library's way to say none
+			fields[j].Metadata = without(field.Metadata, fieldIDKey)
 		}
-		columns.Manifest.Fields[j].Field.Type = storageType(field.Type)
 	}
-	return arrow.NewSchema(fields, new(without(schema.Metadata(), schemaKey))), nil
+	var all arrow.Metadata
+	if declared != nil {
+		all = declared.Metadata()
+	}
+	for _, pair := range pages.MetaData().KeyValueMetadata() {
+		all = with(all, pair.Key, pair.GetValue())
+	}
+	return arrow.NewSchema(fields, new(without(all, schemaKey))), nil
 }
 
-func without(metadata arrow.Metadata, unwanted string) arrow.Metadata {
-	var keys, values []string
-	for i, key := range metadata.Keys() {
-		if key != unwanted {
-			keys, values = append(keys, key), append(values, metadata.Values()[i])
+func trueLeaf(leaf arrow.Field, declared arrow.DataType, pages *file.Reader, k int) (_ arrow.Field, err error) {
+	column := pages.MetaData().Schema.Column(k)
+	name := spellLogical(column.LogicalType())
+	if column.PhysicalType() == parquet.Types.Int96 {
+		t := &arrow.TimestampType{TimeZone: "UTC"}
+		if t.Unit, err = int96Unit(pages, k); err != nil {
+			return leaf, err
 		}
+		leaf.Type = t
+		name = int96Name
 	}
-	return arrow.NewMetadata(keys, values)
-}
-
-// recast moves a record batch between its true types and their storage.
-func recast(record arrow.RecordBatch, schema *arrow.Schema) arrow.RecordBatch {
-	columns := make([]arrow.Array, record.NumCols())
-	for j, column := range record.Columns() {
-		t, data := schema.Field(j).Type, column.Data()
-		if view, ok := column.(*array.StringView); ok {
-			column = plainStrings(view)
-		} else if t.ID() == arrow.DURATION || data.DataType().ID() == arrow.DURATION {
-			column = array.MakeFromData(array.NewData(t, data.Len(), data.Buffers(), nil, data.NullN(), data.Offset()))
-		}
-		columns[j] = column
+	if name != "" {
+		leaf.Metadata = with(leaf.Metadata, parquetTypeKey, name)
 	}
-	return array.NewRecordBatch(schema, columns, record.NumRows())
-}
-
-func plainStrings(view *array.StringView) arrow.Array {
-	builder := array.NewStringBuilder(heap)
-	for i := range view.Len() {
-		if view.IsNull(i) {
-			builder.AppendNull()
-		} else {
-			builder.Append(view.Value(i))
-		}
+	read, isTimestamp := leaf.Type.(*arrow.TimestampType)
+	if t, ok := declared.(*arrow.TimestampType); ok && isTimestamp && read.TimeZone != "" {
+		leaf.Type = &arrow.TimestampType{Unit: read.Unit, TimeZone: t.TimeZone}
+	} else if arrow.TypeEqual(plainLeaf(arrow.Field{Type: declared}).Type, leaf.Type) {
+		leaf.Type = declared
 	}
-	return builder.NewArray()
+	if _, ok := column.LogicalType().(schema.JSONLogicalType); ok && isText(leaf.Type) && leaf.Type.ID() != arrow.DICTIONARY {
+		leaf.Type, err = extensions.NewJSONType(leaf.Type)
+	}
+	return leaf, err
 }

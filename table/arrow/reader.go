@@ -23,6 +23,7 @@ type Reader struct {
 	sharedLevels bool
 	budget       *budget
 	totalRows    int64 // 0 if unknown
+	close        func()
 
 	record  arrow.RecordBatch
 	used    int // rows of record
@@ -56,10 +57,16 @@ func newReader(schema *arrow.Schema, next func() (arrow.RecordBatch, error), b *
 	if schema.NumFields() == 0 {
 		return nil, errors.New("the table has no columns")
 	}
-	r := &Reader{schema: schema, next: next, budget: b}
+	r := &Reader{schema: schema, next: next, budget: b, close: func() {}}
+	frame := pandasFrameOf(schema.Metadata())
 	for _, field := range schema.Fields() {
-		categorical := field.Type.ID() == arrow.DICTIONARY
-		r.columns = append(r.columns, table.Column{Name: field.Name, Type: tableType(field.Type), Native: native(field.Type), Categorical: categorical})
+		r.columns = append(r.columns, table.Column{
+			Name:        field.Name,
+			Type:        tableType(field.Type),
+			Native:      native(frame.describe(field)),
+			Categorical: field.Type.ID() == arrow.DICTIONARY || isEnum(field),
+			RowLabels:   frame.labelsRows(field.Name),
+		})
 	}
 	return r, nil
 }
@@ -72,6 +79,12 @@ func (r *Reader) Progress() float64 {
 	return float64(r.offset) / float64(r.totalRows)
 }
 
+// Close releases the file that a folder's Reader has open. Other Readers hold nothing.
+func (r *Reader) Close() error {
+	r.close()
+	return nil
+}
+
 // Read returns the next batch, or io.EOF.
 func (r *Reader) Read() (batch *table.Table, err error) {
 	if r.err == nil {
@@ -81,7 +94,7 @@ func (r *Reader) Read() (batch *table.Table, err error) {
 }
 
 func (r *Reader) read() (_ *table.Table, err error) {
-	defer recoverAs(&err, damaged)
+	defer recoverAs(&err, errDamaged.Error())
 	for r.record == nil || r.used == int(r.record.NumRows()) {
 		r.budget.spent.Store(0)
 		r.record, err = r.next()
@@ -102,10 +115,12 @@ func (r *Reader) explain(err error) error {
 	switch {
 	case r.budget.spent.Load() > maxBatchBytes:
 		return errBatchSize
+	case errors.Is(err, errDamaged) || errors.Is(err, limit.ErrCell):
+		return err
 	case err != io.EOF:
 		return fmt.Errorf("after row %d, the data is damaged or of an unsupported type: %w", r.offset, err)
 	case int64(r.offset) < r.totalRows:
-		return fmt.Errorf("%s: it ends after %d of its %d rows", damaged, r.offset, r.totalRows)
+		return fmt.Errorf("%w: it ends after %d of its %d rows", errDamaged, r.offset, r.totalRows)
 	}
 	return io.EOF
 }
@@ -116,9 +131,13 @@ func (r *Reader) take() (*table.Table, error) {
 	spellers := make([]func(int) string, len(r.columns))
 	for j := range spellers {
 		spellers[j] = speller(r.record.Column(j))
+		batch.Columns[j].Levels = orderedLevels(r.record.Column(j))
 	}
 	start := r.used
 	for bytes := 0; r.used < int(r.record.NumRows()) && !limit.BatchFull(len(batch.Rows), len(spellers), bytes); r.used++ {
+		if err := r.checkSize(batch); err != nil {
+			return nil, err
+		}
 		row := make([]string, len(spellers))
 		for j, spell := range spellers {
 			row[j] = spell(r.used)
@@ -132,6 +151,25 @@ func (r *Reader) take() (*table.Table, error) {
 	batch.Origin = origin{record: r.record.NewSlice(int64(start), int64(r.used)), sharedLevels: r.sharedLevels}
 	r.offset += len(batch.Rows)
 	return batch, nil
+}
+
+// checkSize refuses the next row if it is past a limit, where spelling it could take all of memory.
+func (r *Reader) checkSize(batch *table.Table) error {
+	rowSize := 0
+	for j, column := range r.record.Columns() {
+		if kind := r.columns[j].Type; kind != table.Text && kind != table.Opaque {
+			continue
+		}
+		size := leastSize(column, r.used, limit.CellBytes)
+		if size > limit.CellBytes {
+			return typed.At(batch, len(batch.Rows), j, limit.ErrCell)
+		}
+		rowSize += size
+		if rowSize > limit.RowBytes {
+			return fmt.Errorf("row %d: %w", batch.Offset+len(batch.Rows)+1, limit.ErrRow)
+		}
+	}
+	return nil
 }
 
 func emptyRecord(schema *arrow.Schema) arrow.RecordBatch {

@@ -3,16 +3,9 @@
 package arrow
 
 import (
-	"bytes"
-	"encoding/base64"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/flight"
-	"github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"github.com/impugen/impugen/table"
 	"github.com/impugen/impugen/table/internal/typed"
@@ -53,41 +46,24 @@ func tableType(t arrow.DataType) table.Type {
 	return table.Opaque
 }
 
-const nativePrefix = "arrow "
-
-// native spells a type for people, and then in Arrow's own encoding, which alone can be read back.
-func native(t arrow.DataType) string {
-	return nativePrefix + t.String() + " " + encodeSchema(arrow.NewSchema([]arrow.Field{{Type: t, Nullable: true}}, nil))
-}
-
-func encodeSchema(schema *arrow.Schema) string {
-	return base64.StdEncoding.EncodeToString(flight.SerializeSchema(schema, heap))
-}
-
-// nativeType returns nil unless text came from native.
-func nativeType(text string) arrow.DataType {
-	encoded, err := base64.StdEncoding.DecodeString(text[strings.LastIndexByte(text, ' ')+1:])
-	if err != nil || !strings.HasPrefix(text, nativePrefix) {
-		return nil
+// newField chooses the storage for a column that has no record batch behind it.
+func newField(batch *table.Table, j int) arrow.Field {
+	column := batch.Columns[j]
+	field := nativeField(column.Native)
+	if field.Type == nil || field.Type.ID() == arrow.NULL && len(typed.Values(batch, j))+len(filledRows(batch, j)) > 0 {
+		return arrow.Field{Type: newType(batch, j), Nullable: true}
 	}
-	r, err := ipc.NewReader(bytes.NewReader(encoded), ipc.WithMetadataSizeLimit(int64(len(encoded))), ipc.WithBodySizeLimit(1))
-	if err != nil || r.Schema().NumFields() != 1 {
-		return nil
+	if isOrdered(field.Type) && column.Levels != nil {
+		field.Metadata = withEnumLevels(field.Metadata, column.Levels)
+	} else if field.Type.ID() == arrow.DICTIONARY {
+		field.Type = &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int32, ValueType: valueType(field.Type)}
+		field.Metadata = without(field.Metadata, polarsEnumKey)
 	}
-	return r.Schema().Field(0).Type
+	return field
 }
 
-// newType chooses the storage for a column that has no record batch behind it.
+// newType chooses the storage for a column that did not come from Arrow.
 func newType(batch *table.Table, j int) arrow.DataType {
-	switch t := nativeType(batch.Columns[j].Native).(type) {
-	case nil:
-	case *arrow.DictionaryType: // the order of the levels is not known here
-		return &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int32, ValueType: t.ValueType}
-	default:
-		if t.ID() != arrow.NULL || len(typed.Values(batch, j))+len(filledRows(batch, j)) == 0 {
-			return t
-		}
-	}
 	switch batch.Columns[j].Type {
 	case table.Boolean:
 		return arrow.FixedWidthTypes.Boolean
@@ -97,9 +73,12 @@ func newType(batch *table.Table, j int) arrow.DataType {
 		}
 		return arrow.PrimitiveTypes.Int64
 	case table.Float:
-		return arrow.PrimitiveTypes.Float64
+		return fractionType(typed.Values(batch, j))
 	case table.Decimal:
-		return decimalType(batch.Columns[j].Native, typed.Values(batch, j))
+		if t := declaredDecimal(batch.Columns[j].Native); t != nil {
+			return t
+		}
+		return fractionType(typed.Values(batch, j))
 	case table.Date:
 		return arrow.FixedWidthTypes.Date32
 	case table.Time:
@@ -112,31 +91,6 @@ func newType(batch *table.Table, j int) arrow.DataType {
 		return t
 	}
 	return arrow.BinaryTypes.String
-}
-
-const maxDigits = 38
-
-var declaredDigits = regexp.MustCompile(`\((\d{1,2}), ?(\d{1,2})\)$`)
-
-// decimalType follows a database's declared digits. Without them it is a float, unless that would lose digits.
-func decimalType(native string, cells []string) arrow.DataType {
-	if digits := declaredDigits.FindStringSubmatch(native); digits != nil {
-		precision, _ := strconv.Atoi(digits[1])
-		scale, _ := strconv.Atoi(digits[2])
-		if 0 < precision && precision <= maxDigits && scale <= precision {
-			return &arrow.Decimal128Type{Precision: int32(precision), Scale: int32(scale)}
-		}
-	}
-	const floatDigits = 17
-	scale, digits := 0, 0
-	for _, cell := range cells {
-		whole, fraction, _ := strings.Cut(cell, ".")
-		scale, digits = max(scale, len(fraction)), max(digits, len(strings.Trim(whole+fraction, "-0")))
-	}
-	if digits <= floatDigits || scale >= maxDigits || strings.ContainsAny(strings.Join(cells, ""), "eE") {
-		return arrow.PrimitiveTypes.Float64
-	}
-	return &arrow.Decimal128Type{Precision: maxDigits, Scale: int32(scale)}
 }
 
 func timeUnit(cells []string) arrow.TimeUnit {

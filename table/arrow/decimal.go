@@ -1,0 +1,86 @@
+package arrow
+
+import (
+	"errors"
+	"math/big"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/decimal128"
+)
+
+const (
+	maxDigits = 38
+	// floatDigits is how many significant digits a float64 keeps of any decimal.
+	floatDigits = 15
+)
+
+var errInexact = errors.New("the value would change")
+
+var declaredDigits = regexp.MustCompile(`\((\d{1,2}), ?(\d{1,2})\)$`)
+
+// declaredDecimal returns nil unless a database's type declares its digits.
+func declaredDecimal(native string) arrow.DataType {
+	digits := declaredDigits.FindStringSubmatch(native)
+	if digits == nil {
+		return nil
+	}
+	precision, _ := strconv.Atoi(digits[1])
+	scale, _ := strconv.Atoi(digits[2])
+	if precision == 0 || precision > maxDigits || scale > precision {
+		return nil
+	}
+	return &arrow.Decimal128Type{Precision: int32(precision), Scale: int32(scale)}
+}
+
+// fractionType returns the first of float, decimal and text that holds every cell.
+func fractionType(cells []string) arrow.DataType {
+	if !slices.ContainsFunc(cells, floatChanges) {
+		return arrow.PrimitiveTypes.Float64
+	}
+	t := &arrow.Decimal128Type{Precision: maxDigits}
+	for _, cell := range cells {
+		mantissa, exponent, _ := strings.Cut(strings.ToLower(cell), "e")
+		_, fraction, _ := strings.Cut(mantissa, ".")
+		shift, _ := strconv.Atoi(exponent)
+		t.Scale = max(t.Scale, int32(min(max(0, len(fraction)-shift), maxDigits)))
+	}
+	for _, cell := range cells {
+		if _, err := parseDecimal(cell, t); err != nil {
+			return arrow.BinaryTypes.String
+		}
+	}
+	return t
+}
+
+// floatChanges reports whether the nearest float64, printed to as many digits as a number has, is another number.
+func floatChanges(number string) bool {
+	digits := significantDigits(number)
+	if len(digits) <= floatDigits {
+		return false
+	}
+	x, _ := strconv.ParseFloat(number, 64)
+	shortest := significantDigits(strconv.FormatFloat(x, 'e', -1, 64))
+	return digits != shortest && digits != significantDigits(strconv.FormatFloat(x, 'e', len(digits)-1, 64))
+}
+
+func significantDigits(number string) string {
+	mantissa, _, _ := strings.Cut(strings.ToLower(number), "e")
+	return strings.Trim(strings.Replace(mantissa, ".", "", 1), "+-0")
+}
+
+// parseDecimal refuses what the library would round.
+func parseDecimal(cell string, t *arrow.Decimal128Type) (n decimal128.Num, err error) {
+	value, ok := new(big.Rat).SetString(cell)
+	shift, known := new(big.Rat).SetString("1e" + strconv.Itoa(int(t.Scale)))
+	if !ok || !known || !value.Mul(value, shift).IsInt() || value.Num().BitLen() > 127 {
+		return n, errInexact
+	}
+	if n = decimal128.FromBigInt(value.Num()); !n.FitsInPrecision(t.Precision) {
+		return n, errInexact
+	}
+	return n, nil
+}
