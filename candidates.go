@@ -98,7 +98,7 @@ func (g *generation) drawCandidates(w *worker, open []*order) []*candidate {
 		if attempt++; i == 0 || c.order != orders[i-1] {
 			attempt = c.tried
 		}
-		c.key = random.Key(g.Seed, uint64(attempt), uint64(c.number))
+		c.key = g.model.withGiven(random.Key(g.Seed, uint64(attempt), uint64(c.number)), c.given)
 	}
 	g.propose(w, candidates)
 	g.complete(w, candidates)

@@ -27,9 +27,7 @@ func (im *imputation) keyDraws(w *worker, batch *table.Table, firstRow, start in
 	for i := range w.keys {
 		number := uint64(firstRow + start + i)
 		if im.Key != "" {
-			hash := fnv.New64a()
-			hash.Write([]byte(batch.Rows[start+i][im.keyColumn]))
-			number = hash.Sum64()
+			number = hashText(batch.Rows[start+i][im.keyColumn])
 		}
 		w.keys[i] = random.Key(im.Seed, uint64(im.Draw), number)
 		if im.model.source.KeysByValues {
@@ -46,4 +44,20 @@ func withValues(key uint64, values []float64) uint64 {
 		}
 	}
 	return key
+}
+
+// withGiven does the same for the given cells of a generated row.
+func (m *Model) withGiven(key uint64, given []string) uint64 {
+	for j, cell := range given {
+		if cell != "" && m.source.KeysByValues {
+			key = random.Key(key, uint64(j), hashText(cell))
+		}
+	}
+	return key
+}
+
+func hashText(text string) uint64 {
+	hash := fnv.New64a()
+	hash.Write([]byte(text))
+	return hash.Sum64()
 }

@@ -23,11 +23,11 @@ func mostlyMissing(rows int) string {
 	})
 }
 
-func meanOf(cells []string) (mean float64) {
+func numbersOf(cells []string) (values []float64) {
 	for _, cell := range cells {
-		mean += number(cell) / float64(len(cells))
+		values = append(values, number(cell))
 	}
-	return mean
+	return values
 }
 
 func TestReplicasThatAreTunedLaterCarryTheModelsUncertainty(t *testing.T) {
@@ -36,9 +36,10 @@ func TestReplicasThatAreTunedLaterCarryTheModelsUncertainty(t *testing.T) {
 	model := reloaded(t, fit(t, data, impugen.FitOptions{Steps: 120}))
 	text, summary := impute(t, model, data, impugen.ImputeOptions{Draws: draws, Progress: func(p impugen.Progress) { steps = p.Step }})
 	wantNote(t, summary.Notes, "tuned on this table")
+	filled := column(parse(text), "y")
 	var means []float64
 	for k := 1; k <= draws; k++ {
-		means = append(means, meanOf(column(parse(text), "y")[k*rows:][:rows]))
+		means = append(means, stat.Mean(numbersOf(filled[k*rows:][:rows]), nil))
 	}
 	// With 40 of 320 values known, the variance between means should be 1/40 − 1/320. One network gives an eighth of that.
 	share := stat.Variance(means, nil) / (1.0/40 - 1.0/320)
@@ -83,12 +84,17 @@ func TestReplicasAreTunedOnlyWhereThatIsSound(t *testing.T) {
 
 func TestRowsDrawnOneCallAtATimeDoNotShareAStream(t *testing.T) {
 	model := fit(t, mostlyMissing(800), impugen.FitOptions{Steps: 60})
-	var drawn []float64
+	drawn := map[string][]string{}
 	for i := range 200 {
-		text, _ := impute(t, model, fmt.Sprintf("x,y\n%.3f,\n", float64(i)/1000), impugen.ImputeOptions{Estimate: "draw", Seed: 1})
-		drawn = append(drawn, meanOf(column(parse(text), "y")))
+		row := fmt.Sprintf("x,y\n%.2f,\n", float64(i-100)/100)
+		filled, _ := impute(t, model, row, impugen.ImputeOptions{Estimate: "draw", Seed: 1})
+		drawn["filled"] = append(drawn["filled"], column(parse(filled), "y")...)
+		completed, _ := generate(t, model, impugen.GenerateOptions{Given: reader(row), Complete: true, Seed: 1})
+		drawn["generated"] = append(drawn["generated"], column(parse(completed), "y")...)
 	}
-	if mean, deviation := stat.MeanStdDev(drawn, nil); math.Abs(mean) > 0.4 || deviation < 0.7 {
-		t.Errorf("draws of N(0, 1) have mean %.2f and deviation %.2f", mean, deviation)
+	for how, cells := range drawn {
+		if mean, deviation := stat.MeanStdDev(numbersOf(cells), nil); math.Abs(mean) > 0.4 || deviation < 0.7 {
+			t.Errorf("%s values of N(0, 1) have mean %.2f and deviation %.2f", how, mean, deviation)
+		}
 	}
 }

@@ -41,7 +41,8 @@ func (f *columnFlags) addWithRules(command *cobra.Command) {
 }
 
 // maxSchemaBytes stops a table that is passed as a schema from being read whole.
-const maxSchemaBytes = 64 << 20
+// Parsed YAML can take over a hundred times the memory of its text.
+const maxSchemaBytes = 4 << 20
 
 func (f *columnFlags) options() (impugen.ColumnOptions, error) {
 	options := f.ColumnOptions

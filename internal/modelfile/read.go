@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"math"
 	"slices"
@@ -69,6 +70,7 @@ func TooNew(format string, args ...any) error {
 var (
 	errCut      = fault.WithHint(ErrCut, restoreHint)
 	errNotModel = fault.WithHint(ErrNotModel, "make one with: impugen fit DATA -o MODEL")
+	errTooLarge = Damaged(fmt.Errorf("it is larger than %d GiB, which is the limit", maxFileBytes>>30))
 )
 
 // readAll looks at the start first, so that a large table is refused at once.
@@ -79,6 +81,16 @@ func readAll(r io.Reader) ([]byte, error) {
 	}
 	if !Sniff(file.Bytes()) {
 		return nil, errNotModel
+	}
+	if onDisk, ok := r.(fs.File); ok {
+		info, err := onDisk.Stat()
+		if err != nil {
+			return nil, err
+		}
+		if info.Size() > maxFileBytes {
+			return nil, errTooLarge
+		}
+		file.Grow(int(info.Size()) + bytes.MinRead) // a buffer that doubles needs three times the file
 	}
 	_, err := file.ReadFrom(io.LimitReader(r, maxFileBytes))
 	return file.Bytes(), err
