@@ -31,6 +31,9 @@ type Column struct {
 	Levels []string `json:"levels,omitempty"`
 	// RowLabels says that the column only names the rows, as the index of a pandas frame does.
 	RowLabels bool `json:"row_labels,omitempty"`
+	// Prefix and Suffix are the unit that Canonical takes off a number, such as "$" or " kg".
+	Prefix string `json:"-"`
+	Suffix string `json:"-"`
 	// Canonical is set when the cells have a spelling of their own ("1.234,5", "NA").
 	// It respells a cell as Type demands, or as "" for a gap. Only typed formats call it.
 	Canonical func(cell string) (string, error) `json:"-"`

@@ -21,8 +21,12 @@ func typedColumn(column table.Column, f *field, coder coder, isGap func(string) 
 	case f.Identifier != nil && f.Identifier.style != nil:
 		respell = func(cell string, _ table.Type) (string, bool) { return f.Identifier.style.Whole(cell) }
 	}
-	if n, ok := coder.(*number); ok && n.style.Annotated() {
+	n, isNumber := coder.(*number)
+	if isNumber && n.style.Annotated() {
 		as = table.Text // a typed number has no place for a limit or a flag
+	}
+	if isNumber && as != table.Text {
+		column.Prefix, column.Suffix = n.style.Prefix, n.style.Suffix
 	}
 	column.Type = as
 	column.Canonical = func(cell string) (string, error) {

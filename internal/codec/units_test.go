@@ -31,3 +31,10 @@ func TestPercentagesAndFractionsAreNotMixed(t *testing.T) {
 		}
 	}
 }
+
+func TestATypedFormatIsToldTheUnit(t *testing.T) {
+	c, _ := fit(t, rowsOf("price|share", "$1.50|7.5%", "$9.25|2.5%"), "")
+	if columns := c.Generator(0, false).Columns(); columns[0].Prefix != "$" || columns[1].Suffix != "%" {
+		t.Errorf("the columns are %+v", columns)
+	}
+}

@@ -3,6 +3,8 @@
 package arrow
 
 import (
+	"strings"
+
 	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -51,7 +53,7 @@ func newField(batch *table.Table, j int) arrow.Field {
 	column := batch.Columns[j]
 	field := nativeField(column.Native)
 	if field.Type == nil || field.Type.ID() == arrow.NULL && len(typed.Values(batch, j))+len(filledRows(batch, j)) > 0 {
-		return arrow.Field{Type: newType(batch, j), Nullable: true}
+		return arrow.Field{Type: newType(batch, j), Nullable: true, Metadata: unitMetadata(column)}
 	}
 	if isOrdered(field.Type) && column.Levels != nil {
 		field.Metadata = withEnumLevels(field.Metadata, column.Levels)
@@ -60,6 +62,15 @@ func newField(batch *table.Table, j int) arrow.Field {
 		field.Metadata = without(field.Metadata, polarsEnumKey)
 	}
 	return field
+}
+
+// unitMetadata keeps a number's unit in its field's metadata.
+func unitMetadata(column table.Column) arrow.Metadata {
+	unit := strings.TrimSpace(column.Prefix + column.Suffix)
+	if unit == "" {
+		return arrow.Metadata{}
+	}
+	return arrow.NewMetadata([]string{"unit"}, []string{unit})
 }
 
 // newType chooses the storage for a column that did not come from Arrow.

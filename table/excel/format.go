@@ -178,5 +178,16 @@ func columnFormat(column table.Column) numberFormat {
 	case table.Timestamp:
 		return "yyyy-mm-dd hh:mm:ss"
 	}
-	return general
+	if column.Prefix+column.Suffix == "" {
+		return general
+	}
+	return numberFormat(literal(column.Prefix) + "General" + literal(column.Suffix))
+}
+
+// literal quotes text for a format code, in which even a percent sign then changes nothing.
+func literal(text string) string {
+	if text == "" {
+		return ""
+	}
+	return `"` + strings.ReplaceAll(text, `"`, "") + `"`
 }

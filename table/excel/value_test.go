@@ -13,3 +13,11 @@ func TestADecimalThatNoFloatHoldsIsStoredAsText(t *testing.T) {
 		}
 	}
 }
+
+func TestAUnitGoesIntoTheNumberFormat(t *testing.T) {
+	for want, column := range map[numberFormat]table.Column{`"$"General`: {Prefix: "$"}, `General"%"`: {Suffix: "%"}, `General" days"`: {Suffix: " days"}} {
+		if got := columnFormat(column); got != want || got.parse().shows != table.Float {
+			t.Errorf("got %s, which shows a %s", got, got.parse().shows)
+		}
+	}
+}
