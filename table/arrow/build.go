@@ -27,7 +27,7 @@ func build(batch *table.Table, j int, rows []int, t arrow.DataType, levels arrow
 			return nil, typed.At(batch, i, j, err)
 		case cell == "":
 			builder.AppendNull()
-		case t.ID() == arrow.FLOAT64 && !batch.Filled(i, j) && floatChanges(cell):
+		case t.ID() == arrow.FLOAT64 && !batch.Filled(i, j) && floatRounds(cell):
 			return nil, typed.At(batch, i, j, fault.WithHint(typed.Misfit(cell, t),
 				"it has more digits than the first rows, which chose the type: move its row to the top, or write CSV"))
 		case appendCell(builder, cell) != nil:

@@ -10,6 +10,8 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
+
+	"github.com/impugen/impugen/table/internal/typed"
 )
 
 const (
@@ -38,7 +40,7 @@ func declaredDecimal(native string) arrow.DataType {
 
 // fractionType returns the first of float, decimal and text that holds every cell.
 func fractionType(cells []string) arrow.DataType {
-	if !slices.ContainsFunc(cells, floatChanges) {
+	if !slices.ContainsFunc(cells, floatRounds) {
 		return arrow.PrimitiveTypes.Float64
 	}
 	t := &arrow.Decimal128Type{Precision: maxDigits}
@@ -56,21 +58,8 @@ func fractionType(cells []string) arrow.DataType {
 	return t
 }
 
-// floatChanges reports whether the nearest float64, printed to as many digits as a number has, is another number.
-func floatChanges(number string) bool {
-	digits := significantDigits(number)
-	if len(digits) <= floatDigits {
-		return false
-	}
-	x, _ := strconv.ParseFloat(number, 64)
-	shortest := significantDigits(strconv.FormatFloat(x, 'e', -1, 64))
-	return digits != shortest && digits != significantDigits(strconv.FormatFloat(x, 'e', len(digits)-1, 64))
-}
-
-func significantDigits(number string) string {
-	mantissa, _, _ := strings.Cut(strings.ToLower(number), "e")
-	return strings.Trim(strings.Replace(mantissa, ".", "", 1), "+-0")
-}
+// floatRounds spares most cells the work: one of so few bytes has no more digits than a float keeps.
+func floatRounds(cell string) bool { return len(cell) > floatDigits && typed.FloatRounds(cell, 64) }
 
 // parseDecimal refuses what the library would round.
 func parseDecimal(cell string, t *arrow.Decimal128Type) (n decimal128.Num, err error) {

@@ -4,6 +4,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/impugen/impugen/table"
+	"github.com/impugen/impugen/table/internal/typed"
 )
 
 // origin is the Origin of a batch that came from Arrow.
@@ -16,15 +17,11 @@ type origin struct {
 }
 
 func originOf(batch *table.Table) origin {
-	o, _ := batch.Origin.(origin)
-	if moved, ok := batch.Origin.(table.Prepended); ok {
-		o, _ = moved.Origin.(origin)
-		o.prepended = moved.Columns
-	}
-	if o.record == nil || int(o.record.NumRows()) != len(batch.Rows) || o.prepended+int(o.record.NumCols()) > len(batch.Columns) {
+	o, prepended := typed.OriginOf[origin](batch)
+	if o == nil || int(o.record.NumRows()) != len(batch.Rows) || prepended+int(o.record.NumCols()) > len(batch.Columns) {
 		return origin{}
 	}
-	return o
+	return origin{o.record, o.sharedLevels, prepended}
 }
 
 // column returns nil for a column of the batch that the origin lacks.

@@ -86,7 +86,7 @@ func listOfNulls(t *testing.T, length int32) []byte {
 	offsets := memory.NewBufferBytes(arrow.Int32Traits.CastToBytes([]int32{0, length}))
 	list := array.MakeFromData(array.NewData(kind, 1, []*memory.Buffer{nil, offsets}, []arrow.ArrayData{array.NewNull(int(length)).Data()}, 0, 0))
 	record := array.NewRecordBatch(arrow.NewSchema([]arrow.Field{{Name: "x", Type: kind}}, nil), []arrow.Array{list}, 1)
-	written, err := formats["stream"].write(&table.Table{Columns: []table.Column{{Name: "x"}}, Rows: [][]string{{""}}, Origin: origin{record: record}})
+	written, err := formats["stream"].write(&table.Table{Columns: []table.Column{{Name: "x"}}, Rows: [][]string{{""}}, Origin: &origin{record: record}})
 	ft.OK(t, err)
 	return written
 }

@@ -148,7 +148,7 @@ func (r *Reader) take() (*table.Table, error) {
 		}
 		bytes += size
 	}
-	batch.Origin = origin{record: r.record.NewSlice(int64(start), int64(r.used)), sharedLevels: r.sharedLevels}
+	batch.Origin = &origin{record: r.record.NewSlice(int64(start), int64(r.used)), sharedLevels: r.sharedLevels}
 	r.offset += len(batch.Rows)
 	return batch, nil
 }
