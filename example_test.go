@@ -35,7 +35,7 @@ func Example() {
 
 // Stream a CSV file through a saved model. Memory does not grow with the file.
 func ExampleModel_Impute() {
-	model, err := impugen.Load("testdata/format-1.impugen")
+	model, err := impugen.Load("testdata/format-1/levels.impugen")
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -58,7 +58,7 @@ func ExampleModel_Impute() {
 
 // Two calls with offsets give the rows that one call would.
 func ExampleModel_Generate() {
-	model, err := impugen.Load("testdata/format-1.impugen")
+	model, err := impugen.Load("testdata/format-1/levels.impugen")
 	if err != nil {
 		log.Fatal(err)
 	}

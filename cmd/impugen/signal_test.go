@@ -21,7 +21,7 @@ type process struct {
 }
 
 func newProcess(t *testing.T, args ...string) *process {
-	model, err := filepath.Abs("../../testdata/format-1.impugen")
+	model, err := filepath.Abs("../../testdata/format-1/levels.impugen")
 	check(t, err)
 	p := &process{Cmd: exec.CommandContext(t.Context(), "impugen", args...), t: t}
 	p.Dir, p.Stderr = t.TempDir(), &p.stderr
