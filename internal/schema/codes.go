@@ -67,18 +67,19 @@ var dottedCode = regexp.MustCompile(`^[A-Z]?\d+(\.\d+)?$`)
 // areDottedCodes reports whether the cells are codes such as 250.00, 401.9 and V45.81. Without
 // a telling name they must repeat, have one width, and show a letter or zeros that no format explains.
 func (in *inference) areDottedCodes() bool {
-	if !every(in.present.values, dottedCode.MatchString) {
+	repeats := in.present.total >= 2*in.Distinct
+	named := in.named(codeWords) || in.named([]string{"version"}) || in.namesKey() && repeats
+	if !named && !repeats || !every(in.present.values, dottedCode.MatchString) {
 		return false
 	}
 	lettered, bare := in.present.split(func(cell string) bool { return !isDigits(cell[:1]) })
-	repeats := in.present.total >= 2*in.Distinct
 	switch {
 	case lettered.total > bare.total || lettered.total == 0 && !slices.ContainsFunc(bare.values, hasDecimals):
 		return false
-	case in.named(codeWords) || in.named([]string{"version"}) || in.namesKey() && repeats:
+	case named:
 		return slices.ContainsFunc(bare.values, hasDecimals)
 	}
-	return repeats && haveOneWidth(bare.values) && (lettered.total > 1 || haveTellingZeros(bare.values) && areSparse(bare.values))
+	return haveOneWidth(bare.values) && (lettered.total > 1 || haveTellingZeros(bare.values) && areSparse(bare.values))
 }
 
 func hasDecimals(cell string) bool {

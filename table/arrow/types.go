@@ -3,9 +3,8 @@
 package arrow
 
 import (
-	"strings"
-
 	"slices"
+	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
 

@@ -3,6 +3,7 @@ package numeral
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -101,6 +102,9 @@ func (s *Style) Read(cell string) (r Reading, ok bool) {
 // learnAnnotations finds those of distinct trimmed cells. A letter is a flag only
 // if a tenth of the numbers in the same unit go without: otherwise it is the unit.
 func learnAnnotations(cells []string) (a Annotations) {
+	if !slices.ContainsFunc(cells, func(cell string) bool { return !isBare(cell) }) {
+		return a
+	}
 	plain, withFlag := map[string]int{}, map[string]int{} // by unit
 	for _, cell := range cells {
 		r := Annotations{Limits: true, Flags: true}.cut(cell)

@@ -96,20 +96,6 @@ func (p *parts) takeSign() {
 	}
 }
 
-const currencyWords = " USD EUR GBP CHF JPY CNY INR CAD AUD NZD SEK NOK DKK PLN CZK HUF BRL MXN ZAR kr kr. Fr. Rs Rs. Rp zł Kč "
-
-// isCurrency reports whether s may stand before a number. Other letters there make a code.
-func isCurrency(s string) bool {
-	if s == "" || s == "%" {
-		return true
-	}
-	last, _ := utf8.DecodeLastRuneInString(s)
-	if unicode.Is(unicode.Sc, last) {
-		return utf8.RuneCountInString(s) <= 3 && isUnit(s)
-	}
-	return len(s) <= 3 && strings.Contains(currencyWords, " "+s+" ")
-}
-
 // isUnit reports whether s may follow a number.
 func isUnit(s string) bool {
 	return len(s) <= 12 && !strings.HasPrefix(s, ".") && !strings.ContainsFunc(s, func(r rune) bool {
