@@ -24,7 +24,8 @@ func parquetOf(t *testing.T, node schema.Node, write func(file.ColumnChunkWriter
 	t.Helper()
 	var out bytes.Buffer
 	w := file.NewParquetWriter(&out, schema.MustGroup(schema.NewGroupNode("schema", parquet.Repetitions.Required, schema.FieldList{node}, -1)))
-	group := w.AppendRowGroup()
+	group, err := w.AppendRowGroupChecked()
+	ft.OK(t, err)
 	column, err := group.NextColumn()
 	ft.OK(t, err)
 	_, err = write(column)
