@@ -20,6 +20,8 @@ type order struct {
 	aim    *aim
 	given  []string // the user's cells, where own is true; both are nil without a given row
 	own    []bool
+	// profile has the constant cells of the row's invented person, or is nil.
+	profile []string
 
 	tried, vetoes int
 	row           []string
@@ -32,6 +34,7 @@ type candidate struct {
 	known  []float64 // the plain values that are set, or NaN
 	cells  []float64
 	text   []string
+	fixed  []bool // the cells that no repair may change, or nil
 	repair *rule.Repair
 }
 
@@ -111,14 +114,24 @@ func (g *generation) newCandidates(orders []*order) []*candidate {
 	known, cells := method.NewCells(len(orders), width), method.NewCells(len(orders), width)
 	block, candidates := make([]candidate, len(orders)), make([]*candidate, len(orders))
 	for i, o := range orders {
-		block[i], candidates[i] = candidate{order: o, known: known.Row(i), cells: cells.Row(i)}, &block[i]
+		block[i], candidates[i] = candidate{order: o, fixed: o.own, known: known.Row(i), cells: cells.Row(i)}, &block[i]
 		g.eachSetCell(o, func(t *codec.Term, cell string) {
-			if t.Cell >= 0 {
-				known.Row(i)[t.Cell] = t.Encode(cell)
-			}
+			g.setKnown(known.Row(i), t, cell)
 		})
+		for _, j := range g.constants {
+			if o.profile != nil {
+				g.setKnown(known.Row(i), &g.model.terms[j], o.profile[j])
+			}
+		}
 	}
 	return candidates
+}
+
+// setKnown leaves out a column that gets fakes, since a real name would bring its bearer's other cells.
+func (g *generation) setKnown(known []float64, t *codec.Term, cell string) {
+	if t.Cell >= 0 && g.guard.plan.Columns[t.At].Fake == nil {
+		known[t.Cell] = t.Encode(cell)
+	}
 }
 
 // eachSetCell visits the cells that are not drawn. The given ones come last, and so win.
@@ -152,6 +165,8 @@ func (g *generation) complete(w *worker, candidates []*candidate) {
 			}
 		}
 		g.eachSetCell(c.order, func(t *codec.Term, cell string) { c.text[t.At] = cell })
+		g.takeProfile(c)
+		g.blur(c)
 	}
 }
 
@@ -159,7 +174,7 @@ func (g *generation) complete(w *worker, candidates []*candidate) {
 func (g *generation) repair(w *worker, candidates []*candidate) {
 	var patients []patient
 	for _, c := range candidates {
-		if c.repair = c.aim.solver.Read(c.text, c.own); c.repair.Broken(rule.Condition) == nil && c.repair.Start() {
+		if c.repair = c.aim.solver.Read(c.text, c.fixed); c.repair.Broken(rule.Condition) == nil && c.repair.Start() {
 			patients = append(patients, patient{Repair: c.repair, text: c.text, cells: c.cells, key: c.key})
 		}
 	}
@@ -175,12 +190,10 @@ func (g *generation) judge(c *candidate) *rule.Rule {
 	}
 	switch {
 	case broken != nil:
-	case g.guard.veto != nil && g.guard.veto(c.text, c.key, c.vetoes):
+	case g.vetoes(c):
 		c.vetoes++
 	default:
-		if c.row = c.text; g.guard.disguise != nil {
-			g.guard.disguise(c.row, c.own)
-		}
+		c.row = c.text
 	}
 	return broken
 }

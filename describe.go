@@ -10,6 +10,7 @@ import (
 
 	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/protect"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
 )
@@ -19,6 +20,10 @@ type ColumnOptions struct {
 	Categorical, Numeric, Ignore []string
 	// Personal names columns that are never learned or stored. Generated rows get fakes in them.
 	Personal []string
+	// Person names the column that says whose row it is, so that protection counts people and not rows.
+	Person string
+	// Public names columns whose values name no one. They get no fakes, and are not blurred.
+	Public []string
 	// NA lists further spellings of a gap.
 	NA []string
 	// Rules are what generated rows and filled cells must keep, such as "start <= end".
@@ -41,6 +46,7 @@ type Description struct {
 	GapPatterns []GapPattern `json:"gap_patterns"`
 	Rules       []Rule       `json:"rules"`
 	Notes       []Note       `json:"notes"`
+	Protection  Protection   `json:"protection"`
 	// Training is set for a model.
 	Training *Training `json:"training,omitempty"`
 	// Shareable is set for a model that was fitted with [FitOptions.Shareable].
@@ -103,11 +109,16 @@ func Inspect(ctx context.Context, data table.Reader, options InspectOptions) (_ 
 	if err != nil {
 		return nil, rows.locate(err)
 	}
-	entries, notes, err := fitRules(c, rows, false)
+	entries, notes, err := fitRules(c, rows, nil)
+	if err != nil {
+		return nil, err
+	}
+	study, err := protect.Examine(c.Terms(), &rows.Table)
 	if err != nil {
 		return nil, err
 	}
 	d := describe(c.Schema(), rows.total)
+	d.Protection = describeProtection(study.Plan, c.Terms(), s.Rows)
 	d.addRules(entries, notes)
 	return d, nil
 }
@@ -116,6 +127,7 @@ func Inspect(ctx context.Context, data table.Reader, options InspectOptions) (_ 
 func (m *Model) Describe() *Description {
 	d := describe(m.source.Codec.Schema(), m.source.Rows)
 	d.addRules(m.source.Rules, nil)
+	d.Protection = describeProtection(m.source.Protection, m.terms, d.SampledRows)
 	d.Training = &Training{Method: m.method.Name, Parameters: m.training.Parameters, Steps: m.training.Steps, Budget: m.training.Budget, Replicas: len(m.replicas)}
 	for _, point := range m.training.Curve {
 		d.Training.Curve = append(d.Training.Curve, Checkpoint(point))
@@ -131,7 +143,7 @@ func (d *Description) Schema() ([]byte, error) { return d.schema.Marshal(d.schem
 
 // survey samples a table and infers its schema.
 func survey(ctx context.Context, data table.Reader, options ColumnOptions, seed uint64) (_ *sample, _ *schema.Schema, err error) {
-	overrides := schema.Overrides{Categorical: options.Categorical, Numeric: options.Numeric, Ignore: options.Ignore, Personal: options.Personal, Missing: options.NA}
+	overrides := schema.Overrides{Categorical: options.Categorical, Numeric: options.Numeric, Ignore: options.Ignore, Personal: options.Personal, Person: options.Person, Public: options.Public, Missing: options.NA}
 	if options.Schema != nil {
 		if overrides.File, err = schema.Parse(cmp.Or(options.SchemaName, "schema"), options.Schema); err != nil {
 			return nil, nil, err

@@ -11,6 +11,7 @@ import (
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/protect"
 	"github.com/impugen/impugen/internal/rule"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
@@ -44,7 +45,7 @@ type FitOptions struct {
 	// Draws, if 2 or more, also fits a replica of the network to a bootstrap resample
 	// for each of so many draws, up to 100. Draws then carry the model's own uncertainty.
 	Draws int
-	// Shareable keeps rare levels, extreme values and the fingerprints of rows out
+	// Shareable keeps every value that fewer than five people have, and the fingerprints of rows, out
 	// of the model, which then cannot impute with them either. It is not differential privacy.
 	Shareable bool
 
@@ -83,7 +84,7 @@ func Fit(ctx context.Context, data table.Reader, options FitOptions) (_ *Model, 
 		return nil, fmt.Errorf("a fit needs at least %d rows, and the table has %d", minRows, rows.total)
 	}
 	m := &Model{method: chosen, source: source{Rows: rows.total, Dialect: rows.Dialect, ImputeOnly: options.imputeOnly(), KeysByValues: true}}
-	cells, err := m.fitSource(s, rows, options)
+	cells, err := m.fitSource(s, rows, options, &plan)
 	if err != nil {
 		return nil, err
 	}
@@ -102,22 +103,44 @@ func Fit(ctx context.Context, data table.Reader, options FitOptions) (_ *Model, 
 }
 
 // fitSource learns all but the network, and returns the cells to train on.
-func (m *Model) fitSource(s *schema.Schema, rows *sample, options FitOptions) (cells method.Cells, err error) {
-	if m.source.Codec, cells, err = codec.Fit(s, &rows.Table, codec.Options{GapPatterns: !m.source.ImputeOnly}); err != nil {
+func (m *Model) fitSource(s *schema.Schema, rows *sample, options FitOptions, plan *method.Options) (cells method.Cells, err error) {
+	coding := codec.Options{GapPatterns: !m.source.ImputeOnly}
+	m.source.Codec, cells, err = codec.Fit(s, &rows.Table, coding)
+	if err != nil {
 		return cells, rows.locate(err)
 	}
-	description := describe(m.source.Codec.Schema(), rows.total)
-	if cells, err = m.fitProtection(&rows.Table, cells, options.Shareable); err != nil {
+	study, err := protect.Examine(m.source.Codec.Terms(), &rows.Table)
+	if err != nil {
 		return cells, err
+	}
+	m.source.Protection = study.Plan
+	told := *m.source.Codec.Schema()
+	if !m.source.ImputeOnly { // these notes may be passed on with the rows
+		told.Notes = study.Censor(told.Notes)
+	}
+	description := describe(&told, rows.total)
+	description.Protection = describeProtection(study.Plan, m.source.Codec.Terms(), s.Rows)
+	var shared func(rows []int) bool
+	if options.Shareable {
+		scrubbed, err := study.Scrub(told, coding)
+		if err != nil {
+			return cells, err
+		}
+		m.source.Codec, m.source.Protection = scrubbed.Codec, scrubbed.Plan
+		cells, rows.Rows = scrubbed.Cells, scrubbed.Rows
+		shared, plan.Units = study.Shared, study.Units()
 	}
 	var notes []schema.Note
-	if m.source.Rules, notes, err = fitRules(m.source.Codec, rows, options.Shareable); err != nil {
+	m.source.Rules, notes, err = fitRules(m.source.Codec, rows, shared)
+	if err != nil {
 		return cells, err
 	}
-	if description.addRules(m.source.Rules, notes); options.Described != nil {
+	description.addRules(m.source.Rules, notes)
+	if options.Described != nil {
 		options.Described(description)
 	}
-	if err = m.compile(); err == nil && options.Generate != nil {
+	err = m.compile()
+	if err == nil && options.Generate != nil {
 		_, err = m.newGeneration(*options.Generate)
 	}
 	return cells, err

@@ -9,6 +9,7 @@ import (
 	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/protect"
 	"github.com/impugen/impugen/internal/rule"
 	"github.com/impugen/impugen/table"
 )
@@ -28,8 +29,8 @@ type GenerateOptions struct {
 	Given table.Reader
 	// Balance, if set, names a column whose classes take turns, row by row.
 	Balance string
-	// NoProtection lets rare levels, extreme values and copies of real rows appear.
-	// Personal fields still get fakes.
+	// NoProtection lets real names, rare levels, extreme values and copies of real rows appear.
+	// Personal fields and free text, which are never learned, still get fakes.
 	NoProtection bool
 	// Seed and a row's number decide the row. Rows are numbered from Offset,
 	// so that the parts of a table can be generated apart.
@@ -62,9 +63,10 @@ func (m *Model) Generate(ctx context.Context, dst table.Writer, options Generate
 	case m.untrained():
 		return nil, errUntrained
 	}
-	if err := g.vetoCopies(ctx); err != nil {
+	if err := g.limitCopies(ctx); err != nil {
 		return nil, err
 	}
+	g.preparePeople()
 	w := m.takeWorker(0)
 	for _, a := range g.aims {
 		g.prepare(w, a)
@@ -85,6 +87,9 @@ type generation struct {
 	aims      []*aim // which rows take in turn
 	given     givenRows
 	guard     guard
+	people    *protect.People // nil if each row is a person
+	constants []int           // the columns that one person's rows share
+	profiles  *generation     // which draws those
 	notes     []Note
 	started   int          // rows
 	copies    atomic.Int64 // rows that the guard let through, though they equal real ones
@@ -100,7 +105,9 @@ func (m *Model) newGeneration(options GenerateOptions) (*generation, error) {
 	options.Complete = options.Complete || options.Given != nil
 	g := &generation{GenerateOptions: options, model: m, generator: m.source.Codec.Generator(options.Seed, options.Complete)}
 	g.columns = g.generator.Columns()
-	g.protect()
+	if err := g.protect(); err != nil {
+		return nil, err
+	}
 	return g, g.findAims()
 }
 
@@ -113,7 +120,7 @@ func (g *generation) next(ctx context.Context, dst table.Writer) (*job, error) {
 	g.started += len(orders)
 	return &job{
 		rows:  len(orders),
-		chunk: func(_, start, end int) error { return g.fulfil(ctx, orders[start:end]) },
+		chunk: func(_, start, end int) error { return g.drawRows(ctx, orders[start:end]) },
 		finish: func() error {
 			for i, o := range orders {
 				batch.Rows[i] = o.row

@@ -63,7 +63,7 @@ func (g *generation) takeGiven(o *order, row []string) error {
 			continue
 		}
 		cell := row[theirs.At]
-		if o.given[j], o.own[j] = cell, true; ours.Range == nil {
+		if o.given[j], o.own[j] = cell, true; ours.Range == nil || g.guard.plan.Columns[j].Fake != nil {
 			continue
 		}
 		value := theirs.Read(cell)

@@ -59,7 +59,7 @@ func (m *Model) untrained() bool { return m.network == nil && len(m.columns) > 0
 var errUntrained = errors.New("the model is not trained: it was fitted with OwnGapsOnly on a table with no gap to fill")
 
 // Save writes the model to a file. If it fails, any old file is left whole.
-// The file holds category levels and quantiles of the real data; see [FitOptions.Shareable].
+// Unless the model is [FitOptions.Shareable], the file holds real values: guard it like the table.
 func (m *Model) Save(name string) error {
 	file, err := atomicfile.Create(name)
 	if err != nil {
@@ -132,6 +132,11 @@ func (m *Model) restore(file modelfile.File) (err error) {
 	}
 	if m.source.Codec == nil || m.source.Rows < minRows {
 		return errors.New("its schema is incomplete")
+	}
+	if file.Version == 1 {
+		if err := m.source.migrateFormatOne(file.Schema); err != nil {
+			return err
+		}
 	}
 	if err := m.compile(); err != nil {
 		return err

@@ -26,7 +26,7 @@ func TestUnusableModelFilesGiveDistinctErrors(t *testing.T) {
 	}{
 		{whole[:len(whole)/2], modelfile.ErrCut},
 		{flipped, modelfile.ErrDamaged},
-		{bytes.Replace(whole, []byte(`"format_version":"1"`), []byte(`"format_version":"2"`), 1), modelfile.ErrTooNew},
+		{bytes.Replace(whole, []byte(`"format_version":"1"`), []byte(`"format_version":"9"`), 1), modelfile.ErrTooNew},
 		{rewritten(func(f *modelfile.File) { f.Method = "future" }), modelfile.ErrTooNew},
 		{rewritten(func(f *modelfile.File) { f.Schema = []byte(`{}`) }), modelfile.ErrDamaged},
 		{rewritten(func(f *modelfile.File) { f.State.Tensors = nil }), modelfile.ErrDamaged},

@@ -9,20 +9,45 @@ import (
 	"github.com/impugen/impugen/table"
 )
 
-// fitProtection finds what to withhold. For a shareable model it takes that out of
-// the sample, and fits the codec again. It returns the cells to train on.
-func (m *Model) fitProtection(sample *table.Table, cells method.Cells, shareable bool) (_ method.Cells, err error) {
-	s, terms := &m.source, m.source.Codec.Terms()
-	if s.Protection = protect.Fit(terms, sample); !shareable {
-		return cells, nil
+// Protection says what generated rows, a shareable model and a report keep back.
+type Protection struct {
+	// People counts those in the sampled rows.
+	People int `json:"people"`
+	// Person lists the columns that say whose row it is, for the reason Why. With none, each row counts as a person.
+	Person  []string           `json:"person"`
+	Why     string             `json:"why,omitempty"`
+	Columns []ColumnProtection `json:"columns"`
+}
+
+// ColumnProtection is one column's part of a [Protection].
+type ColumnProtection struct {
+	Name string `json:"name"`
+	// Fakes, if set, is the kind of fake that stands in for every value.
+	Fakes string `json:"fakes,omitempty"`
+	// Blurred says that values are drawn from groups of people, and never equal a real one.
+	Blurred bool `json:"blurred,omitempty"`
+	// Why gives the reason for either, or the evidence by which a column of many levels is released.
+	Why string `json:"why,omitempty"`
+	// Levels are those that generated rows may have.
+	Levels []string `json:"levels,omitempty"`
+}
+
+func describeProtection(plan *protect.Plan, terms []codec.Term, rows int) Protection {
+	p := Protection{People: rows, Person: []string{}}
+	if plan.People != nil {
+		p.People, p.Why = plan.People.Count, plan.People.Why
+		for _, j := range plan.People.Columns {
+			p.Person = append(p.Person, terms[j].Name)
+		}
 	}
-	scrubbed := s.Protection.Scrub(*s.Codec.Schema(), terms, sample)
-	if s.Codec, cells, err = codec.Fit(scrubbed, sample, codec.Options{GapPatterns: !s.ImputeOnly}); err != nil {
-		return cells, err
+	for j, c := range plan.Columns {
+		column := ColumnProtection{Name: terms[j].Name, Blurred: c.Blurred, Why: c.Why, Levels: plan.Released(&terms[j])}
+		if c.Fake != nil {
+			column.Fakes = c.Fake.KindName()
+		}
+		p.Columns = append(p.Columns, column)
 	}
-	s.Codec.Blur(cells, protect.Inner)
-	s.Protection = s.Protection.Scrubbed(s.Codec.Terms(), sample)
-	return cells, nil
+	return p
 }
 
 // seal takes the last chance to learn whether a shareable model copies rows.

@@ -26,6 +26,7 @@ func (m *Model) fitReplicas(ctx context.Context, cells method.Cells, draws int, 
 	group.SetLimit(plan.Threads)
 	for k := range m.replicas {
 		own := plan
+		own.Units = nil // a resample has other rows
 		own.Seed, own.Threads = random.Key(plan.Seed, replicaStream, uint64(k)), 1
 		own.Progress = func(p method.Progress) { progress.update(k, p) }
 		group.Go(func() error {

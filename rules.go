@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/impugen/impugen/internal/codec"
-	"github.com/impugen/impugen/internal/protect"
 	"github.com/impugen/impugen/internal/rule"
 	"github.com/impugen/impugen/internal/schema"
 )
@@ -29,11 +28,8 @@ type Rule struct {
 const everyFoundRule = "all"
 
 // fitRules judges the declared rules on a sample, and finds others.
-func fitRules(c *codec.Codec, rows *sample, shareable bool) ([]rule.Entry, []schema.Note, error) {
-	options := rule.Options{Declared: rows.rules, Discover: !slices.Contains(rows.dropped, everyFoundRule), Off: rows.dropped, MinRows: 1}
-	if shareable {
-		options.MinRows = protect.MinRows
-	}
+func fitRules(c *codec.Codec, rows *sample, shared func(rows []int) bool) ([]rule.Entry, []schema.Note, error) {
+	options := rule.Options{Declared: rows.rules, Discover: !slices.Contains(rows.dropped, everyFoundRule), Off: rows.dropped, Shared: shared}
 	return rule.Fit(c.Terms(), rows.Rows, rows.numbers, options)
 }
 

@@ -33,6 +33,10 @@ type ColumnSummary struct {
 	RareLevels int  `json:"rare_levels,omitempty"`
 	Extremes   int  `json:"extremes,omitempty"`
 	MadeUp     bool `json:"made_up,omitempty"`
+	// Fakes is the kind of fake that Generate wrote in place of every value, and Blurred says
+	// that it drew values from groups of people. [Protection] gives the reasons.
+	Fakes   string `json:"fakes,omitempty"`
+	Blurred bool   `json:"blurred,omitempty"`
 }
 
 // A Note is a guess or a finding that the user should hear of.

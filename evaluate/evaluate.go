@@ -20,6 +20,9 @@ type Options struct {
 
 	Seed    uint64
 	Threads int // 0 for all cores
+
+	// skipFakes leaves out the columns that a generator should not copy.
+	skipFakes bool
 }
 
 // input is a table, and what to call it.

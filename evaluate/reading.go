@@ -7,11 +7,11 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/impugen/impugen"
 	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/metric"
+	"github.com/impugen/impugen/internal/protect"
 	"github.com/impugen/impugen/internal/report"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
@@ -27,9 +27,9 @@ type reading struct {
 	compared []int
 	// literal gives the levels of columns that are compared as text, by j.
 	literal map[int]map[string]int
-	// rareLevel gives the level that stands for all the rare ones, by c, where they are merged.
-	rareLevel map[int]int
-	notes     []string
+	terms   []codec.Term
+	study   *protect.Study
+	notes   []string
 }
 
 // newReading learns from the real table, and reads it.
@@ -41,15 +41,19 @@ func newReading(real input, options Options) (*reading, *frame, error) {
 	if err := real.check(); err != nil {
 		return nil, nil, err
 	}
-	if err := r.learn(real.Table, options.Columns); err != nil {
+	if err := r.learn(real.Table, options); err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", real.name, err)
 	}
 	f, err := r.read(real)
 	return r, f, err
 }
 
-func (r *reading) learn(real *table.Table, options impugen.ColumnOptions) (err error) {
-	overrides := schema.Overrides{Categorical: options.Categorical, Numeric: options.Numeric, Ignore: options.Ignore, Personal: options.Personal, Missing: options.NA}
+func (r *reading) learn(real *table.Table, all Options) (err error) {
+	options := all.Columns
+	overrides := schema.Overrides{
+		Categorical: options.Categorical, Numeric: options.Numeric, Ignore: options.Ignore, Missing: options.NA,
+		Personal: options.Personal, Person: options.Person, Public: options.Public,
+	}
 	if options.Schema != nil {
 		if overrides.File, err = schema.Parse(cmp.Or(options.SchemaName, "the schema"), options.Schema); err != nil {
 			return err
@@ -59,25 +63,35 @@ func (r *reading) learn(real *table.Table, options impugen.ColumnOptions) (err e
 	if err != nil {
 		return err
 	}
-	for _, note := range inferred.Notes {
-		r.notef("In %s.", note)
-	}
 	if r.codec, _, err = codec.Fit(inferred, real, codec.Options{}); err != nil {
 		return err
 	}
-	r.sources = r.codec.Sources()
-	return r.chooseColumns(real)
+	r.sources, r.terms = r.codec.Sources(), r.codec.Terms()
+	if r.study, err = protect.Examine(r.terms, real); err != nil {
+		return err
+	}
+	for _, note := range r.study.Censor(inferred.Notes) {
+		r.notef("In %s.", note)
+	}
+	return r.chooseColumns(real, all.skipFakes)
 }
 
 // chooseColumns leaves out identifiers and free text, unless there is nothing else.
-func (r *reading) chooseColumns(real *table.Table) error {
-	onlyText := !slices.ContainsFunc(r.sources, func(s codec.Source) bool { return s.Modelled })
+func (r *reading) chooseColumns(real *table.Table, skipFakes bool) error {
+	isFake := func(j int) bool { return skipFakes && r.study.Plan.Columns[j].Fake != nil }
+	onlyText := true
+	for j, source := range r.sources {
+		onlyText = onlyText && (!source.Modelled || isFake(j))
+	}
 	var skipped []string
 	for j, source := range r.sources {
 		column := source.Column
 		// A fit pools the rare levels of a large category, but a score must tell them apart.
 		pooled := (source.Kind == schema.Category || source.Kind == schema.Code) && r.codec.Schema().Columns[j].Distinct > column.Levels
 		switch {
+		case isFake(j) && r.terms[j].Range != nil && !onlyText:
+			skipped = append(skipped, source.Name+" (gets fakes)")
+			continue
 		case source.Modelled && !pooled:
 		case source.Kind == schema.Constant:
 			column.Levels = 1
@@ -139,36 +153,4 @@ func (r *reading) findCompared(name string) (int, error) {
 			"choose another, or name it in --categorical or --numeric")
 	}
 	return c, nil
-}
-
-// reportColumns gives the report each compared column's values on two sides.
-func (r *reading) reportColumns(first, second method.Cells) (columns []report.Column) {
-	for c, j := range r.compared {
-		column := report.Column{Name: r.name(c), Values: [2][]float64{first.Known(c), second.Known(c)}}
-		column.Shape = 1 - metric.Discrepancy(r.suite.Columns[c], column.Values[0], column.Values[1])
-		if levels := r.suite.Columns[c].Levels; levels > 0 {
-			column.Levels = append(r.levelNames(j, levels-1), "(not in the real table)")
-			if level, merged := r.rareLevel[c]; merged {
-				column.Levels[level] = "(rare levels)"
-			}
-		} else {
-			column.Format = func(x float64) string { return r.codec.Label(j, x) }
-		}
-		columns = append(columns, column)
-	}
-	return columns
-}
-
-// levelNames keeps identifiers and free text out of the report.
-func (r *reading) levelNames(j, count int) []string {
-	names := make([]string, count)
-	for k := range names {
-		names[k] = r.codec.Label(j, float64(k))
-	}
-	for name, k := range r.literal[j] {
-		if names[k] = name; !r.sources[j].Kind.HasLevels() {
-			names[k] = fmt.Sprintf("(value %d)", k+1)
-		}
-	}
-	return names
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/metric"
+	"github.com/impugen/impugen/internal/protect"
 	"github.com/impugen/impugen/table"
 )
 
@@ -15,9 +16,14 @@ type SyntheticOptions struct {
 	// Holdout has real rows that the generator never saw. The membership scores
 	// need it, and it is the best reference for the rest.
 	Holdout *table.Table
+	// Trial stands in for a Holdout where the generator saw every real row.
+	Trial *Trial
 	// Target names the column to predict, for MLEfficiency.
 	Target string
 }
+
+// A Trial is a second run of the generator, on the Real rows that are left without a Holdout. See [HoldOut].
+type Trial struct{ Synthetic, Real, Holdout *table.Table }
 
 // Scores are the headline figures for a synthetic table. One that could not be
 // computed is nil. docs/evaluation.md defines them.
@@ -35,6 +41,7 @@ type Scores struct {
 	EnergyDistance *float64 `json:"energy_distance"`
 	NearCopies     *float64 `json:"near_copies"`
 	ValidRows      *float64 `json:"valid_rows"`
+	RealPeople     *float64 `json:"real_people"`
 }
 
 // SyntheticResult judges a synthetic table.
@@ -67,11 +74,13 @@ type Utility struct {
 type syntheticRun struct {
 	*reading
 	*SyntheticResult
-	real, synthetic, holdout *frame   // holdout may be nil
-	target                   int      // among the compared columns, or -1
-	leaking                  []string // columns that repeat real identifiers or free text
-	pairs                    []metric.Pair
-	distances                [2][]float64 // to the closest real row, from synthetic and holdout rows
+	real, synthetic, holdout *frame // holdout may be nil
+	target                   int    // among the compared columns, or -1
+	// membership is the run that has a holdout: this one, that of the trial, or nil.
+	membership *syntheticRun
+	exposures  []protect.Exposure
+	pairs      []metric.Pair
+	distances  [2][]float64 // to the closest real row, from synthetic and holdout rows
 }
 
 // Synthetic scores a synthetic table against the real one that it was made from.
@@ -83,11 +92,15 @@ func Synthetic(ctx context.Context, synthetic, real *table.Table, options Synthe
 		return nil, err
 	}
 	run.mergeRareLevels()
+	if run.membership != nil && run.membership != run {
+		run.membership.mergeRareLevels()
+	}
 	run.pairs = fidelity(ctx, run.suite, run.real.cells, run.synthetic.cells, &run.Scores)
 	run.scoreReference(ctx)
 	run.scorePrivacy(ctx)
 	run.scoreUtility(ctx)
 	run.checkColumns()
+	run.scorePeople()
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -97,6 +110,7 @@ func Synthetic(ctx context.Context, synthetic, real *table.Table, options Synthe
 
 func newSyntheticRun(synthetic, real *table.Table, options SyntheticOptions) (run *syntheticRun, err error) {
 	run = &syntheticRun{SyntheticResult: &SyntheticResult{Reasons: map[string]string{}}, target: -1}
+	options.skipFakes = true
 	if run.reading, run.real, err = newReading(options.input(real, "the real table"), options.Options); err != nil {
 		return nil, err
 	}
@@ -106,8 +120,13 @@ func newSyntheticRun(synthetic, real *table.Table, options SyntheticOptions) (ru
 		}
 	}
 	run.synthetic, err = run.read(options.input(synthetic, "the synthetic table"))
-	if options.Holdout != nil && err == nil {
+	switch trial := options.Trial; {
+	case err != nil:
+	case options.Holdout != nil:
+		run.membership = run
 		run.holdout, err = run.read(options.input(options.Holdout, "the holdout"))
+	case trial != nil:
+		run.membership, err = newSyntheticRun(trial.Synthetic, trial.Real, SyntheticOptions{Options: options.Options, Holdout: trial.Holdout})
 	}
 	return run, err
 }

@@ -40,6 +40,8 @@ var scoreInfos = []scoreInfo{
 		func(s Scores) *float64 { return s.MLEfficiency }, shortfall(0.05, 0.2)},
 	{"valid_rows", fidelityGroup, "Rows with no unreadable, out-of-range or unseen value.",
 		func(s Scores) *float64 { return s.ValidRows }, shortfall(0.01, 0.2)},
+	{"real_people", privacyGroup, "The greatest share of an identifying column’s real values that are found in it.",
+		func(s Scores) *float64 { return s.RealPeople }, (*syntheticRun).gradePeople},
 	{"exact_copies", privacyGroup, "Share of rows equal to a real row.",
 		func(s Scores) *float64 { return s.ExactCopies }, (*syntheticRun).gradeCopies},
 	{"near_copies", privacyGroup, "Share of rows equal or very near to a real row. It should not exceed the holdout’s.",
@@ -67,6 +69,13 @@ func (r *syntheticRun) gradeOf(info scoreInfo) report.Grade {
 func (r *syntheticRun) noise(variance float64, other *frame) float64 {
 	n, m := min(r.synthetic.rows(), metric.QueryRows), min(other.rows(), metric.QueryRows)
 	return 3 * math.Sqrt(variance*(1/float64(n)+1/float64(m)))
+}
+
+// holdoutNoise is that of a score beside the holdout. One person's rows are much alike, so they count as one.
+func (r *syntheticRun) holdoutNoise(variance float64) float64 {
+	m := r.membership
+	rowsPerPerson := float64(m.real.rows()) / float64(m.study.Plan.People.Count)
+	return m.noise(variance*rowsPerPerson, m.holdout)
 }
 
 // shortfall grades a score by how far it falls below the reference. Few rows
@@ -101,19 +110,19 @@ func (r *syntheticRun) gradeCopies(score, reference float64) report.Grade {
 
 func (r *syntheticRun) gradeNearCopies(score, reference float64) report.Grade {
 	natural := max(reference, 0.05)
-	return r.gradeByHoldout(score-natural, max(0.025, r.noise(natural*(1-natural), r.holdout)))
+	return r.gradeByHoldout(score-natural, max(0.025, r.holdoutNoise(natural*(1-natural))))
 }
 
 func aboveChance(variance float64) func(*syntheticRun, float64, float64) report.Grade {
 	return func(r *syntheticRun, score, _ float64) report.Grade {
-		return r.gradeByHoldout(score-0.5, r.noise(variance, r.holdout))
+		return r.gradeByHoldout(score-0.5, r.holdoutNoise(variance))
 	}
 }
 
 // gradeByHoldout gives no pass on the word of a holdout too small to show a fault.
 func (r *syntheticRun) gradeByHoldout(excess, margin float64) report.Grade {
 	grade := gradeExcess(excess, margin, max(0.1, margin))
-	if grade == report.Good && r.holdout.rows() < fewRows {
+	if grade == report.Good && r.membership.holdout.rows() < fewRows {
 		return ""
 	}
 	return grade

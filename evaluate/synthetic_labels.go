@@ -11,20 +11,19 @@ import (
 // mergeRareLevels makes one level of a column's rare and made-up ones, if the synthetic
 // table has made-up labels there. They stand for rare levels, and are no mistakes.
 func (r *syntheticRun) mergeRareLevels() {
-	r.rareLevel = map[int]int{}
 	for c, j := range r.compared {
 		unseen := r.suite.Columns[c].Levels - 1
 		if unseen < 0 {
 			continue
 		}
-		counts, width := make([]int, unseen+1), 0
+		width := 0
 		for i := range r.real.rows() {
-			if level := r.real.cells.Row(i)[c]; !math.IsNaN(level) {
-				counts[int(level)]++
+			if !r.real.isGap(i, j) {
 				width = max(width, len(strings.TrimSpace(r.real.text(i, j))))
 			}
 		}
-		rare := slices.IndexFunc(counts, func(count int) bool { return count > 0 && count < protect.MinRows })
+		withheld := r.withheldLevels(c, j)
+		rare := slices.Index(withheld[:unseen], true)
 		madeUp := func(i int) bool {
 			return r.synthetic.cells.Row(i)[c] == float64(unseen) && protect.IsLabel(r.synthetic.text(i, j), width)
 		}
@@ -35,12 +34,11 @@ func (r *syntheticRun) mergeRareLevels() {
 			for i := 0; f != nil && i < f.rows(); i++ {
 				level := &f.cells.Row(i)[c]
 				mistake := f == r.synthetic && *level == float64(unseen) && !madeUp(i)
-				if !math.IsNaN(*level) && counts[int(*level)] < protect.MinRows && !mistake {
+				if !math.IsNaN(*level) && withheld[int(*level)] && !mistake {
 					*level = float64(rare)
 				}
 			}
 		}
-		r.rareLevel[c] = rare
 		r.notef("Column %q has made-up labels. They and the rare levels that they stand for are scored as one level.", r.name(c))
 	}
 }

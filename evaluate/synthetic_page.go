@@ -17,7 +17,7 @@ func (r *syntheticRun) page() report.Page {
 	page := report.Page{
 		Title:   "Synthetic data report",
 		Subject: r.subject(),
-		Scores:  []report.Table{r.scoreTable(fidelityGroup), r.scoreTable(privacyGroup)},
+		Scores:  append([]report.Table{r.scoreTable(fidelityGroup), r.scoreTable(privacyGroup)}, r.peopleTables()...),
 		Names:   names, Columns: r.reportColumns(r.real.cells, r.synthetic.cells),
 		SideNames: names, Sides: [2]method.Cells{r.real.cells, r.synthetic.cells},
 		Pairs:   r.pairs,
@@ -35,8 +35,8 @@ func (r *syntheticRun) page() report.Page {
 func (r *syntheticRun) subject() string {
 	subject := fmt.Sprintf("%s against %s, on %s.", english.Plural(r.synthetic.rows(), "synthetic row", ""),
 		english.Plural(r.real.rows(), "real row", ""), english.Plural(len(r.compared), "column", ""))
-	if r.holdout != nil {
-		subject += fmt.Sprintf(" The holdout has %s.", english.Plural(r.holdout.rows(), "real row", ""))
+	if r.membership != nil {
+		subject += fmt.Sprintf(" The holdout has %s.", english.Plural(r.membership.holdout.rows(), "real row", ""))
 	}
 	return subject
 }
@@ -44,7 +44,7 @@ func (r *syntheticRun) subject() string {
 func (r *syntheticRun) scoreTable(group string) report.Table {
 	table := report.Table{Title: group, Header: []string{"Score", "Synthetic", "Real holdout"}}
 	sides := []Scores{r.Scores, r.Reference}
-	if r.holdout == nil {
+	if r.holdout == nil && (r.membership == nil || group == fidelityGroup) {
 		table.Header[2] = "Real rows"
 	}
 	if r.Halves != nil && group == fidelityGroup {

@@ -54,25 +54,25 @@ func (r *syntheticRun) scoreHalves(ctx context.Context, scores *Scores) {
 }
 
 func (r *syntheticRun) scorePrivacy(ctx context.Context) {
-	real, synthetic := r.real.cells, r.synthetic.cells
-	r.ExactCopies = new(metric.ExactCopies(real, synthetic))
-	if r.holdout == nil {
-		r.Reference.ExactCopies = new(metric.Duplicates(real))
+	r.ExactCopies = new(metric.ExactCopies(r.real.cells, r.synthetic.cells))
+	m := r.membership
+	if m == nil {
+		r.Reference.ExactCopies = new(metric.Duplicates(r.real.cells))
 		r.explain("needs --holdout: real rows that the generator never saw", "dcr_share", "dpi_mia", "near_copies")
 		return
 	}
-	holdout := r.holdout.cells
+	real, synthetic, holdout := m.real.cells, m.synthetic.cells, m.holdout.cells
 	r.Reference.ExactCopies = new(metric.ExactCopies(real, holdout))
-	r.distances = [2][]float64{r.suite.ClosestRecords(ctx, real, synthetic), r.suite.ClosestRecords(ctx, real, holdout)}
+	r.distances = [2][]float64{m.suite.ClosestRecords(ctx, real, synthetic), m.suite.ClosestRecords(ctx, real, holdout)}
 	r.NearCopies = new(metric.NearCopies(r.distances[0], r.distances[1]))
 	r.Reference.NearCopies = new(metric.NearCopies(r.distances[1], r.distances[1]))
-	r.scoreMembership(ctx, synthetic, holdout, &r.Scores)
+	m.scoreMembership(ctx, synthetic, holdout, &r.Scores)
 	if r.DPIMIA == nil {
 		r.explain("needs a holdout of at least 2 rows", "dpi_mia")
 	}
 	if holdout.Len() >= minReferenceRows {
-		standIn, rest := r.suite.Halves(holdout)
-		r.scoreMembership(ctx, standIn, rest, &r.Reference)
+		standIn, rest := m.suite.Halves(holdout)
+		m.scoreMembership(ctx, standIn, rest, &r.Reference)
 	}
 }
 

@@ -13,6 +13,9 @@ import (
 const fewRows = 100
 
 func (r *syntheticRun) verdict(fidelity, privacy report.Grade) string {
+	if r.exposed(report.Poor) != nil {
+		return "Do not share: real people are in it."
+	}
 	if privacy == report.Poor {
 		return "Do not share: it copies real rows."
 	}
@@ -25,7 +28,7 @@ func (r *syntheticRun) verdict(fidelity, privacy report.Grade) string {
 		report.Poor:    "Unlike the real data",
 	}[fidelity]
 	switch {
-	case r.holdout == nil:
+	case r.membership == nil:
 		return likeness + "; privacy is only partly checked."
 	case privacy == report.Caution:
 		return likeness + "; privacy needs a closer look."
@@ -78,31 +81,32 @@ func (r *syntheticRun) unlikeInGaps() (names []string) {
 }
 
 func (r *syntheticRun) privacyFindings() (f findings) {
+	f = r.peopleFindings()
 	if copies := *r.ExactCopies; copies == 0 {
 		f.add(report.Good, "No row equals a real row.")
 	} else {
 		f.add(r.gradeCopies(copies, *r.Reference.ExactCopies), "%s of its rows equal a real row; among real rows, %s do.",
 			report.Percent(copies), report.Percent(*r.Reference.ExactCopies))
 	}
-	grade, keys := report.Poor, r.graded(privacyGroup, report.Poor)
-	if keys == nil {
-		grade, keys = report.Caution, r.graded(privacyGroup, report.Caution)
+	ofDistances := func(grade report.Grade) []string {
+		return slices.DeleteFunc(r.graded(privacyGroup, grade), func(key string) bool { return key == "exact_copies" || key == "real_people" })
 	}
-	switch keys = slices.DeleteFunc(keys, func(key string) bool { return key == "exact_copies" }); {
-	case r.holdout == nil:
+	grade, keys := report.Poor, ofDistances(report.Poor)
+	if len(keys) == 0 {
+		grade, keys = report.Caution, ofDistances(report.Caution)
+	}
+	switch {
+	case r.membership == nil:
 		f.add(report.Caution, "Without a holdout, near copies and membership were not measured.")
 	case len(keys) > 0:
 		f.add(grade, "Its rows lie closer to the real ones than the holdout’s do (%s).", report.List(keys))
-	case r.holdout.rows() < fewRows:
-		f.add(report.Caution, "A holdout of %s can reveal only gross copying.", english.Plural(r.holdout.rows(), "row", ""))
+	case r.membership.holdout.rows() < fewRows:
+		f.add(report.Caution, "A holdout of %s can reveal only gross copying.", english.Plural(r.membership.holdout.rows(), "row", ""))
 	case f.worst() == report.Good:
 		f.add(report.Good, "Its rows lie no closer to the real ones than the holdout’s do.")
 	}
 	if r.detectorInverted() {
 		f.add(report.Caution, "The detector does worse than a guess, a sign of near copies or of reused rare values.")
-	}
-	if r.leaking != nil {
-		f.add(report.Caution, "Real identifiers or free text appear word for word in %s.", report.List(r.leaking))
 	}
 	return f
 }

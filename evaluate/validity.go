@@ -28,6 +28,8 @@ type SyntheticColumn struct {
 	Unreadable    int     `json:"unreadable"`
 	// Repeated counts identifiers, personal fields and free text that the real column has too.
 	Repeated int `json:"repeated"`
+	// RealPeople is set for a column that identifies people.
+	RealPeople *RealPeople `json:"real_people,omitempty"`
 }
 
 func (r *syntheticRun) checkColumns() {
@@ -44,10 +46,8 @@ func (r *syntheticRun) checkColumns() {
 		if c, ok := r.comparedIndex(j); ok {
 			column.Shape = &shapes[c]
 		}
-		if source.Kind == schema.Identifier || source.Kind == schema.Text || pointsAtOne(source.Kind) {
-			if column.Repeated = r.repeated(r.synthetic, j); r.leaks(j, column.Repeated) {
-				r.leaking = append(r.leaking, source.Name)
-			}
+		if source.Kind == schema.Identifier || r.study.Plan.Columns[j].Fake != nil && !isPartOfName(source.Kind) {
+			column.Repeated = r.repeated(r.synthetic, j)
 		}
 	}
 }
@@ -80,22 +80,9 @@ func (r *syntheticRun) validate(f *frame) ([]SyntheticColumn, *float64) {
 	return columns, new(stat.Mean(valid, nil))
 }
 
-// pointsAtOne leaves out first and last names, which any fake shares with someone.
-func pointsAtOne(kind schema.Kind) bool {
-	return kind.IsPersonal() && kind != schema.Kind(personal.FirstName) && kind != schema.Kind(personal.LastName)
-}
-
-// leaks reports more repeats than the holdout explains, as with a common remark or a shared ticket.
-func (r *syntheticRun) leaks(j, repeats int) bool {
-	const namesakes = 0.02 // a share that fake names may have by chance
-	if r.sources[j].Kind == schema.Kind(personal.Name) && float64(repeats) <= namesakes*float64(r.synthetic.rows()) {
-		return false
-	}
-	if r.holdout == nil {
-		return repeats > 0
-	}
-	natural := float64(r.repeated(r.holdout, j)) / float64(r.holdout.rows())
-	return float64(repeats)/float64(r.synthetic.rows()) > natural+r.noise(natural*(1-natural), r.holdout)
+// isPartOfName matches first and last names, which any fake shares with someone.
+func isPartOfName(kind schema.Kind) bool {
+	return kind == schema.Kind(personal.FirstName) || kind == schema.Kind(personal.LastName)
 }
 
 // repeated counts the cells that a real row has too. Row numbers,

@@ -13,6 +13,7 @@ import (
 
 	"github.com/impugen/impugen"
 	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/store"
 	"github.com/impugen/impugen/table"
 )
 
@@ -36,7 +37,7 @@ func (a *app) fitCommand() *cobra.Command {
 		flags.StringVarP(&c.output, "output", "o", "", "the model `file` to write")
 		flags.StringVar(&c.fitting.Sampler, "sampler", "", "prepare the model for the sampler of this `name`, as dmr needs")
 		flags.IntVar(&c.fitting.Draws, "draws", 0, "prepare the model for a multiple imputation of `M` draws")
-		flags.BoolVar(&c.fitting.Shareable, "shareable", false, "store no rare level, extreme value or row fingerprint")
+		flags.BoolVar(&c.fitting.Shareable, "shareable", false, "store no value that fewer than five people have")
 	})
 	c.fitting.add(command)
 	c.tables.addReading(command)
@@ -60,10 +61,22 @@ func (c *fitCommand) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	c.tell(formatProtection(model.Describe().Protection))
+	return c.saveModel(model, file, c.output)
+}
+
+// saveModel says what a file holds, once it is on a disk.
+func (a *app) saveModel(model *impugen.Model, file modelFile, name string) error {
 	if err := model.Write(file); err != nil {
 		return err
 	}
-	return file.Commit()
+	if err := file.Commit(); err != nil {
+		return err
+	}
+	if !store.InMemory(name) && !model.Describe().Shareable {
+		a.tellNotes([]impugen.Note{{Text: name + " holds real values, so guard it as you would the table", Hint: "to hand a model over, fit it with --shareable"}})
+	}
+	return nil
 }
 
 // fitOn fits a model on the table of this name.
@@ -89,7 +102,7 @@ func (a *app) fit(ctx context.Context, data table.Reader, options impugen.FitOpt
 		}
 	}
 	options.Described = tellNew
-	options.Progress = func(p impugen.Progress) { meter.update(p.Step, p.Steps, fmt.Sprintf("loss %.3f", p.Loss)) }
+	options.Progress = meter.showFit
 	model, err := impugen.Fit(ctx, data, options)
 	meter.clear()
 	if err != nil {
@@ -108,6 +121,10 @@ func (a *app) fit(ctx context.Context, data table.Reader, options impugen.FitOpt
 		a.notef("to repeat this fit, give --steps %d in place of --time", d.Training.Budget)
 	}
 	return model, nil
+}
+
+func (m *meter) showFit(p impugen.Progress) {
+	m.update(p.Step, p.Steps, fmt.Sprintf("loss %.3f", p.Loss))
 }
 
 // modelOrigin is where a command gets its model: it has loaded one, or will fit one.

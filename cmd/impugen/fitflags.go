@@ -26,6 +26,8 @@ func (f *columnFlags) add(command *cobra.Command) {
 		flags.StringSliceVar(&f.Numeric, "numeric", nil, "read these `columns` as numbers")
 		flags.StringSliceVar(&f.Ignore, "ignore", nil, "neither learn from nor fill these `columns`")
 		flags.StringSliceVar(&f.Personal, "personal", nil, "never learn or store these `columns`, and generate fakes")
+		flags.StringVar(&f.Person, "person", "", "the `column` that says whose row it is (default: found)")
+		flags.StringSliceVar(&f.Public, "public", nil, "these `columns` name no one, and need no fakes")
 		flags.StringArrayVar(&f.NA, "na", nil, "a `token` that means a gap (repeatable)")
 		flags.StringVar(&f.SchemaName, "schema", "", "a YAML `file` as inspect --schema-out writes it")
 	})

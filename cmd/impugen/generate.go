@@ -45,7 +45,7 @@ func (a *app) generateCommand() *cobra.Command {
 		flags.StringVar(&c.givenName, "given", "", "complete each partial row of this `table`")
 		flags.StringArrayVar(&c.balance, "balance", nil, "give this `column`'s classes equal shares")
 		flags.BoolVar(&c.options.Complete, "complete", false, "leave no gaps (default: gaps fall as in the source)")
-		flags.BoolVar(&c.options.NoProtection, "no-protection", false, "allow rare levels, extreme values and copies of real rows")
+		flags.BoolVar(&c.options.NoProtection, "no-protection", false, "allow real names, rare levels, extreme values and copies of real rows")
 		c.report.add(flags)
 	})
 	c.addPartFlags(command)
@@ -136,7 +136,7 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	c.tellGenerated(summary)
-	return reportFailed(c.writeReport(ctx))
+	return reportFailed(c.writeReport(ctx, origin.fitOptions))
 }
 
 // limitRows sees that more rows than the output holds are refused before any training.

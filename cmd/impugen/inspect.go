@@ -124,7 +124,7 @@ func formatDescription(d *impugen.Description) string {
 		}
 		rows = append(rows, []string{displayName(c.Name, j), c.Kind, gaps, c.Why})
 	}
-	sections := []string{heading, grid(rows), formatPatterns(d), formatRules(d.Rules), formatNotes(d.Notes)}
+	sections := []string{heading, grid(rows), formatPatterns(d), formatRules(d.Rules), formatProtection(d.Protection), formatNotes(d.Notes)}
 	return strings.Join(slices.DeleteFunc(sections, func(s string) bool { return s == "" }), "\n")
 }
 

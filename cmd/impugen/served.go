@@ -70,10 +70,7 @@ func (a *app) copyCommand() *cobra.Command {
 			return err
 		}
 		defer file.Abort()
-		if err := model.Write(file); err != nil {
-			return err
-		}
-		return file.Commit()
+		return a.saveModel(model, file, args[1])
 	}}
 }
 

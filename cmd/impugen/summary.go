@@ -62,6 +62,7 @@ func (c *console) tellGenerated(s *impugen.Summary) {
 	c.notef("generated %s", english.Plural(s.Rows, "row", ""))
 	c.tell(formatLeft(s, "left blank", func(name string, _ int) string { return name }))
 	c.tell(formatWithheld(s))
+	c.tell(formatReplaced(s))
 }
 
 func formatWithheld(s *impugen.Summary) string {

@@ -87,6 +87,11 @@ func wrapList(lead string, items []string) string {
 	if len(items) > maxListed {
 		items = append(items[:maxListed:maxListed], fmt.Sprintf("and %d more", len(items)-maxListed))
 	}
+	return wrapAll(lead, items)
+}
+
+// wrapAll leaves out no item.
+func wrapAll(lead string, items []string) string {
 	text, line := "", lead
 	for i, item := range items {
 		if item = printable(item); i < len(items)-1 {

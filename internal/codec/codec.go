@@ -41,7 +41,6 @@ func Fit(s *schema.Schema, sample *table.Table, options Options) (*Codec, method
 	if err != nil {
 		return nil, method.Cells{}, err
 	}
-	c.numberPeople()
 	groupGaps := c.groupGaps(gaps, len(sample.Rows))
 	if err := c.prepare(); err != nil {
 		return nil, method.Cells{}, err

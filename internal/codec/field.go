@@ -38,12 +38,11 @@ type chance struct {
 
 // field is what is known of one source column.
 type field struct {
-	// At most one of these is set; none for a column that is left blank.
+	// At most one of these is set; none for a column that is left blank or gets fakes.
 	Number     *number     `json:"number,omitempty"`
 	Moment     *moment     `json:"moment,omitempty"`
 	Levels     *levels     `json:"levels,omitempty"`
 	Identifier *identifier `json:"identifier,omitempty"`
-	Fakes      *fakes      `json:"fakes,omitempty"`
 	// Type is what the cells become in a typed format, if the source has no types.
 	Type table.Type `json:"type,omitempty"`
 	// Gap is the commonest spelling of a gap. Group counts from 1, with 0 for no gaps.
@@ -57,7 +56,7 @@ type field struct {
 
 func fitField(seen *observed) (f field, err error) {
 	switch kind := seen.Kind; {
-	case kind == schema.Text || kind == schema.Ignored:
+	case kind == schema.Ignored:
 		return f, nil
 	case kind.IsNumber():
 		f.Number, f.Type, err = fitNumber(seen)
@@ -68,8 +67,6 @@ func fitField(seen *observed) (f field, err error) {
 		f.Levels, f.Type = fitLevels(seen)
 	case kind == schema.Identifier:
 		f.Identifier, f.Type = fitIdentifier(seen)
-	case kind.IsPersonal():
-		f.Fakes = fitFakes(seen)
 	}
 	f.Gap = commonest(seen.gapCells)
 	if f.Levels == nil { // a level keeps its own spaces
@@ -83,8 +80,6 @@ func (f *field) prepare(column schema.Column, groups int) error {
 		return err
 	}
 	switch kind := column.Kind; {
-	case f.Fakes != nil && !kind.IsPersonal():
-		return errors.New("it has fakes, but is not personal")
 	case f.Group < 0 || f.Group > groups:
 		return errors.New("its gaps belong to no group")
 	case kind.IsNumber() && f.Number != nil:
@@ -95,9 +90,7 @@ func (f *field) prepare(column schema.Column, groups int) error {
 		f.coder = f.Levels
 	case kind == schema.Identifier && f.Identifier != nil:
 		return f.Identifier.prepare(column)
-	case kind.IsPersonal() && f.Fakes != nil:
-		return f.Fakes.Check()
-	case column.WhyBlank() != "" && f.Identifier == nil:
+	case (column.WhyBlank() != "" || kind == schema.Text || kind.IsPersonal()) && f.Identifier == nil:
 		return nil
 	default:
 		return errors.New("its values are not described")

@@ -78,5 +78,4 @@ const (
 	coinStream = 1<<32 + iota
 	tailStream
 	identifierStream
-	personStream
 )

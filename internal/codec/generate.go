@@ -18,6 +18,7 @@ type Generator struct {
 	seed     uint64
 	complete bool
 	required map[int]requirement // by gap group, from 1
+	skipped  []bool              // by column
 }
 
 // requirement says whether a group's cells are gaps, as was asked of one of its columns.
@@ -28,8 +29,11 @@ type requirement struct {
 
 // Generator makes identifiers from seed, and leaves no gaps if complete is set.
 func (c *Codec) Generator(seed uint64, complete bool) *Generator {
-	return &Generator{c, seed, complete, map[int]requirement{}}
+	return &Generator{c, seed, complete, map[int]requirement{}, make([]bool, len(c.data.Fields))}
 }
+
+// Skip leaves a column undrawn, for the caller to write. Its cells are Withheld where they are not gaps.
+func (g *Generator) Skip(column int) { g.skipped[column] = true }
 
 // Require makes a column always a gap, or never, before any row is started. That fails
 // if the opposite is required of another column, whose gaps are in the same rows.
@@ -76,9 +80,6 @@ func (g *Generator) Columns() []table.Column {
 		if described.Kind == schema.Ordered && f.Levels != nil {
 			column.Levels = slices.Clone(f.Levels.Names)
 		}
-		if described.Kind.IsPersonal() {
-			f.Fakes.retype(&column)
-		}
 		gaps := schema.NewGaps(described.Missing, described.Style)
 		columns = append(columns, typedColumn(column, f, f.coder, gaps.Has))
 	}
@@ -101,7 +102,7 @@ func (g *Generator) WantValues(cells method.Cells, keys []uint64, wanted []bool)
 	for i, key := range keys {
 		row := cells.Row(i)
 		for j := range g.codec.data.Fields {
-			if f := &g.codec.data.Fields[j]; f.cell >= 0 {
+			if f := &g.codec.data.Fields[j]; f.cell >= 0 && !g.skipped[j] {
 				wanted[i*cells.Width+f.cell] = !g.isGap(f, row, key)
 			}
 		}
@@ -135,10 +136,10 @@ func (g *Generator) Decode(cells, known []float64, key uint64, number int) []str
 	row := make([]string, len(fields))
 	for j := range fields {
 		switch f := &fields[j]; {
-		case f.coder == nil && f.Identifier == nil && f.Fakes == nil, g.isGap(f, values, key):
+		case f.coder == nil && f.Identifier == nil && !g.skipped[j], g.isGap(f, values, key):
 			row[j] = f.Gap
-		case f.Fakes != nil:
-			row[j] = f.around(f.Fakes.fresh(g.seed, number))
+		case g.skipped[j]:
+			row[j] = Withheld
 		case f.coder == nil:
 			row[j] = f.around(f.Identifier.fresh(random.Key(g.seed, identifierStream, uint64(j)), uint64(number)))
 		default:

@@ -5,6 +5,8 @@ import (
 
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/native"
+	"github.com/impugen/impugen/internal/schema/calendar"
+	"github.com/impugen/impugen/internal/schema/numeral"
 	"github.com/impugen/impugen/table"
 )
 
@@ -43,4 +45,16 @@ func typedColumn(column table.Column, f *field, coder coder, isGap func(string) 
 			"fix the cell, treat it as a gap with --na, or write CSV")
 	}
 	return column
+}
+
+// TypedSpelling gives the type of cells that are spelled in a style or a layout, and respells one as that type demands.
+func TypedSpelling(style *numeral.Style, layout *calendar.Layout) (table.Type, func(cell string) (string, bool)) {
+	switch {
+	case layout != nil:
+		as := momentType(layout)
+		return as, func(cell string) (string, bool) { return canonicalMoment(layout, cell, as) }
+	case style.Places > 0 || style.MinPlaces > 0:
+		return table.Float, style.Canonical
+	}
+	return table.Integer, style.Whole
 }

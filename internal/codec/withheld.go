@@ -2,8 +2,10 @@ package codec
 
 import (
 	"math"
+	"math/big"
+	"slices"
+	"sort"
 
-	"github.com/impugen/impugen/internal/interval"
 	"github.com/impugen/impugen/internal/method"
 )
 
@@ -11,25 +13,55 @@ import (
 // it, so a method takes it for unknown, but it is no gap for generated rows to reproduce.
 const Withheld = "\x00withheld"
 
-// Blur hides the extremes that a codec derives for itself, and so a scrubbed
-// sample still yields: the highest identifier, the moments at which a zone's
-// offset changes, and the distances outside inner, which it forgets in the cells.
-func (c *Codec) Blur(cells method.Cells, inner func([]float64) interval.Set) {
-	for _, f := range c.data.Fields {
-		if f.Identifier != nil && f.Identifier.Counter != nil {
+// Coarsen hides the real values that a codec derives for itself, and so a scrubbed sample still
+// yields. It takes their stand-ins from the cells, in which no rare value is left, and keeps
+// those for which shared holds.
+func (c *Codec) Coarsen(cells method.Cells, shared func(column int, value float64) bool) {
+	for j, f := range c.data.Fields {
+		switch {
+		case f.Identifier != nil && f.Identifier.Counter != nil:
 			f.Identifier.Counter.roundUp()
-		}
-		if f.Moment != nil {
+		case f.Moment != nil:
 			f.Moment.Zones = f.Moment.Zones.longest(f.Moment.Last[0])
+		case f.Number != nil && f.cell >= 0:
+			f.Number.coarsen(cells, f.cell, func(x float64) bool { return shared(j, x) })
 		}
 	}
-	for _, s := range c.data.Spans {
-		kept := inner(cells.Known(s.end))
+	for i, s := range c.data.Spans {
+		distances := cells.Known(s.end)
+		slices.Sort(distances)
+		c.data.Spans[i].Median = distances[len(distances)/2]
+	}
+}
+
+func (n *number) coarsen(cells method.Cells, cell int, shared func(float64) bool) {
+	if h := n.Huge; h != nil { // its values count from the median, which is someone's
+		shift, _ := new(big.Int).Sub(h.Median, h.Min).Float64()
 		for i := range cells.Len() {
-			if row := cells.Row(i); !kept.Has(row[s.end]) {
-				row[s.end] = math.NaN()
-			}
+			cells.Row(i)[cell] += shift
 		}
+		h.Median = h.Min
+		return
+	}
+	known := cells.Known(cell)
+	slices.Sort(known)
+	standIn := func(x float64) float64 {
+		if shared(x) {
+			return x
+		}
+		return known[min(sort.SearchFloat64s(known, x), len(known)-1)]
+	}
+	if n.Usual != nil {
+		n.Usual.From = math.Pow10(int(math.Floor(math.Log10(n.Usual.From))))
+		n.Usual.Spared = slices.DeleteFunc(n.Usual.Spared, func(x float64) bool { return !shared(x) })
+	}
+	for i, f := range n.Flags {
+		n.Flags[i].Low, n.Flags[i].High = standIn(f.Low), standIn(f.High)
+	}
+	if l := n.Limits; l != nil {
+		l.Low = clamp(roundTo(standIn(l.Low), n.style.Places), n.Min, n.Max)
+		l.High = clamp(roundTo(standIn(l.High), n.style.Places), l.Low, n.Max)
+		l.Cells = slices.DeleteFunc(l.Cells, func(c limit) bool { return !shared(c.Value) })
 	}
 }
 

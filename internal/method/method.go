@@ -44,7 +44,9 @@ type Options struct {
 	Sampler string
 	// Replicated says that replicas will be made, for multiple imputation.
 	Replicated bool
-	Progress   func(Progress) // may be nil
+	// Units, if set, numbers the rows from 0. Those of one number are held out together.
+	Units    []int
+	Progress func(Progress) // may be nil
 }
 
 // Progress is a moment in a fit.

@@ -14,7 +14,7 @@ import (
 )
 
 // Version is the format that Write writes, and the latest that Read reads.
-const Version = 1
+const Version = 2
 
 // The reasons that Read refuses a file.
 var (
@@ -26,6 +26,8 @@ var (
 
 // File is what a model file holds.
 type File struct {
+	// Version is the format of a file that was read. Write ignores it.
+	Version  int
 	Method   string
 	Schema   json.RawMessage
 	Training json.RawMessage

@@ -14,6 +14,7 @@ import (
 )
 
 var sample = File{
+	Version:  Version,
 	Method:   "cellwise",
 	Schema:   []byte(`{"levels":["é","\"sha256\":\"` + blankChecksum + `"]}`),
 	Training: []byte(`{"steps":3}`),
@@ -56,7 +57,7 @@ func TestEveryCutIsCalledACut(t *testing.T) {
 func TestEveryFlippedBitIsRefused(t *testing.T) {
 	file := written(t, sample)
 	// A flip in the name of the format or in its version reads as another format or version.
-	identity := []byte(`"__metadata__":{"format":"impugen","format_version":"1"`)
+	identity := []byte(`"__metadata__":{"format":"impugen","format_version":"2"`)
 	start := bytes.Index(file, identity)
 	for bit := range 8 * len(file) {
 		at, flipped := bit/8, bytes.Clone(file)
@@ -82,7 +83,7 @@ func TestRefusalsAreDistinctAndHinted(t *testing.T) {
 		"empty":             {nil, ErrNotModel},
 		"a table":           {[]byte("name,age\nAda,36\n"), ErrNotModel},
 		"other safetensors": {append(binary.LittleEndian.AppendUint64(nil, uint64(len(foreign))), foreign+"1234"...), ErrNotModel},
-		"later version":     {bytes.Replace(file, []byte(`version":"1"`), []byte(`version":"2"`), 1), ErrTooNew},
+		"later version":     {bytes.Replace(file, []byte(`version":"2"`), []byte(`version":"3"`), 1), ErrTooNew},
 		"bytes appended":    {append(bytes.Clone(file), 0), ErrDamaged},
 		"wrong length":      {append([]byte{0, 0, 0, 1}, file[4:]...), ErrDamaged},
 	} {

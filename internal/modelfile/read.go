@@ -50,7 +50,8 @@ func Read(r io.Reader) (File, error) {
 	for name, e := range entries {
 		state.Tensors[name] = e.tensor(data)
 	}
-	f := File{Method: meta.Method, Schema: []byte(meta.Schema), Training: []byte(meta.Training), State: state}
+	version, _ := strconv.Atoi(meta.Version)
+	f := File{Version: version, Method: meta.Method, Schema: []byte(meta.Schema), Training: []byte(meta.Training), State: state}
 	err = f.takeReplicas(meta.Replicas)
 	return f, err
 }

@@ -12,3 +12,6 @@ func Untyped(native string) bool { return native == "" || strings.HasPrefix(nati
 // HasNulls reports whether a column comes from a format that marks its gaps apart from its values.
 // A sheet does not, since people type "n/a" into one as they do into CSV.
 func HasNulls(native string) bool { return !Untyped(native) && !strings.HasPrefix(native, "excel ") }
+
+// ListsLevels reports whether a storage type has room for only so many different values.
+func ListsLevels(native string) bool { return strings.HasPrefix(native, "arrow dictionary") }

@@ -2,6 +2,7 @@ package personal
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -24,16 +25,21 @@ var detectors = []detector{
 	{Phone, "phone numbers", most(60, isPhone), "phone telephone tel mobile cell cellphone fax msisdn telefon téléphone teléfono telefono", most(60, fitsPhone)},
 	{Email, "email addresses and phone numbers", most(80, func(cell string) bool { return isEmail(cell) || isPhone(cell) }), "", nil},
 	{Account, "account numbers", nil, "account acct acc konto passport", most(80, fitsAccount)},
-	{Address, "street addresses", several(10, most(60, streetAddress.MatchString)), "address addr street adresse anschrift dirección direccion", most(50, fitsAddress)},
-	{FirstName, "first names", nil, "firstname givenname middlename forename fname vorname prénom prenom", most(80, fitsName)},
-	{LastName, "last names", nil, "lastname familyname maidenname surname lname nachname apellido apellidos", most(80, fitsName)},
+	{Address, "street addresses", several(10, most(60, streetAddress.MatchString)), addressHeaders, most(50, fitsAddress)},
+	{FirstName, "first names", nil, firstNameHeaders, most(80, fitsName)},
+	{LastName, "last names", nil, lastNameHeaders, most(80, fitsName)},
 	{Name, "people's names", areFullNames, "fullname patientname employeename studentname contactname personname", most(80, fitsName)},
 	{Name, "people's names", nil, peopleHeaders, func(v values) bool { return v.atLeast(80, fitsName) && v.atLeast(25, hasGivenName) }},
 	{FirstName, "first names", several(10, most(60, isGivenName)), peopleHeaders, several(3, most(60, isGivenName))},
 	{LastName, "last names", several(10, most(60, isFamilyName)), "", nil},
 }
 
-const peopleHeaders = "name customer client patient employee student contact person owner author manager agent rep holder recipient"
+const (
+	peopleHeaders    = "name customer client patient employee student contact person owner author manager agent rep holder recipient"
+	firstNameHeaders = "firstname givenname middlename forename fname vorname prénom prenom"
+	lastNameHeaders  = "lastname familyname maidenname surname lname nachname apellido apellidos"
+	addressHeaders   = "address addr street adresse anschrift dirección direccion"
+)
 
 func most(percent int, holds func(string) bool) func(values) bool {
 	return func(v values) bool { return v.atLeast(percent, holds) }
@@ -47,6 +53,21 @@ func several(fewest int, holds func(values) bool) func(values) bool {
 // Detect returns the kind of a column and the reason, or "" if it does not look personal.
 // It takes the column's distinct trimmed cells. The name alone never decides.
 func Detect(name string, distinct []string) (kind Kind, why string) {
+	if AreJSON(distinct) {
+		if slices.ContainsFunc(probe(distinct), HasEmail) {
+			return JSON, "JSON that holds email addresses"
+		}
+		return "", ""
+	}
+	kind, why = detect(detectors, name, distinct)
+	lone := kind == FirstName || kind == LastName // as towns, shops and colours often are named
+	if lone && (SubjectOf(name) == Things || PublicList(distinct) != "" && SubjectOf(name) != People && !readHeader(name).endsIn(firstNameHeaders+" "+lastNameHeaders)) {
+		return "", ""
+	}
+	return kind, why
+}
+
+func detect(detectors []detector, name string, distinct []string) (kind Kind, why string) {
 	h, v := readHeader(name), probe(distinct)
 	for _, d := range detectors {
 		if d.proven != nil && d.proven(v) {
@@ -57,25 +78,6 @@ func Detect(name string, distinct []string) (kind Kind, why string) {
 		}
 	}
 	return "", ""
-}
-
-// Nearest returns the kind that best suits a column known to be personal.
-func Nearest(name string, distinct []string) Kind {
-	if kind, _ := Detect(name, distinct); kind != "" {
-		return kind
-	}
-	v := probe(distinct)
-	switch h := readHeader(name); {
-	case v.atLeast(50, fitsAddress):
-		return Address
-	case !v.atLeast(50, fitsName):
-		return Account
-	case h.endsIn("address addr street"):
-		return Address
-	case v.atLeast(50, func(cell string) bool { return strings.Contains(cell, " ") }):
-		return Name
-	}
-	return FirstName
 }
 
 var (

@@ -11,30 +11,50 @@ const (
 	highDigit = '%' // as starts an area code, and keeps a number's width
 	anyUpper  = '@'
 	anyLower  = '&'
+	lowerHex  = '~'
+	upperHex  = '^'
 )
 
 var alphabets = [256]string{
 	anyDigit: "0123456789", highDigit: "23456789",
 	anyUpper: "ABCDEFGHIJKLMNOPQRSTUVWXYZ", anyLower: "abcdefghijklmnopqrstuvwxyz",
+	lowerHex: "0123456789abcdef", upperHex: "0123456789ABCDEF",
 }
 
 const maxForm = 64
 
+// uuidForm spells random UUIDs, which are version 4.
+const uuidForm = "~~~~~~~~-~~~~-4~~~-8~~~-~~~~~~~~~~~~"
+
+func markOf(r rune) rune {
+	switch {
+	case unicode.IsDigit(r):
+		return anyDigit
+	case unicode.IsUpper(r):
+		return anyUpper
+	case strings.ContainsRune(" +-./():*_,", r):
+		return r
+	}
+	return anyLower
+}
+
 // formOf keeps nothing of a cell but its length and punctuation.
 func formOf(cell string) string {
-	form := strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsDigit(r):
-			return anyDigit
-		case unicode.IsUpper(r):
-			return anyUpper
-		case strings.ContainsRune(" +-./():*_,", r):
-			return r
-		}
-		return anyLower
-	}, whole(cell))
+	form := strings.Map(markOf, whole(cell))
 	return form[:min(len(form), maxForm)]
 }
+
+// hexFormOf is like formOf, for a cell whose letters are hexadecimal digits.
+func hexFormOf(cell string) string {
+	mark := string(lowerHex)
+	if cell != strings.ToLower(cell) {
+		mark = string(upperHex)
+	}
+	return strings.NewReplacer("#", mark, "@", mark, "&", mark).Replace(formOf(cell))
+}
+
+// macFormOf starts with 02, which marks an address that no maker gives out.
+func macFormOf(cell string) string { return "02" + hexFormOf(cell)[2:] }
 
 // commonestForm returns the commonest form of the values that pass a test, or the
 // fallback if none does. Ties go to the one that is met first.
@@ -98,10 +118,14 @@ func cardFormOf(cell string) string {
 	return startWith(form, "400000")
 }
 
-// accountFormOf gives an IBAN a bank code of zeros or Zs, and a social security number the unused area 000.
-func accountFormOf(cell string) string {
+// codeFormOf gives an IBAN a bank code of zeros or Zs, and a social security number the unused area 000.
+func codeFormOf(cell string) string {
 	form := formOf(cell)
 	switch {
+	case uuidShape.MatchString(cell):
+		return uuidForm
+	case isHex(cell):
+		return hexFormOf(cell)
 	case ibanShape.MatchString(cell):
 		const bankEnd = 10
 		return cell[:2] + "00" + strings.NewReplacer("#", "0", "@", "Z").Replace(form[4:bankEnd]) + form[bankEnd:]

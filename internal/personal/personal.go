@@ -1,17 +1,14 @@
-// Package personal recognises columns that point at people, and makes fakes to
-// stand in their place. It keeps the form of a column's values, and none of them.
+// Package personal recognises values that point at people, and makes fakes to stand in their
+// place. A fake keeps the form of a column's values, and none of them. Package protect decides
+// which columns get fakes.
 package personal
 
-import (
-	"regexp"
-	"slices"
-	"strings"
-)
+import "strings"
 
-// Kind is a kind of personal field.
+// Kind is a kind of value that can be faked.
 type Kind string
 
-// The kinds. An Account is any number or code that is issued to a person.
+// The kinds of personal field. An Account is any number or code that is issued to a person.
 const (
 	Email     Kind = "email"
 	Phone     Kind = "phone"
@@ -21,10 +18,27 @@ const (
 	Address   Kind = "address"
 	Card      Kind = "card"
 	Account   Kind = "account"
+	Username  Kind = "username"
+	IP        Kind = "ip_address"
+	MAC       Kind = "mac_address"
+	Postcode  Kind = "postcode"
+	Plate     Kind = "plate"
+	Device    Kind = "device_id"
+	JSON      Kind = "json"
+	Date      Kind = "personal_date"
+	Number    Kind = "personal_number"
 )
 
-// Kinds lists them all.
-var Kinds = []Kind{Email, Phone, Name, FirstName, LastName, Address, Card, Account}
+// Kinds lists the kinds of personal field, which a schema may declare.
+var Kinds = []Kind{Email, Phone, Name, FirstName, LastName, Address, Card, Account, Username, IP, MAC, Postcode, Plate, Device, JSON, Date, Number}
+
+// The forms of other text that gets fakes.
+const (
+	Key      Kind = "key"
+	Label    Kind = "label"
+	Sentence Kind = "sentence"
+	Link     Kind = "link"
+)
 
 // values are some of a column's distinct cells, trimmed.
 type values []string
@@ -46,39 +60,13 @@ func (v values) atLeast(percent int, holds func(string) bool) bool {
 	spare := len(v) * (100 - percent) / 100
 	for _, cell := range v {
 		if len(cell) > longest || !holds(cell) {
-			if spare--; spare < 0 {
-				return false
-			}
+			spare--
+		}
+		if spare < 0 {
+			return false
 		}
 	}
 	return len(v) > 0
-}
-
-// A header is the words of a column's name, less those at its end that only say "number".
-type header []string
-
-var headerWord = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+`)
-
-func readHeader(name string) (h header) {
-	for _, word := range headerWord.FindAllString(name, -1) {
-		word = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(word), "number"), "nummer")
-		if !slices.Contains([]string{"", "no", "nr", "num", "line"}, word) {
-			h = append(h, word)
-		}
-	}
-	return h
-}
-
-// endsIn takes a list of words. It matches home_phone and FirstName, but not phone_bill.
-func (h header) endsIn(words string) bool {
-	for word := range strings.FieldsSeq(words) {
-		for n := 1; n <= min(len(h), 2); n++ {
-			if strings.Join(h[len(h)-n:], "") == word {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 func digitsOf(cell string) string {

@@ -104,7 +104,7 @@ func TestFakesKeepTheFormAndReachNoOne(t *testing.T) {
 	} {
 		faker, pattern, seen := Learn(c.kind, c.cells), regexp.MustCompile("^"+c.want+"$"), map[string]bool{}
 		for row := range uint64(1000) {
-			fake := faker.Fake(1, row)
+			fake := faker.Fake(Identity{Seed: 1, Person: row, Serial: row})
 			if !pattern.MatchString(fake) || c.unique && seen[fake] || isCard(c.cells[0]) != isCard(fake) || isIBAN(c.cells[0]) != isIBAN(fake) {
 				t.Errorf("row %d of fakes for %q is %q: want a new and valid %s", row, c.cells[0], fake, c.want)
 				break
@@ -116,7 +116,7 @@ func TestFakesKeepTheFormAndReachNoOne(t *testing.T) {
 
 func TestADeclaredColumnGetsTheNearestKind(t *testing.T) {
 	for cells, want := range map[string]Kind{"Xiulan Zhou|Ngozi Eze": Name, "Ngozi|Iker": FirstName, "Plot 7 Kololo": Address, "zx81|k9": Account, "a@b.cd": Email} {
-		if got := Nearest("x", list(cells)); got != want {
+		if got := NearestField("x", list(cells)); got != want {
 			t.Errorf("%s is %s, want %s", cells, got, want)
 		}
 	}
@@ -128,7 +128,7 @@ func FuzzLearn(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, cell string) {
 		for _, kind := range Kinds {
-			if faker := Learn(kind, []string{cell}); faker.Check() != nil || faker.Fake(1, 2) == "" {
+			if faker := Learn(kind, []string{cell}); faker.Check() != nil || faker.Fake(Identity{Seed: 1, Person: 2, Serial: 2}) == "" {
 				t.Errorf("%q as %s gives %+v", cell, kind, faker)
 			}
 		}

@@ -13,15 +13,26 @@ import (
 
 // Copies knows the source's rows by 32 bits of a hash of their learned columns.
 type Copies struct {
-	// Single and Repeated are the rows that the source has once, and more often.
+	// Single and Repeated are the rows that one person has, and that several do.
 	Single   fingerprints `json:"single,omitempty"`
 	Repeated fingerprints `json:"repeated,omitempty"`
-	// Natural is the share of rows that equal another: by leaving one out, the share of a holdout that would be copies.
+	// Natural is the share of rows that equal another person's: by leaving one out, the share of a holdout that would be copies.
 	Natural float64 `json:"natural"`
 }
 
 // fingerprints are sorted numbers of four bytes.
 type fingerprints []byte
+
+func fingerprintOf(hash uint64) uint32 { return uint32(hash >> 32) }
+
+// fingerprintsOf sorts the hashes.
+func fingerprintsOf(hashes []uint64) (f fingerprints) {
+	slices.Sort(hashes)
+	for _, hash := range hashes {
+		f = binary.BigEndian.AppendUint32(f, fingerprintOf(hash))
+	}
+	return f
+}
 
 func (f fingerprints) has(fingerprint uint32) bool {
 	at := func(i int) uint32 { return binary.BigEndian.Uint32(f[4*i:]) }
@@ -36,32 +47,24 @@ func mix(hash uint64, value float64) uint64 {
 	return random.Key(hash, math.Float64bits(value+0)) // adding zero turns −0 into 0
 }
 
-// findCopies reads the sample a column at a time, and lets plan see each column's values first.
-// It also returns a digest of the rows, less what is redrawn.
-func (p *Plan) findCopies(terms []codec.Term, sample *table.Table, plan func(j int, values []float64)) (_ *Copies, digest uint64) {
-	rows := len(sample.Rows)
-	values, hashes := make([]float64, rows), make([]uint64, rows)
-	unmatchable := make([]bool, rows) // no protected row can equal these
+// findCopies also returns a digest of the rows, less what is redrawn or replaced.
+func (p *Plan) findCopies(terms []codec.Term, sample *table.Table, people *partition) (_ *Copies, digest uint64) {
+	hashes := make([]uint64, len(sample.Rows))
+	unmatchable := make([]bool, len(sample.Rows)) // no protected row can equal these
 	for j := range terms {
 		t, c := &terms[j], &p.Columns[j]
-		if t.Range == nil {
+		if t.Range == nil || c.replaced() {
 			continue
 		}
 		for i, row := range sample.Rows {
-			values[i] = t.Read(row[j])
-		}
-		if plan(j, values); c.Blank {
-			continue
-		}
-		for i, x := range values {
-			if c.neverDrawn(t, x, sample.Rows[i][j]) {
+			if x := t.Read(row[j]); c.neverDrawn(t, x, row[j]) {
 				unmatchable[i] = true
 			} else {
 				hashes[i] = mix(hashes[i], x)
 			}
 		}
 	}
-	return newCopies(hashes, unmatchable), random.Key(hashes...)
+	return newCopies(hashes, unmatchable, people.of), random.Key(hashes...)
 }
 
 func (c *Column) neverDrawn(t *codec.Term, value float64, cell string) bool {
@@ -72,30 +75,40 @@ func (c *Column) neverDrawn(t *codec.Term, value float64, cell string) bool {
 }
 
 // newCopies returns nil if there is no row to copy, or if so few are one of a kind that any row of a holdout could be a copy.
-func newCopies(hashes []uint64, skip []bool) *Copies {
-	var kept []uint64
+func newCopies(hashes []uint64, skip []bool, people []int32) *Copies {
+	type holders struct {
+		first   int32
+		rows    int
+		several bool
+	}
+	byHash, kept := map[uint64]holders{}, 0
 	for i, hash := range hashes {
-		if !skip[i] {
-			kept = append(kept, hash)
+		if skip[i] {
+			continue
+		}
+		h := byHash[hash]
+		if h.rows == 0 || h.first < 0 {
+			h.first = people[i]
+		}
+		h.several = h.several || people[i] >= 0 && people[i] != h.first
+		h.rows++
+		byHash[hash] = h
+		kept++
+	}
+	var single, repeated []uint64
+	singleRows := 0
+	for hash, h := range byHash {
+		if h.several {
+			repeated = append(repeated, hash)
+		} else {
+			single = append(single, hash)
+			singleRows += h.rows
 		}
 	}
-	slices.Sort(kept)
-	c := new(Copies)
-	for i, hash := range kept {
-		switch {
-		case i > 0 && hash == kept[i-1]:
-		case i+1 < len(kept) && hash == kept[i+1]:
-			c.Repeated = binary.BigEndian.AppendUint32(c.Repeated, uint32(hash>>32))
-		default:
-			c.Single = binary.BigEndian.AppendUint32(c.Single, uint32(hash>>32))
-		}
-	}
-	singles := len(c.Single) / 4
-	if singles < MinRows && 10*singles <= len(kept) {
+	if len(single) < MinPeople && 10*singleRows <= kept {
 		return nil
 	}
-	c.Natural = 1 - float64(singles)/float64(len(kept))
-	return c
+	return &Copies{fingerprintsOf(single), fingerprintsOf(repeated), 1 - float64(singleRows)/float64(kept)}
 }
 
 // A Match is how a generated row relates to the source.
@@ -112,11 +125,11 @@ const (
 func (p *Plan) Match(terms []codec.Term, row []string) Match {
 	var hash uint64
 	for j := range terms {
-		if terms[j].Range != nil && !p.Columns[j].Blank {
+		if terms[j].Range != nil && !p.Columns[j].replaced() {
 			hash = mix(hash, terms[j].Read(row[j]))
 		}
 	}
-	switch fingerprint := uint32(hash >> 32); {
+	switch fingerprint := fingerprintOf(hash); {
 	case p.Copies.Single.has(fingerprint):
 		return OfSingle
 	case p.Copies.Repeated.has(fingerprint):

@@ -1,28 +1,38 @@
-// Package protect finds what in a table would expose a person: levels that few
-// rows hold, extreme values, and rows that are one of a kind. None of it is
-// differential privacy.
+// Package protect holds the whole policy on what may leave a real table: in generated rows, in a
+// shareable model, in a report and in a message. None of it is differential privacy.
+//
+// [Examine] reads a sample in this order, a file for each step:
+//
+//	suspects.go  which columns could name people or their things
+//	people.go    whose row each row is, and which suspects evidence releases
+//	fakes.go     what stands in for the other suspects
+//	values.go    the levels and extremes that too few people share
+//	blur.go      the positions and values that are precise enough to point to someone
+//	copies.go    whole rows
+//
+// The result is a [Plan], which a model stores, and a [Study], which also knows the rows.
 package protect
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
 	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/interval"
-	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
 )
 
-// MinRows is the fewest rows that hide one of them.
-const MinRows = 5
-
-// madeUpShare is the part of a column past which redrawing its rare levels would misstate the rest.
-const madeUpShare = 0.2
+// MinPeople is the fewest people who hide one of them.
+const MinPeople = 5
 
 // A Plan says what generated rows must not show.
 type Plan struct {
 	Columns []Column `json:"columns"` // one for each of the source's
-	Copies  *Copies  `json:"copies,omitempty"`
+	// People is nil in a model of format 1, which counted rows.
+	People *People `json:"people,omitempty"`
+	Blurs  []Blur  `json:"blurs,omitempty"`
+	Copies *Copies `json:"copies,omitempty"`
 	// Key shuffles made-up labels. It follows from all the rows, so to know the levels is not to know their labels.
 	Key uint64 `json:"key,omitempty,string"`
 	// Shareable says that the model never saw what is withheld. Only the counts are left.
@@ -33,7 +43,12 @@ type Plan struct {
 
 // Column is the plan for one column.
 type Column struct {
-	// Levels and Extremes count the withheld levels, and the rows whose value is withheld as extreme.
+	// Fake, if set, stands in for every value. Blurred says that the column is in one of the Blurs.
+	Fake    *Fake `json:"fake,omitempty"`
+	Blurred bool  `json:"blurred,omitempty"`
+	// Why gives the reason for either, or the evidence that released a suspect column.
+	Why string `json:"why,omitempty"`
+	// Levels and Extremes count the withheld levels, and the rows whose number or date is withheld.
 	Levels   int `json:"levels,omitempty"`
 	Extremes int `json:"extremes,omitempty"`
 	// MadeUp says that the withheld levels are renamed, and not redrawn.
@@ -42,9 +57,43 @@ type Column struct {
 	Blank bool `json:"blank,omitempty"`
 	// Safe holds the values, as a Term counts them, that are not withheld. It is nil if none is.
 	Safe interval.Set `json:"safe,omitzero"`
+	// Constant says that a person's rows have one value, and GapsVary that only some of them may lack it.
+	Constant bool `json:"constant,omitempty"`
+	GapsVary bool `json:"gaps_vary,omitempty"`
 }
 
 func (c *Column) withholds(value float64) bool { return c.Safe != nil && !c.Safe.Has(value) }
+
+// replaced reports whether no generated cell is what the model drew.
+func (c *Column) replaced() bool { return c.Blank || c.Blurred || c.Fake != nil }
+
+// A Study is what protection found in a sample. Unlike its Plan, it holds the rows.
+type Study struct {
+	Plan   *Plan
+	terms  []codec.Term
+	sample *table.Table
+	// fields has one for each column, and then one for each value inside a column of JSON.
+	fields []*field
+	roles  []*role
+	people *partition
+}
+
+// Examine studies a sample, which the terms read.
+func Examine(terms []codec.Term, sample *table.Table) (*Study, error) {
+	s := &Study{Plan: &Plan{Columns: make([]Column, len(terms))}, terms: terms, sample: sample}
+	if err := s.readFields(); err != nil {
+		return nil, err
+	}
+	if err := s.findPeople(); err != nil {
+		return nil, err
+	}
+	s.findConstants()
+	s.withholdValues()
+	s.planBlurs()
+	s.planFakes()
+	s.Plan.Copies, s.Plan.Key = s.Plan.findCopies(terms, sample, s.people)
+	return s, nil
+}
 
 // Allowed has, for each column, the values that a drawn cell may take, or nil for any.
 func (p *Plan) Allowed() []interval.Set {
@@ -57,92 +106,21 @@ func (p *Plan) Allowed() []interval.Set {
 	return allowed
 }
 
-// Fit makes the plan for a sample, which the terms read.
-func Fit(terms []codec.Term, sample *table.Table) *Plan {
-	p := &Plan{Columns: make([]Column, len(terms))}
-	p.Copies, p.Key = p.findCopies(terms, sample, func(j int, values []float64) {
-		p.Columns[j] = fitColumn(&terms[j], values)
-	})
-	for j, t := range terms {
-		if t.Kind == schema.Identifier { // the shape of a few codes would spell them
-			p.Columns[j].Blank = len(sample.Rows)-t.Gaps < MinRows
+// Released lists the levels of a column that generated rows may have.
+func (p *Plan) Released(t *codec.Term) (levels []string) {
+	c := &p.Columns[t.At]
+	for level, name := range t.Levels {
+		if !c.replaced() && !c.withholds(float64(level)) {
+			levels = append(levels, name)
 		}
 	}
-	return p
-}
-
-func fitColumn(t *codec.Term, values []float64) (c Column) {
-	known := slices.DeleteFunc(slices.Clone(values), func(x float64) bool { return !t.Range.Has(x) })
-	switch {
-	case len(known) < MinRows:
-		c.Blank = true
-	case t.Levels != nil:
-		c.withholdLevels(t, known, len(values)-t.Gaps)
-	default:
-		c.withholdExtremes(known)
-	}
-	return c
-}
-
-func (c *Column) withholdLevels(t *codec.Term, known []float64, present int) {
-	counts, shown := make([]int, len(t.Levels)), 0
-	for _, level := range known {
-		counts[int(level)]++
-	}
-	for _, count := range counts {
-		if count >= MinRows {
-			shown += count
-		} else {
-			c.Levels++
-		}
-	}
-	if c.Levels == 0 {
-		return
-	}
-	c.Safe = interval.Indices(len(counts), func(level int) bool { return counts[level] >= MinRows })
-	// A made-up word for "no" would hide nothing.
-	c.MadeUp = t.Kind != schema.Boolean && float64(present-shown) > madeUpShare*float64(present)
-	if shown == 0 && !c.MadeUp {
-		*c = Column{Blank: true}
-	}
-}
-
-func (c *Column) withholdExtremes(known []float64) {
-	safe := Inner(known)
-	for _, x := range known {
-		if !safe.Has(x) {
-			c.Extremes++
-		}
-	}
-	if c.Extremes > 0 {
-		c.Safe = safe
-	}
-}
-
-// Inner returns the range from the fifth least of at least MinRows values to the
-// fifth greatest, and sorts them. That would cut too much of a short column, which
-// loses one value in fifty at each end, and at least one, but also its far outliers.
-func Inner(values []float64) interval.Set {
-	slices.Sort(values)
-	last := len(values) - 1
-	low := min(max(len(values)/50, 1), MinRows-1)
-	high := last - low
-	q1, q3 := values[last/4], values[last-last/4]
-	if reach := 3 * (q3 - q1); reach > 0 { // Tukey's outer fences
-		for low < MinRows-1 && values[low] < q1-reach {
-			low++
-		}
-		for last-high < MinRows-1 && values[high] > q3+reach {
-			high--
-		}
-	}
-	return interval.Between(values[low], values[high])
+	return levels
 }
 
 var errMismatch = errors.New("its protection does not match the schema")
 
 // Check reports whether a Plan from a file is safe to use with the terms.
-func (p *Plan) Check(terms []codec.Term) error {
+func (p *Plan) Check(terms []codec.Term) (err error) {
 	if p == nil || len(p.Columns) != len(terms) || p.Copies != nil && !(p.Copies.Natural >= 0 && p.Copies.Natural <= 1) {
 		return errMismatch
 	}
@@ -152,6 +130,10 @@ func (p *Plan) Check(terms []codec.Term) error {
 		if !usable || c.MadeUp && t.Levels == nil {
 			return errMismatch
 		}
+		err = cmp.Or(err, c.Fake.check(len(terms)))
 	}
-	return nil
+	for _, b := range p.Blurs {
+		err = cmp.Or(err, b.check(terms))
+	}
+	return cmp.Or(err, p.People.check(len(terms)))
 }

@@ -21,14 +21,15 @@ func TestInnerCutsTheEndsAndFarOutliers(t *testing.T) {
 		low, high float64
 	}{
 		"the fewest values":        {upTo(5), 2, 4},
-		"a short column":           {upTo(30), 2, 29},
-		"one in fifty":             {upTo(100), 3, 98},
+		"a short column":           {upTo(30), 3, 28},
+		"enough to hide one":       {upTo(48), 5, 44},
 		"a long column":            {upTo(10_000), 5, 9996},
-		"outliers in a short one":  {upTo(30, 900, 901, 902, -900, -901), 1, 30},
+		"outliers in a short one":  {upTo(18, 900, 901, 902, -900, -901), 1, 18},
 		"ends that five rows hold": {upTo(1000, 1, 1, 1, 1, 1000, 1000, 1000, 1000), 1, 1000},
-		"a spike":                  {append(make([]float64, 90), upTo(10)...), 0, 8},
+		"a spike":                  {append(make([]float64, 90), upTo(10)...), 0, 6},
 	} {
-		if got := Inner(c.values); !slices.Equal(got, interval.Between(c.low, c.high)) {
+		slices.Sort(c.values)
+		if got := inner(c.values, c.values); !slices.Equal(got, interval.Between(c.low, c.high)) {
 			t.Errorf("%s: got %v, want %v to %v", name, got, c.low, c.high)
 		}
 	}
@@ -61,7 +62,7 @@ func TestTheNaturalShareLeavesOneOut(t *testing.T) {
 	}
 	skip := make([]bool, len(hashes))
 	skip[10] = true
-	c := newCopies(hashes, skip)
+	c := newCopies(hashes, skip, eachRow(len(hashes)).of)
 	if c.Natural != 0.5 || !c.Single.has(7) || !c.Repeated.has(3) || c.Single.has(3) || c.Single.has(8) {
 		t.Errorf("got %+v", c)
 	}

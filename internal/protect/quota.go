@@ -47,9 +47,6 @@ func (c *Copies) Quota(t Tally) Quota {
 	return Quota{Novel: 1, OfRepeated: chance(room, t[OfRepeated]), OfSingle: chance(room-margin-float64(t[OfRepeated]), t[OfSingle])}
 }
 
-// quotaStream is apart from the streams that draw the row.
-const quotaStream = 1 << 33
-
 // Keeps tosses the coin for the row of a key.
 func (q Quota) Keeps(match Match, key uint64) bool {
 	return random.Uniform(random.Key(key, quotaStream)) < q[match]

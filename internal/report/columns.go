@@ -92,14 +92,19 @@ func (c Column) numberFigure() *figure {
 	}
 	to = max(to, math.Nextafter(from, math.Inf(1)))
 	f := histograms(c.Name, c.Values, from, to, bins, chartWidth, chartHeight)
-	lowText, highText := c.Format(low), c.Format(high)
-	if clipped[0] {
-		lowText = "≤ " + c.Format(rounded(low, high-low))
+	var labels [2]string
+	for side, end := range [2]float64{low, high} {
+		sign := [2]string{"≤ ", "≥ "}[side]
+		switch {
+		case clipped[side]:
+			labels[side] = sign + c.Format(min(max(rounded(end, high-low), c.Ends[0]), c.Ends[1]))
+		case c.Clipped[side]:
+			labels[side] = sign + c.Format(end)
+		default:
+			labels[side] = c.Format(end)
+		}
 	}
-	if clipped[1] {
-		highText = "≥ " + c.Format(rounded(high, high-low))
-	}
-	f.writeAxis(lowText, c.Format(rounded(from/2+to/2, high-low)), highText)
+	f.writeAxis(labels[0], c.Format(rounded(from/2+to/2, high-low)), labels[1])
 	return f
 }
 

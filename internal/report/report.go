@@ -74,6 +74,9 @@ type Column struct {
 	// A category has Levels, and a number has Format.
 	Levels []string
 	Format func(float64) string
+	// Clipped says that numbers beyond the low or the high one of Ends were moved to it.
+	Clipped [2]bool
+	Ends    [2]float64
 }
 
 // Privacy holds distances to the closest training row. They are nil without a holdout.

@@ -32,15 +32,15 @@ type Options struct {
 	Discover bool
 	// Off lists the found rules not to keep.
 	Off []string
-	// MinRows is the fewest rows whose combination of values may be stored.
-	MinRows int
+	// Shared, if set, says whether the combination of values that some rows have may be stored.
+	Shared func(rows []int) bool
 }
 
 const maxExamples = 5
 
 // Fit judges the declared rules on a sample, and finds others. Numbers has each row's place in the whole table.
 func Fit(terms []codec.Term, rows [][]string, numbers []int, options Options) ([]Entry, []schema.Note, error) {
-	b := &book{sample: newSample(terms, rows), numbers: numbers, minRows: options.MinRows}
+	b := &book{sample: newSample(terms, rows), numbers: numbers, shared: options.Shared}
 	for _, text := range options.Declared {
 		statements, err := parse(text, Declared)
 		if err != nil {
@@ -107,7 +107,7 @@ func compileOne(text string, origin Origin, terms []codec.Term, combine func([]i
 type book struct {
 	*sample
 	numbers []int
-	minRows int
+	shared  func(rows []int) bool
 
 	entries []Entry
 	rules   []*Rule // one for each entry
@@ -142,7 +142,7 @@ func (b *book) combiner(e *Entry) func([]int) ([][]float64, error) {
 		for _, j := range columns {
 			values = append(values, b.column(j))
 		}
-		if e.Combinations = combinationsOf(values, b.minRows); len(e.Combinations) > maxCombinations {
+		if e.Combinations = combinationsOf(values, b.shared); len(e.Combinations) > maxCombinations {
 			return nil, fmt.Errorf("the rule '%s' has %d combinations, and the limit is %d", e.Text, len(e.Combinations), maxCombinations)
 		}
 		return e.Combinations, nil

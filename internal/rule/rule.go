@@ -58,6 +58,15 @@ func Within(column int, values interval.Set, text string, origin Origin) *Rule {
 // Uses reports whether the statement names a source column.
 func (r *Rule) Uses(column int) bool { return slices.Contains(r.columns, column) }
 
+// Reads reports whether the statement depends on a column's value, and not only on whether it has one.
+func (r *Rule) Reads(column int) bool { return r.Uses(column) && !slices.Contains(r.testsGaps, column) }
+
+// OnlyCombines reports whether the statement is a together() of columns that all pass a test.
+func (r *Rule) OnlyCombines(test func(column int) bool) bool {
+	_, combines := r.root.(*together)
+	return combines && !slices.ContainsFunc(r.columns, func(j int) bool { return !test(j) })
+}
+
 // Overlaps reports whether two statements both name more than one column.
 func (r *Rule) Overlaps(other *Rule) bool {
 	return len(slices.DeleteFunc(slices.Clone(r.columns), func(j int) bool { return !other.Uses(j) })) > 1

@@ -97,26 +97,26 @@ func (t *together) solve(column int, row []value, _ goal) interval.Set {
 // maxCombinations bounds what one rule adds to a model.
 const maxCombinations = 1 << 17
 
-// combinationsOf lists the complete combinations that at least so many rows have.
-func combinationsOf(columns [][]float64, minRows int) [][]float64 {
-	var rows [][]float64
-	for i := range columns[0] {
-		values := make([]float64, len(columns))
-		for k, column := range columns {
-			values[k] = column[i]
+// combinationsOf lists the complete combinations, or only the shared ones.
+func combinationsOf(columns [][]float64, shared func(rows []int) bool) [][]float64 {
+	values := make([][]float64, len(columns[0]))
+	var rows []int
+	for i := range values {
+		for _, column := range columns {
+			values[i] = append(values[i], column[i])
 		}
-		if !slices.ContainsFunc(values, math.IsNaN) {
-			rows = append(rows, values)
+		if !slices.ContainsFunc(values[i], math.IsNaN) {
+			rows = append(rows, i)
 		}
 	}
-	slices.SortFunc(rows, slices.Compare)
+	slices.SortFunc(rows, func(a, b int) int { return slices.Compare(values[a], values[b]) })
 	kept := [][]float64{}
 	for start, end := 0, 0; start < len(rows); start = end {
-		for end < len(rows) && slices.Equal(rows[start], rows[end]) {
+		for end < len(rows) && slices.Equal(values[rows[start]], values[rows[end]]) {
 			end++
 		}
-		if end-start >= minRows {
-			kept = append(kept, rows[start])
+		if shared == nil || shared(rows[start:end]) {
+			kept = append(kept, values[rows[start]])
 		}
 	}
 	return kept

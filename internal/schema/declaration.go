@@ -23,11 +23,13 @@ type declaration struct {
 	DateOrder calendar.Order `yaml:"date_order,omitempty"`
 	FirstYear int            `yaml:"first_year,omitempty"`
 	Fill      *bool          `yaml:"fill,omitempty"`
+	Person    bool           `yaml:"person,omitempty"`
+	Public    bool           `yaml:"public,omitempty"`
 }
 
 // declaration is what to declare to get this column again.
 func (c Column) declaration() declaration {
-	d := declaration{Kind: c.Kind, Levels: c.Levels, Min: c.Min, Max: c.Max, DateOrder: c.Order}
+	d := declaration{Kind: c.Kind, Levels: c.Levels, Min: c.Min, Max: c.Max, DateOrder: c.Order, Person: c.Person, Public: c.Public}
 	if len(c.Missing) > 0 {
 		d.Missing = &c.Missing
 	}
@@ -55,7 +57,7 @@ func (d *declaration) override(kind Kind) {
 func (in *inference) applyDeclaration() error {
 	d := in.declared
 	in.NoFill = d.Fill != nil && !*d.Fill
-	if in.WhyBlank() != "" {
+	if in.WhyBlank() != "" || in.Kind == Text {
 		return nil
 	}
 	if err := in.orderLevels(); err != nil {

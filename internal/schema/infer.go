@@ -36,9 +36,10 @@ func Infer(sample *table.Table, overrides Overrides) (*Schema, error) {
 // inferColumn keeps the inferred column, reasons and all, if the declaration
 // only repeats it. So an unedited schema file gives the same model.
 func inferColumn(start inference, declared declaration) (*inference, error) {
+	start.declared = declaration{Person: declared.Person, Public: declared.Public} // neither sets a kind
 	guessed := start
 	err := guessed.run()
-	if reflect.ValueOf(declared).IsZero() || err == nil && reflect.DeepEqual(declared, guessed.declaration()) {
+	if reflect.DeepEqual(declared, start.declared) || err == nil && reflect.DeepEqual(declared, guessed.declaration()) {
 		return &guessed, err
 	}
 	start.declared = declared
@@ -59,7 +60,7 @@ type inference struct {
 }
 
 func (in *inference) run() error {
-	in.Column = Column{Name: in.source.Name, Type: in.source.Type, Native: in.source.Native}
+	in.Column = Column{Name: in.source.Name, Type: in.source.Type, Native: in.source.Native, Person: in.declared.Person, Public: in.declared.Public}
 	in.findGaps()
 	var err error
 	switch kind := in.declared.Kind; {
@@ -117,7 +118,6 @@ func (in *inference) guess() error {
 	if in.Distinct == 1 && in.Kind != Text && in.Kind != Identifier && !in.Kind.IsPersonal() && in.declared.Levels == nil {
 		in.is(Constant, "always "+quote(in.present.values[0]))
 	}
-	in.noteStrayEmails()
 	in.noteLookalikes()
 	return nil
 }
@@ -127,8 +127,7 @@ func (in *inference) force(kind Kind) error {
 	in.is(kind, "declared")
 	switch {
 	case kind == anyPersonal || kind.IsPersonal():
-		in.forcePersonal(kind)
-		return nil
+		return in.forcePersonal(kind)
 	case kind.IsNumber():
 		return in.forceNumber()
 	case kind.IsMoment():

@@ -13,6 +13,9 @@ import (
 // Overrides is what the user says about columns. Flags win over the file.
 type Overrides struct {
 	Categorical, Numeric, Ignore, Personal []string
+	// Person names the column that says whose row it is, and Public those whose values name no one.
+	Person string
+	Public []string
 	// Missing are further spellings of a gap, in every column.
 	Missing []string
 	File    *File
@@ -55,7 +58,40 @@ func (o Overrides) resolve(columns []table.Column) ([]declaration, error) {
 			declarations[j].override(flag.kind)
 		}
 	}
-	return declarations, nil
+	return declarations, o.declareRoles(names, declarations)
+}
+
+// declareRoles marks the person and the public columns.
+func (o Overrides) declareRoles(names []string, declarations []declaration) error {
+	for _, name := range o.Public {
+		j, err := Find(names, name)
+		if err != nil {
+			return fmt.Errorf("--public: %w", err)
+		}
+		declarations[j].Public = true
+	}
+	if o.Person != "" {
+		person, err := Find(names, o.Person)
+		if err != nil {
+			return fmt.Errorf("--person: %w", err)
+		}
+		for j := range declarations {
+			declarations[j].Person = j == person
+		}
+	}
+	people := 0
+	for j, d := range declarations {
+		if d.Public && (d.Person || d.Kind == anyPersonal || d.Kind.IsPersonal()) {
+			return fault.Usagef("column %q is declared both public and personal", names[j])
+		}
+		if d.Person {
+			people++
+		}
+	}
+	if people > 1 {
+		return fault.Usagef("only one column can be declared the person")
+	}
+	return nil
 }
 
 // Names lists the columns' names, for Find.

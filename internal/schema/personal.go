@@ -20,7 +20,7 @@ func personalKinds() (kinds []Kind) {
 func (k Kind) IsPersonal() bool { return slices.Contains(personal.Kinds, personal.Kind(k)) }
 
 func (in *inference) guessPersonal() (bool, error) {
-	if in.dates != nil && !in.allDigits() {
+	if in.Public || in.dates != nil && !in.allDigits() {
 		return false, nil
 	}
 	kind, why := personal.Detect(in.Name, in.present.values)
@@ -29,20 +29,52 @@ func (in *inference) guessPersonal() (bool, error) {
 	}
 	in.is(Kind(kind), why)
 	in.note("taken for personal, so never learned, stored or filled; generated rows get fakes",
-		"to have it learned, name it in --categorical or --numeric")
+		"if its values name no one, name it in --public")
 	return true, nil
 }
 
-func (in *inference) forcePersonal(kind Kind) {
+// forcePersonal also learns how dates and numbers are spelled, so that their fakes are too.
+func (in *inference) forcePersonal(kind Kind) error {
 	if kind == anyPersonal {
-		kind = Kind(personal.Nearest(in.Name, in.present.values))
+		kind = in.nearestPersonal()
 	}
 	in.is(kind, "declared")
+	switch personal.Kind(kind) {
+	case personal.Date:
+		strays, ambiguous := in.readMoments()
+		if strays.total > 0 {
+			return in.strayCell(strays, "a date")
+		}
+		if in.Layout.Patterns == nil {
+			in.Layout, in.Order = nil, ""
+			in.is(Empty, "no finite values")
+			return nil
+		}
+		in.noteMoments(ambiguous)
+		in.settleCentury()
+	case personal.Number:
+		if strays := in.readNumbers(); strays.total > 0 {
+			return in.strayCell(strays, "a number")
+		}
+	}
+	return nil
 }
 
-// noteStrayEmails tells of addresses among levels that are otherwise not personal.
-func (in *inference) noteStrayEmails() {
-	if in.Kind.HasLevels() && slices.ContainsFunc(in.present.values, personal.HasEmail) {
-		in.note("some levels hold an email address, and are learned and stored like the rest", "to prevent that, name the column in --personal or --ignore")
+// nearestPersonal goes by what the column would have been taken for.
+func (in *inference) nearestPersonal() Kind {
+	const longestQuantity = 6 // digits; whole numbers with more are codes
+	plain := *in
+	plain.declared.Kind, plain.notes = "", nil
+	err := plain.guess()
+	kind := personal.NearestField(in.Name, in.present.values)
+	isCode := plain.Kind == Integer && (plain.Style.Digits > longestQuantity || kind == personal.Postcode || personal.SubjectOf(in.Name) == personal.People)
+	switch {
+	case err == nil && plain.Kind.IsMoment():
+		return Kind(personal.Date)
+	case err == nil && plain.Kind.IsNumber() && !isCode:
+		return Kind(personal.Number)
+	case !Kind(kind).IsPersonal():
+		return Text
 	}
+	return Kind(kind)
 }

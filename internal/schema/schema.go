@@ -80,6 +80,9 @@ type Column struct {
 	Min    string   `json:"min,omitempty"`
 	Max    string   `json:"max,omitempty"`
 	NoFill bool     `json:"no_fill,omitempty"`
+	// Person and Public are as declared: the column says whose row it is, or its values name no one.
+	Person bool `json:"person,omitempty"`
+	Public bool `json:"public,omitempty"`
 	// Style is set if the cells are numbers, whatever the kind, and Layout if they are dates or times.
 	Style  *numeral.Style   `json:"style,omitempty"`
 	Layout *calendar.Layout `json:"layout,omitempty"`
@@ -94,6 +97,8 @@ func (c Column) WhyUnfilled() string {
 		return "an identifier"
 	case c.Kind.IsPersonal():
 		return "a personal field"
+	case c.Kind == Text:
+		return "free text"
 	case c.NoFill && c.WhyBlank() == "":
 		return "the schema says to leave it"
 	}
@@ -103,8 +108,6 @@ func (c Column) WhyUnfilled() string {
 // WhyBlank says why generated rows leave the column blank, or "" if they do not.
 func (c Column) WhyBlank() string {
 	switch c.Kind {
-	case Text:
-		return "free text"
 	case Empty:
 		return "an empty column"
 	case Ignored:
@@ -140,7 +143,8 @@ func (n Note) String() string {
 	if len(n.Columns) == 1 {
 		return fmt.Sprintf("column %q: %s", n.Columns[0], n.Text)
 	}
-	return fmt.Sprintf("columns %s: %s", list(n.Columns), n.Text)
+	const shown = 32 // all but those of a very wide table
+	return fmt.Sprintf("columns %s: %s", listUpTo(shown, n.Columns), n.Text)
 }
 
 // AddNote appends a note on one column, or joins it to one that says the same.
@@ -155,8 +159,9 @@ func AddNote(notes []Note, column, text, hint string) []Note {
 }
 
 // list quotes the first few items, and counts the rest.
-func list(items []string) string {
-	const shown = 4
+func list(items []string) string { return listUpTo(4, items) }
+
+func listUpTo(shown int, items []string) string {
 	var quoted []string
 	for _, item := range items[:min(len(items), shown)] {
 		quoted = append(quoted, quote(item))

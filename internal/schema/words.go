@@ -106,6 +106,8 @@ func (in *inference) guessWords() (bool, error) {
 	cells, distinct := in.present.total, in.Distinct
 	digits := in.allDigits()
 	switch {
+	case in.Public && !digits:
+		in.is(Category, english.Plural(distinct, "level", ""))
 	case in.guessTextIdentifier():
 	case in.isProse():
 		in.is(Text, "sentences")

@@ -35,6 +35,8 @@ const fileHeader = `# Edit this file and pass it back with --schema. Whatever it
 #   date_order: dmy, mdy or ymd
 #   first_year: the first of the hundred years that two digits stand for
 #   fill:       false leaves the column's gaps as they are
+#   person:     true for the column that says whose row it is
+#   public:     true for a column whose values name no one, and so need no fakes
 `
 
 // Marshal writes the schema as a file for a user to edit.
@@ -159,8 +161,16 @@ func (d *declaration) set(key string, value *yaml.Node) (err error) {
 		if value.Decode(&d.Fill) != nil {
 			err = errors.New("fill must be true or false")
 		}
+	case "person":
+		if value.Decode(&d.Person) != nil {
+			err = errors.New("person must be true or false")
+		}
+	case "public":
+		if value.Decode(&d.Public) != nil {
+			err = errors.New("public must be true or false")
+		}
 	default:
-		err = fmt.Errorf("unknown key %q; the keys are kind, missing, levels, min, max, decimal, date_order, first_year and fill", key)
+		err = fmt.Errorf("unknown key %q; the keys are kind, missing, levels, min, max, decimal, date_order, first_year, fill, person and public", key)
 	}
 	return err
 }

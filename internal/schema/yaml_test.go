@@ -65,7 +65,7 @@ func TestValuesAreTakenAsPeopleTypeThem(t *testing.T) {
 }
 
 func TestEveryKindCanBeForced(t *testing.T) {
-	cells := map[Kind]string{Boolean: "1\n0", Date: "20240101\n20240102", Time: "10:00\n11:00", Timestamp: "2024-01-01 10:00", Constant: "7\n7", Empty: ""}
+	cells := map[Kind]string{Boolean: "1\n0", Date: "20240101\n20240102", Time: "10:00\n11:00", Timestamp: "2024-01-01 10:00", Constant: "7\n7", Empty: "", "personal_date": "2024-01-01"}
 	for _, kind := range Kinds {
 		text, ok := cells[kind]
 		if !ok {

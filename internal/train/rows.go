@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/impugen/impugen/internal/random"
@@ -14,11 +15,19 @@ const (
 )
 
 // split holds out a sixth of a small table and a twentieth of a larger one.
-func split(rows int, key uint64) (all, training, held []int) {
+// The rows of one unit stay on one side, or a network would pass by knowing them by heart.
+func split(rows int, units []int, key uint64) (all, training, held []int) {
 	all = random.New(key).Perm(rows)
 	count := min(rows/20, mostHeld)
 	if rows < smallTable {
 		count = min(rows/6, mostHeld/2)
+	}
+	if units != nil {
+		place := func(row int) uint64 { return random.Key(key, uint64(units[row])) }
+		slices.SortStableFunc(all, func(a, b int) int { return cmp.Compare(place(a), place(b)) })
+		for count > 0 && count < rows/2 && units[all[count]] == units[all[count-1]] {
+			count++
+		}
 	}
 	return all, all[count:], all[:count]
 }

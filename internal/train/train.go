@@ -56,7 +56,7 @@ func Fit(ctx context.Context, params *nn.Params, task Task, rows int, plan Plan,
 	began := time.Now()
 	d := kernel.NewDevice(options.Threads)
 	defer d.Close()
-	all, training, held := split(rows, random.Key(options.Seed, splitStream))
+	all, training, held := split(rows, options.Units, random.Key(options.Seed, splitStream))
 	t := newTrainer(ctx, d, params, task, plan, options)
 	refit := rows < smallTable && len(held) > 0
 
@@ -79,7 +79,7 @@ func Fit(ctx context.Context, params *nn.Params, task Task, rows int, plan Plan,
 func Tune(ctx context.Context, params *nn.Params, task Task, rows int, plan Plan, options method.Options) error {
 	d := kernel.NewDevice(options.Threads)
 	defer d.Close()
-	all, _, _ := split(rows, random.Key(options.Seed, splitStream))
+	all, _, _ := split(rows, nil, random.Key(options.Seed, splitStream))
 	_, err := newTrainer(ctx, d, params, task, plan, options).run(all, nil, plan.Steps)
 	params.Freeze()
 	return err

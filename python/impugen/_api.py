@@ -9,8 +9,8 @@ from impugen._command import RESULT, Command, locate
 from impugen._engine import ModelBytes
 from impugen._errors import UsageError
 from impugen._keywords import spell_out_options
-from impugen._model import Model
-from impugen._protection import Forms, forms_of, unordered_columns
+from impugen._model import Model, describe_model
+from impugen._protection import Forms, forms_of
 from impugen.options import (
     ColumnOptions,
     EvaluateOptions,
@@ -34,16 +34,8 @@ def fit(data: Any, **options: Unpack[FitOptions]) -> Model:
         A pandas or Polars DataFrame, an Arrow table, a path or a database URL. An index is not learned.
     """
     source = _frames.wrap(data)
-    model = Command("fit").read(source).run({**options, "output": RESULT})
-    return Model(ModelBytes(bytes(model)), _forms(source, options))
-
-
-def _forms(source: _frames.Source, options: Mapping[str, Any]) -> Forms:
-    kinds = []
-    if unordered_columns(source):
-        overrides = {name: options.get(name) for name in ColumnOptions.__annotations__}
-        kinds = [column["kind"] for column in _inspect(source, {**overrides, "quiet": True})["columns"]]
-    return forms_of(source, kinds)
+    model = ModelBytes(bytes(Command("fit").read(source).run({**options, "output": RESULT})))
+    return Model(model, forms_of(source, lambda: describe_model(model, {})))
 
 
 def load(path: FilePath) -> Model:
@@ -80,7 +72,10 @@ def generate(data: Any, n: int | None = None, **options: Unpack[GenerateOptions]
     """
     source = _frames.wrap(data)
     table = Command("generate").read(source).make_table({**options, "rows": n})
-    return None if table is None else _forms(source, options).build(table, options)
+    if table is None:
+        return None
+    overrides = {name: options.get(name) for name in ColumnOptions.__annotations__}
+    return forms_of(source, lambda: _inspect(source, {**overrides, "quiet": True})).build(table, options)
 
 
 @spell_out_options

@@ -13,7 +13,7 @@ RESULT = _engine.IN_MEMORY + "result"
 
 _TABLES = {"given", "real", "holdout", "incomplete", "truth"}
 _PATHS = {"output", "report", "schema", "schema_out"}
-_COLUMN_LISTS = {"categorical", "numeric", "ignore", "personal", "keep"}
+_COLUMN_LISTS = {"categorical", "numeric", "ignore", "personal", "public", "keep"}
 _COLUMNS = {"balance", "key", "target"}
 
 # The engine limits the bytes in one record batch.

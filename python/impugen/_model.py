@@ -16,6 +16,10 @@ from impugen._protection import Forms
 from impugen.options import FilePath, ModelGenerateOptions, ModelImputeOptions
 
 
+def describe_model(model: ModelBytes, options: Mapping[str, Any]) -> dict[str, Any]:
+    return dict(json.loads(Command("inspect", MODEL, model=model).run({**options, "json": True})))
+
+
 class Model:
     """A model of one table, from ``fit`` or ``load``. It can be pickled, and shared between threads."""
 
@@ -66,7 +70,10 @@ class Model:
         return self._command("generate").make_table({**options, "rows": n})
 
     def save(self, path: FilePath) -> None:
-        """Write a model file, which the command reads too. If that fails, an old file is left whole."""
+        """Write a model file, which the command reads too. If that fails, an old file is left whole.
+
+        Unless the model is shareable, the file holds real values, as does a pickle: guard it like the table.
+        """
         Command("copy", MODEL, locate(path), model=self._bytes).run({})
 
     def describe(self) -> dict[str, Any]:
@@ -74,7 +81,7 @@ class Model:
         return self._inspect({})
 
     def _inspect(self, options: Mapping[str, Any]) -> dict[str, Any]:
-        return dict(json.loads(Command("inspect", MODEL, model=self._bytes).run({**options, "json": True})))
+        return describe_model(self._bytes, options)
 
     def __repr__(self) -> str:
         about = self.describe()

@@ -1,18 +1,16 @@
 """Keeps withheld levels out of the dtypes of a generated table, which list their categories."""
 
-from collections.abc import Mapping
+import contextlib
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from impugen._frames import Form, Source
-
-# The engine withholds a level that fewer rows hold, and every level of a column of another kind.
-_MIN_ROWS = 5
-_KINDS_WITH_LEVELS = {"category", "ordered", "code", "boolean", "constant"}
+from impugen._frames.base import levels_of
 
 
 @dataclass
@@ -29,17 +27,27 @@ class Forms:
         return rows
 
 
-def unordered_columns(source: Source) -> list[int]:
-    """The columns whose levels come from the rows. An ordered one is a scale that the user declared."""
-    types = [] if source.table is None else source.table.schema.types
-    return [j for j, kind in enumerate(types) if pa.types.is_dictionary(kind) and not kind.ordered]
+def forms_of(source: Source, describe: Callable[[], Mapping[str, Any]]) -> Forms:
+    """Ask the engine which levels it releases, if any dtype lists some. A shareable model keeps no others."""
+    columns = [] if source.table is None else source.table.columns
+    listed = [j for j, column in enumerate(columns) if pa.types.is_dictionary(column.type)]
+    if not listed:
+        return Forms(source.form({}), source.form({}))
+    description = describe()
+    protection = description["protection"]["columns"]
+    protected = source.form({j: _shown(columns[j], protection[j].get("levels", [])) for j in listed})
+    return Forms(protected if description.get("shareable") else source.form({}), protected)
 
 
-def forms_of(source: Source, kinds: list[str]) -> Forms:
-    shown = {}
-    for j in unordered_columns(source):
-        assert source.table is not None
-        column = source.table.column(j).combine_chunks()
-        rows = np.bincount(np.asarray(column.indices.drop_null(), np.int64), minlength=len(column.dictionary))
-        shown[j] = pa.array((rows >= _MIN_ROWS) & (kinds[j] in _KINDS_WITH_LEVELS))
-    return Forms(source.form({}), source.form(shown))
+def _shown(column: pa.ChunkedArray, released: list[str]) -> pa.Array:
+    """Say which of a column's levels may be listed. A scale from which nothing is withheld keeps its unused steps."""
+    levels = levels_of(column)
+    kind = pa.string() if pa.types.is_string_view(levels.type) else levels.type
+    known = pa.array([], kind)
+    with contextlib.suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):  # made-up labels, or values with no cast
+        known = pa.array(released, pa.string()).cast(kind)
+    shown = pc.is_in(levels.cast(kind), known)
+    used = pc.unique(column.combine_chunks().indices).drop_null()
+    if column.type.ordered and pc.all(shown.take(used)).as_py():
+        return pa.array([True] * len(levels))
+    return shown

@@ -48,6 +48,8 @@ class ColumnOptions(TypedDict, total=False):
     numeric: Annotated[Columns, "Read these columns as numbers."]
     ignore: Annotated[Columns, "Neither learn from nor fill these columns."]
     personal: Annotated[Columns, "Never learn or store these columns, and generate fakes for them."]
+    person: Annotated[str, "The column that says whose row it is. Found by default."]
+    public: Annotated[Columns, "Columns whose values name no one, and so need no fakes."]
     na: Annotated[str | float | Iterable[str | float], "Further values that mean a gap, such as -999."]
     schema: Annotated[FilePath, "A YAML file as ``inspect(schema_out=...)`` writes it."]
 
@@ -79,7 +81,7 @@ class FitOptions(TrainOptions, ReadOptions, RunOptions, total=False):
 
     sampler: Annotated[Sampler, "Prepare the model for this sampler, as ``dmr`` needs."]
     draws: Annotated[int, "Prepare the model for a multiple imputation of so many draws."]
-    shareable: Annotated[bool, "Keep rare levels, extreme values and row fingerprints out of the model file."]
+    shareable: Annotated[bool, "Keep every value that fewer than five people have out of the model."]
 
 
 class _Report(TypedDict, total=False):
@@ -119,7 +121,7 @@ class DrawOptions(TypedDict, total=False):
     complete: Annotated[bool, "Leave no gaps. By default they fall as in the source."]
     where: Annotated[Expressions, "Conditions that every row meets, such as ``age >= 65``."]
     balance: Annotated[Hashable, "A column whose classes get equal shares."]
-    no_protection: Annotated[bool, "Allow rare levels, extreme values and copies of real rows."]
+    no_protection: Annotated[bool, "Allow real names, rare levels, extreme values and copies of real rows."]
 
 
 class ModelGenerateOptions(DrawOptions, _Part, ReadOptions, WriteOptions, RunOptions, total=False):

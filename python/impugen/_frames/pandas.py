@@ -52,7 +52,7 @@ class PandasSource(Source):
         dtypes = [column.dtype for column in self._columns]
         for j, mask in levels.items():
             if isinstance(dtype := dtypes[j], pd.CategoricalDtype):
-                dtypes[j] = pd.CategoricalDtype(dtype.categories[np.asarray(mask)])
+                dtypes[j] = pd.CategoricalDtype(dtype.categories[np.asarray(mask)], dtype.ordered)
         return PandasForm(self.data.columns, tuple(zip(dtypes, self.table.schema.types, strict=True)))
 
     def plain(self, table: pa.Table) -> pd.DataFrame:

@@ -39,7 +39,12 @@ class PolarsSource(Source):
         )
 
     def form(self, levels: Mapping[int, pa.Array]) -> PolarsForm:
-        return PolarsForm(dict(self.data.schema))  # a Categorical's type lists no levels
+        dtypes = dict(self.data.schema)
+        for j, mask in levels.items():
+            name = self.data.columns[j]
+            if isinstance(dtype := dtypes[name], pl.Enum):  # a Categorical's type lists no levels
+                dtypes[name] = pl.Enum(dtype.categories.filter(pl.Series(mask)).to_list())
+        return PolarsForm(dtypes)
 
     def plain(self, table: pa.Table) -> pl.DataFrame:
         return pl.DataFrame(table)
