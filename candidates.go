@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/random"
@@ -111,7 +112,7 @@ func (g *generation) drawCandidates(w *worker, open []*order) []*candidate {
 
 func (g *generation) newCandidates(orders []*order) []*candidate {
 	width := len(g.model.columns)
-	known, cells := method.NewCells(len(orders), width), method.NewCells(len(orders), width)
+	known, cells := encoded.NewCells(len(orders), width), encoded.NewCells(len(orders), width)
 	block, candidates := make([]candidate, len(orders)), make([]*candidate, len(orders))
 	for i, o := range orders {
 		block[i], candidates[i] = candidate{order: o, fixed: o.own, known: known.Row(i), cells: cells.Row(i)}, &block[i]

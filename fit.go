@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/method"
@@ -103,7 +104,7 @@ func Fit(ctx context.Context, data table.Reader, options FitOptions) (_ *Model, 
 }
 
 // fitSource learns all but the network, and returns the cells to train on.
-func (m *Model) fitSource(s *schema.Schema, rows *sample, options FitOptions, plan *method.Options) (cells method.Cells, err error) {
+func (m *Model) fitSource(s *schema.Schema, rows *sample, options FitOptions, plan *method.Options) (cells encoded.Cells, err error) {
 	coding := codec.Options{GapPatterns: !m.source.ImputeOnly}
 	m.source.Codec, cells, err = codec.Fit(s, &rows.Table, coding)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/table"
@@ -45,8 +46,8 @@ func (im *imputation) addIntervalColumns() error {
 }
 
 // bound sets the appended cells of a chunk whose fills are known. Gaps is the chunk before it was filled.
-func (im *imputation) bound(w *worker, gaps method.Cells, rows [][]string, start int, ruled map[int]ruledRow, out *outcome) {
-	blank := func() method.Cells { return method.NewCells(len(rows), gaps.Width) }
+func (im *imputation) bound(w *worker, gaps encoded.Cells, rows [][]string, start int, ruled map[int]ruledRow, out *outcome) {
+	blank := func() encoded.Cells { return encoded.NewCells(len(rows), gaps.Width) }
 	bounds := method.Bounds{Level: im.Interval, Lower: blank(), Upper: blank(), Chance: blank()}
 	if w.wantsAny() {
 		w.bounder(im.model.columns).Bound(gaps, w.cells, w.wanted, w.keys, bounds)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/impugen/impugen/internal/atomicfile"
 	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/modelfile"
@@ -24,9 +25,9 @@ import (
 type Model struct {
 	source   source
 	method   method.Method
-	columns  []method.Column // the cells of a row
-	network  method.Model    // nil if there was nothing to learn
-	replicas []method.Model  // of the network, for multiple imputation
+	columns  []encoded.Column // the cells of a row
+	network  method.Model     // nil if there was nothing to learn
+	replicas []method.Model   // of the network, for multiple imputation
 	training method.Training
 	terms    []codec.Term // the source's columns, as rules see them
 	rules    []*rule.Rule

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/random"
 )
@@ -48,7 +49,7 @@ func (g *generation) putRarestFirst(w *worker, a *aim) {
 	chances := map[int]float64{}
 	for _, d := range a.limits {
 		var mass [1]float64
-		w.truncator().FillWithin(method.NewCells(1, len(g.model.columns)), []method.Limit{d.onCell}, nil, mass[:])
+		w.truncator().FillWithin(encoded.NewCells(1, len(g.model.columns)), []method.Limit{d.onCell}, nil, mass[:])
 		chances[d.Column] = mass[0]
 	}
 	slices.SortStableFunc(a.limits, func(p, q limit) int { return cmp.Compare(chances[p.Column], chances[q.Column]) })

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/random"
 )
@@ -15,7 +16,7 @@ import (
 const maxReplicas = 100
 
 // fitReplicas fits a network to a bootstrap resample for each draw. They run side by side, on a thread each.
-func (m *Model) fitReplicas(ctx context.Context, cells method.Cells, draws int, plan method.Options) error {
+func (m *Model) fitReplicas(ctx context.Context, cells encoded.Cells, draws int, plan method.Options) error {
 	if m.network == nil || draws == 0 {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/table"
@@ -51,16 +52,16 @@ func (m *Model) WithReplicas(ctx context.Context, data table.Reader, options Imp
 }
 
 // tuningCells encodes a sample of data. Its gap flags stay unknown, as they are in filling.
-func (m *Model) tuningCells(ctx context.Context, data table.Reader, options ImputeOptions) (method.Cells, error) {
+func (m *Model) tuningCells(ctx context.Context, data table.Reader, options ImputeOptions) (encoded.Cells, error) {
 	rows, err := takeSample(ctx, data, options.Seed, fitLimits)
 	if err != nil {
-		return method.Cells{}, err
+		return encoded.Cells{}, err
 	}
 	binding, err := m.source.Codec.Bind(&rows.Table)
 	if err != nil {
-		return method.Cells{}, err
+		return encoded.Cells{}, err
 	}
-	cells := method.NewCells(len(rows.Rows), len(m.columns))
+	cells := encoded.NewCells(len(rows.Rows), len(m.columns))
 	tally := make(codec.Tally, len(rows.Columns))
 	binding.Encode(&rows.Table, 0, len(rows.Rows), cells, make([]bool, len(cells.Values)), tally)
 	fitted := m.source.Codec.Schema()

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/random"
 )
@@ -14,7 +15,7 @@ type worker struct {
 	samplers map[string]method.Sampler
 	bounds   method.Bounder
 
-	cells       method.Cells
+	cells       encoded.Cells
 	wanted      []bool
 	keys        []uint64 // of the rows
 	samplerKeys []uint64
@@ -31,7 +32,7 @@ const (
 
 // resize readies the worker for a chunk whose contents the caller will set.
 func (w *worker) resize(rows, width int) {
-	w.cells = method.Cells{Width: width, Values: resized(w.cells.Values, rows*width)}
+	w.cells = encoded.Cells{Width: width, Values: resized(w.cells.Values, rows*width)}
 	w.wanted = resized(w.wanted, rows*width)
 	w.keys, w.samplerKeys = resized(w.keys, rows), resized(w.samplerKeys, rows)
 }
@@ -70,7 +71,7 @@ func (w *worker) truncator() method.Truncator {
 	return method.Retrying{Sampler: w.sampler(drawSampler)}
 }
 
-func (w *worker) bounder(columns []method.Column) method.Bounder {
+func (w *worker) bounder(columns []encoded.Column) method.Bounder {
 	if w.bounds == nil {
 		w.bounds = method.NewBounder(w.network, columns)
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
-	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/report"
 	"github.com/impugen/impugen/table"
 )
@@ -30,9 +30,9 @@ func (l *layout) has(j int) bool { return l.positions[j] >= 0 }
 // frame is a table, or a batch of one, lined up with the real one.
 type frame struct {
 	*layout
-	table *table.Table // with the real table's columns
-	gaps  []bool       // by row, then j
-	cells method.Cells // the compared columns; NaN is a gap or an unreadable cell
+	table *table.Table  // with the real table's columns
+	gaps  []bool        // by row, then j
+	cells encoded.Cells // the compared columns; NaN is a gap or an unreadable cell
 }
 
 func (f *frame) rows() int            { return len(f.table.Rows) }
@@ -85,9 +85,9 @@ func (r *reading) findLayout(t input) (*layout, error) {
 
 func (r *reading) encode(l *layout, t *table.Table) *frame {
 	f := &frame{layout: l, table: r.rearrange(t, l.positions)}
-	var values method.Cells
+	var values encoded.Cells
 	values, f.gaps = l.binding.Values(f.table)
-	f.cells = method.NewCells(f.rows(), len(r.compared))
+	f.cells = encoded.NewCells(f.rows(), len(r.compared))
 	for c, j := range r.compared {
 		levels := r.literal[j]
 		for i := range f.rows() {

@@ -5,8 +5,8 @@ import (
 	"context"
 	"math"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
-	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/metric"
 	"github.com/impugen/impugen/internal/report"
 	"github.com/impugen/impugen/table"
@@ -89,8 +89,8 @@ type imputedRun struct {
 
 // imputedSample has the compared values of the same rows of each table.
 type imputedSample struct {
-	incomplete, filled, truth method.Cells
-	fills                     method.Cells // the filled table, less the observed cells
+	incomplete, filled, truth encoded.Cells
+	fills                     encoded.Cells // the filled table, less the observed cells
 }
 
 // Imputed judges a filled table against the incomplete one that it was made
@@ -174,8 +174,8 @@ func (r *imputedRun) survey(ctx context.Context, numbers []int) error {
 		r.Columns = append(r.Columns, ImputedColumn{Name: source.Name, Kind: string(source.Kind)})
 	}
 	r.truths = make([]moments, len(r.compared))
-	for _, cells := range []*method.Cells{&r.sample.incomplete, &r.sample.filled, &r.sample.truth, &r.sample.fills} {
-		*cells = method.NewCells(len(numbers), len(r.compared))
+	for _, cells := range []*encoded.Cells{&r.sample.incomplete, &r.sample.filled, &r.sample.truth, &r.sample.fills} {
+		*cells = encoded.NewCells(len(numbers), len(r.compared))
 	}
 	kept := 0
 	return r.eachRow(ctx, func() {

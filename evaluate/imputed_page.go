@@ -7,7 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/metric"
 	"github.com/impugen/impugen/internal/report"
 )
@@ -17,7 +17,7 @@ func (r *imputedRun) page(pairs []metric.Pair) report.Page {
 		Title:   "Imputation report",
 		Subject: fmt.Sprintf("%s in %s and %s.", english.Plural(r.Gaps, "gap", ""), english.Plural(r.filled.rows, "row", ""), english.Plural(len(r.compared), "column", "")),
 		Names:   [2]string{"Observed", "Filled"}, Columns: r.reportColumns(r.sample.incomplete, r.sample.fills),
-		SideNames: [2]string{"Before filling", "After filling"}, Sides: [2]method.Cells{r.sample.incomplete, r.sample.filled},
+		SideNames: [2]string{"Before filling", "After filling"}, Sides: [2]encoded.Cells{r.sample.incomplete, r.sample.filled},
 		Pairs: pairs,
 		Notes: append(r.notes, "Filled values may rightly differ from observed ones: best guesses are narrower, and gaps need not fall at random."),
 	}

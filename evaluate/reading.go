@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
-	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/metric"
 	"github.com/impugen/impugen/internal/protect"
 	"github.com/impugen/impugen/internal/report"
@@ -97,7 +97,7 @@ func (r *reading) chooseColumns(real *table.Table, skipFakes bool) error {
 			column.Levels = 1
 		case pooled, onlyText && (source.Kind == schema.Text || source.Kind == schema.Identifier || source.Kind.IsPersonal()):
 			r.literal[j] = literalLevels(real, j)
-			column = method.Column{Levels: len(r.literal[j])}
+			column = encoded.Column{Levels: len(r.literal[j])}
 		default:
 			skipped = append(skipped, fmt.Sprintf("%s (%s)", source.Name, source.Kind))
 			continue

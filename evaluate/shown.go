@@ -3,13 +3,13 @@ package evaluate
 import (
 	"slices"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/metric"
 	"github.com/impugen/impugen/internal/report"
 )
 
 // reportColumns gives the report each compared column's values on two sides, less what protection withholds.
-func (r *reading) reportColumns(first, second method.Cells) (columns []report.Column) {
+func (r *reading) reportColumns(first, second encoded.Cells) (columns []report.Column) {
 	for c, j := range r.compared {
 		column := report.Column{Name: r.name(c), Values: [2][]float64{first.Known(c), second.Known(c)}}
 		column.Shape = 1 - metric.Discrepancy(r.suite.Columns[c], column.Values[0], column.Values[1])

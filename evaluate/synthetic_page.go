@@ -8,7 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/report"
 )
 
@@ -19,7 +19,7 @@ func (r *syntheticRun) page() report.Page {
 		Subject: r.subject(),
 		Scores:  append([]report.Table{r.scoreTable(fidelityGroup), r.scoreTable(privacyGroup)}, r.peopleTables()...),
 		Names:   names, Columns: r.reportColumns(r.real.cells, r.synthetic.cells),
-		SideNames: names, Sides: [2]method.Cells{r.real.cells, r.synthetic.cells},
+		SideNames: names, Sides: [2]encoded.Cells{r.real.cells, r.synthetic.cells},
 		Pairs:   r.pairs,
 		Details: []report.Table{r.columnTable()},
 		Privacy: &report.Privacy{Synthetic: r.distances[0], Holdout: r.distances[1]},

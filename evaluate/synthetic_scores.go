@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/metric"
 )
 
@@ -19,7 +19,7 @@ func (r *syntheticRun) explain(reason string, keys ...string) {
 	}
 }
 
-func fidelity(ctx context.Context, s metric.Suite, real, other method.Cells, scores *Scores) []metric.Pair {
+func fidelity(ctx context.Context, s metric.Suite, real, other encoded.Cells, scores *Scores) []metric.Pair {
 	shape, _ := s.Shape(real, other)
 	trend, pairs := s.Trend(ctx, real, other)
 	scores.Shape, scores.Trend = &shape, &trend
@@ -76,7 +76,7 @@ func (r *syntheticRun) scorePrivacy(ctx context.Context) {
 	}
 }
 
-func (r *syntheticRun) scoreMembership(ctx context.Context, synthetic, holdout method.Cells, scores *Scores) {
+func (r *syntheticRun) scoreMembership(ctx context.Context, synthetic, holdout encoded.Cells, scores *Scores) {
 	scores.DCRShare = new(r.suite.DCRShare(ctx, r.real.cells, synthetic, holdout))
 	if holdout.Len() >= 2 {
 		reference, outsiders := r.suite.Halves(holdout)
@@ -102,7 +102,7 @@ func (r *syntheticRun) scoreUtility(ctx context.Context) {
 }
 
 // utilityRows gives the real rows to train and to test on, or why there are none.
-func (r *syntheticRun) utilityRows() (train, test method.Cells, err error) {
+func (r *syntheticRun) utilityRows() (train, test encoded.Cells, err error) {
 	if r.target < 0 {
 		return train, test, errors.New("needs --target in evaluate: the column to predict")
 	}

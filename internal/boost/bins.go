@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 )
 
 // gapBin holds a column's unknown cells.
@@ -35,7 +35,7 @@ func (b binned) row(i int32) []uint8 { return b.cells[int(i)*b.width:][:b.width]
 
 // Bin prepares two tables for boosting. A number gets at most maxBins bins (up
 // to 255) of about equal frequency in train.
-func Bin(columns []method.Column, train, test method.Cells, maxBins int) *Data {
+func Bin(columns []encoded.Column, train, test encoded.Cells, maxBins int) *Data {
 	d := &Data{train: newBinned(train), test: newBinned(test)}
 	for j, column := range columns {
 		var bin func(float64) int
@@ -53,11 +53,11 @@ func Bin(columns []method.Column, train, test method.Cells, maxBins int) *Data {
 	return d
 }
 
-func newBinned(cells method.Cells) binned {
+func newBinned(cells encoded.Cells) binned {
 	return binned{cells.Len(), cells.Width, make([]uint8, len(cells.Values))}
 }
 
-func (b binned) setColumn(j int, cells method.Cells, bin func(float64) int) {
+func (b binned) setColumn(j int, cells encoded.Cells, bin func(float64) int) {
 	for i := j; i < len(cells.Values); i += cells.Width {
 		if x := cells.Values[i]; !math.IsNaN(x) {
 			b.cells[i] = uint8(1 + bin(x))

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/random"
 )
 
-func oneColumn(values ...float64) method.Cells { return method.Cells{Width: 1, Values: values} }
+func oneColumn(values ...float64) encoded.Cells { return encoded.Cells{Width: 1, Values: values} }
 
-func predict(column method.Column, train, test method.Cells, target []float64, classes, rounds int, params Params) [][]float64 {
-	b := New(Bin([]method.Column{column}, train, test, 255), target, classes, params)
+func predict(column encoded.Column, train, test encoded.Cells, target []float64, classes, rounds int, params Params) [][]float64 {
+	b := New(Bin([]encoded.Column{column}, train, test, 255), target, classes, params)
 	for range rounds {
 		b.Round()
 	}
@@ -23,19 +23,19 @@ func TestOneTreeTakesANewtonStep(t *testing.T) {
 	gap := math.NaN()
 	stump := Params{Rate: 1, MaxDepth: 1}
 	for name, c := range map[string]struct {
-		column                    method.Column
+		column                    encoded.Column
 		params                    Params
 		train, target, test, want []float64
 	}{
-		"threshold":    {method.Column{}, stump, []float64{1, 2, 3, 4}, []float64{0, 0, 8, 8}, []float64{-9, 2.4, 2.6, 99}, []float64{0, 0, 8, 8}},
-		"gaps go low":  {method.Column{}, stump, []float64{1, gap, 3, 4}, []float64{0, 0, 8, 8}, []float64{gap, 1, 4}, []float64{0, 0, 8}},
-		"gaps go high": {method.Column{}, stump, []float64{1, 2, gap, 4}, []float64{0, 0, 8, 8}, []float64{gap, 1, 4}, []float64{8, 0, 8}},
-		"gaps alone":   {method.Column{}, stump, []float64{1, 2, gap, gap}, []float64{0, 0, 8, 8}, []float64{gap, 1, 9}, []float64{8, 0, 0}},
-		"penalty":      {method.Column{}, Params{Rate: 1, MaxDepth: 1, L2: 2}, []float64{1, 2, 3, 4}, []float64{0, 0, 8, 8}, []float64{1, 4}, []float64{2, 6}},
-		"least gain":   {method.Column{}, Params{Rate: 1, MinGain: 65}, []float64{1, 2, 3, 4}, []float64{0, 0, 8, 8}, []float64{1, 4}, []float64{4, 4}},
-		"least weight": {method.Column{}, Params{Rate: 1, MinWeight: 2}, []float64{1, 2, 3, 4}, []float64{0, 0, 0, 8}, []float64{1, 4}, []float64{0, 4}},
-		"best first":   {method.Column{}, Params{Rate: 1, MaxLeaves: 3}, []float64{1, 2, 3, 4}, []float64{0, 8, 50, 52}, []float64{1, 2, 3}, []float64{0, 8, 51}},
-		"level sets":   {method.Column{Levels: 4}, stump, []float64{0, 1, 2, 3}, []float64{0, 8, 0, 8}, []float64{0, 1, 2, 3}, []float64{0, 8, 0, 8}},
+		"threshold":    {encoded.Column{}, stump, []float64{1, 2, 3, 4}, []float64{0, 0, 8, 8}, []float64{-9, 2.4, 2.6, 99}, []float64{0, 0, 8, 8}},
+		"gaps go low":  {encoded.Column{}, stump, []float64{1, gap, 3, 4}, []float64{0, 0, 8, 8}, []float64{gap, 1, 4}, []float64{0, 0, 8}},
+		"gaps go high": {encoded.Column{}, stump, []float64{1, 2, gap, 4}, []float64{0, 0, 8, 8}, []float64{gap, 1, 4}, []float64{8, 0, 8}},
+		"gaps alone":   {encoded.Column{}, stump, []float64{1, 2, gap, gap}, []float64{0, 0, 8, 8}, []float64{gap, 1, 9}, []float64{8, 0, 0}},
+		"penalty":      {encoded.Column{}, Params{Rate: 1, MaxDepth: 1, L2: 2}, []float64{1, 2, 3, 4}, []float64{0, 0, 8, 8}, []float64{1, 4}, []float64{2, 6}},
+		"least gain":   {encoded.Column{}, Params{Rate: 1, MinGain: 65}, []float64{1, 2, 3, 4}, []float64{0, 0, 8, 8}, []float64{1, 4}, []float64{4, 4}},
+		"least weight": {encoded.Column{}, Params{Rate: 1, MinWeight: 2}, []float64{1, 2, 3, 4}, []float64{0, 0, 0, 8}, []float64{1, 4}, []float64{0, 4}},
+		"best first":   {encoded.Column{}, Params{Rate: 1, MaxLeaves: 3}, []float64{1, 2, 3, 4}, []float64{0, 8, 50, 52}, []float64{1, 2, 3}, []float64{0, 8, 51}},
+		"level sets":   {encoded.Column{Levels: 4}, stump, []float64{0, 1, 2, 3}, []float64{0, 8, 0, 8}, []float64{0, 1, 2, 3}, []float64{0, 8, 0, 8}},
 	} {
 		got := predict(c.column, oneColumn(c.train...), oneColumn(c.test...), c.target, 0, 1, c.params)[0]
 		if !slices.EqualFunc(got, c.want, func(a, b float64) bool { return math.Abs(a-b) < 1e-6 }) {
@@ -52,7 +52,7 @@ func TestProbabilitiesReachTheClassShares(t *testing.T) {
 				x, y = append(x, 0, 1), append(y, float64(class), 0)
 			}
 		}
-		got := predict(method.Column{}, oneColumn(x...), oneColumn(0), y, len(shares), 100, Params{Rate: 0.3, L2: 1})
+		got := predict(encoded.Column{}, oneColumn(x...), oneColumn(0), y, len(shares), 100, Params{Rate: 0.3, L2: 1})
 		for class, want := range shares {
 			if math.Abs(got[class][0]-want) > 0.01 {
 				t.Errorf("class %d of %d: probability %v, want %v", class, len(shares), got[class][0], want)

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/table"
 )
@@ -19,7 +20,7 @@ func (b *Binding) HasBounds(column int) bool {
 // DecodeBounds spells the bounds of a gap in the ith row of the bounds, whose text is row.
 func (b *Binding) DecodeBounds(row []string, column int, bounds method.Bounds, i int) (lower, upper string) {
 	c := &b.columns[column]
-	plain := func(cells method.Cells) float64 {
+	plain := func(cells encoded.Cells) float64 {
 		return valueAt(b.plainValues(row, cells.Row(i), make([]float64, cells.Width)), c.cell)
 	}
 	// The longer a span of time, the earlier its start.

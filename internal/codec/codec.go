@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
 )
@@ -16,7 +16,7 @@ import (
 // Codec serves the columns of one schema. It is safe for concurrent use.
 type Codec struct {
 	data    stored
-	columns []method.Column
+	columns []encoded.Column
 }
 
 // stored is a Codec as the model file holds it.
@@ -36,14 +36,14 @@ type Options struct {
 
 // Fit learns each column's range, levels and gaps from the sample that s
 // describes, and returns the sample's cells.
-func Fit(s *schema.Schema, sample *table.Table, options Options) (*Codec, method.Cells, error) {
+func Fit(s *schema.Schema, sample *table.Table, options Options) (*Codec, encoded.Cells, error) {
 	c, gaps, err := fitFields(*s, sample)
 	if err != nil {
-		return nil, method.Cells{}, err
+		return nil, encoded.Cells{}, err
 	}
 	groupGaps := c.groupGaps(gaps, len(sample.Rows))
 	if err := c.prepare(); err != nil {
-		return nil, method.Cells{}, err
+		return nil, encoded.Cells{}, err
 	}
 	cells := c.encodeSample(sample, gaps)
 	if options.GapPatterns {
@@ -51,7 +51,7 @@ func Fit(s *schema.Schema, sample *table.Table, options Options) (*Codec, method
 	}
 	c.findSpans(cells)
 	if err := c.prepare(); err != nil {
-		return nil, method.Cells{}, err
+		return nil, encoded.Cells{}, err
 	}
 	unused := make([]bool, cells.Width)
 	for i := range cells.Len() {
@@ -87,8 +87,8 @@ func cloneNotes(notes []schema.Note) []schema.Note {
 	return notes
 }
 
-func (c *Codec) encodeSample(sample *table.Table, gaps []rowSet) method.Cells {
-	cells := method.NewCells(len(sample.Rows), len(c.columns))
+func (c *Codec) encodeSample(sample *table.Table, gaps []rowSet) encoded.Cells {
+	cells := encoded.NewCells(len(sample.Rows), len(c.columns))
 	for i, row := range sample.Rows {
 		values := cells.Row(i)
 		for j := range c.data.Fields {
@@ -105,7 +105,7 @@ func (c *Codec) Schema() *schema.Schema { return c.data.Schema }
 
 // Columns describes the cells of a row: values in the source's order, then gap
 // flags. A table of identifiers, constants and free text has none.
-func (c *Codec) Columns() []method.Column { return slices.Clone(c.columns) }
+func (c *Codec) Columns() []encoded.Column { return slices.Clone(c.columns) }
 
 // MarshalJSON writes the codec for a model file.
 func (c *Codec) MarshalJSON() ([]byte, error) { return json.Marshal(c.data) }
@@ -138,7 +138,7 @@ func (c *Codec) prepare() error {
 	}
 	for g := range d.Groups {
 		if group := &d.Groups[g]; group.Flagged {
-			group.cell, c.columns = len(c.columns), append(c.columns, method.Column{Levels: 2, GapFlag: true})
+			group.cell, c.columns = len(c.columns), append(c.columns, encoded.Column{Levels: 2, GapFlag: true})
 		}
 	}
 	for i := range d.Spans {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
 )
@@ -36,7 +36,7 @@ func exercise(data []byte, sample *table.Table) error {
 	if err := json.Unmarshal(data, c); err != nil {
 		return err
 	}
-	cells := method.NewCells(3, len(c.Columns()))
+	cells := encoded.NewCells(3, len(c.Columns()))
 	for i := range cells.Values {
 		cells.Values[i] = []float64{-1e9, 1, 1e9}[i/cells.Width]
 	}
@@ -107,7 +107,7 @@ func FuzzColumn(f *testing.F) {
 func BenchmarkRows(b *testing.B) {
 	sample := mixed(5000)
 	c, source := fit(b, sample, "")
-	binding, cells := must(c.Bind(sample)), method.NewCells(len(sample.Rows), source.Width)
+	binding, cells := must(c.Bind(sample)), encoded.NewCells(len(sample.Rows), source.Width)
 	wanted, keys := make([]bool, len(cells.Values)), rowKeys(len(sample.Rows))
 	for name, work := range map[string]func(){
 		"fit": func() {

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 )
 
 const (
@@ -25,7 +25,7 @@ type contingency [2][unknownBin + 1]int32
 // dependentGaps reports, for each set of gaps, whether it depends on a column's
 // values or on another set. Each pair gets a likelihood-ratio chi-square test,
 // with Bonferroni's correction, on equal quotas of rows with and without a gap.
-func dependentGaps(columns []method.Column, cells method.Cells, sets []rowSet, rows int) []bool {
+func dependentGaps(columns []encoded.Column, cells encoded.Cells, sets []rowSet, rows int) []bool {
 	if len(sets) == 0 {
 		return nil
 	}
@@ -75,7 +75,7 @@ func pickRows(set rowSet, rows, quota int) (picked [2][]int) {
 }
 
 // binCells returns, row by row, each cell's bin and then each set's bit.
-func binCells(columns []method.Column, cells method.Cells, sets []rowSet, rows int) []uint8 {
+func binCells(columns []encoded.Column, cells encoded.Cells, sets []rowSet, rows int) []uint8 {
 	edges := make([][]float64, len(columns))
 	for j, column := range columns {
 		if column.Levels == 0 {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
 )
@@ -18,7 +18,7 @@ type coder interface {
 	prepare(column schema.Column) error
 	// varies reports whether there is more than one value to model.
 	varies() bool
-	column() method.Column
+	column() encoded.Column
 	// encode reads a trimmed cell. It returns NaN for one that is of no use to
 	// a model, and false as well if it is not of this kind at all.
 	encode(cell string) (float64, bool)

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/random"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
@@ -43,7 +43,7 @@ func must[T any](value T, err error) T {
 }
 
 // fit returns the codec as a model file gives it back.
-func fit(t testing.TB, sample *table.Table, file string) (*Codec, method.Cells) {
+func fit(t testing.TB, sample *table.Table, file string) (*Codec, encoded.Cells) {
 	t.Helper()
 	s, err := schema.Infer(sample, schema.Overrides{File: must(schema.Parse("s.yaml", []byte(file)))})
 	if err != nil {
@@ -63,7 +63,7 @@ func fit(t testing.TB, sample *table.Table, file string) (*Codec, method.Cells) 
 // impute fills every wanted cell with one value, and returns the rows and the tally.
 func impute(c *Codec, t *table.Table, value float64) (string, Tally) {
 	b := must(c.Bind(t))
-	cells, tally := method.NewCells(len(t.Rows), len(c.Columns())), make(Tally, len(t.Columns))
+	cells, tally := encoded.NewCells(len(t.Rows), len(c.Columns())), make(Tally, len(t.Columns))
 	wanted := make([]bool, len(cells.Values))
 	b.Encode(t, 0, len(t.Rows), cells, wanted, tally)
 	for i := range wanted {
@@ -80,9 +80,9 @@ func impute(c *Codec, t *table.Table, value float64) (string, Tally) {
 }
 
 // generate stands in for a sampler by copying wanted cells from the source's rows in turn.
-func generate(c *Codec, source method.Cells, rows int, complete bool) [][]string {
+func generate(c *Codec, source encoded.Cells, rows int, complete bool) [][]string {
 	g := c.Generator(1, complete)
-	cells, keys := method.NewCells(rows, source.Width), rowKeys(rows)
+	cells, keys := encoded.NewCells(rows, source.Width), rowKeys(rows)
 	wanted := make([]bool, len(cells.Values))
 	sample := func() {
 		for i := range wanted {
@@ -99,9 +99,9 @@ func generate(c *Codec, source method.Cells, rows int, complete bool) [][]string
 	return decodeAll(g, cells, keys)
 }
 
-func decodeAll(g *Generator, cells method.Cells, keys []uint64) (rows [][]string) {
+func decodeAll(g *Generator, cells encoded.Cells, keys []uint64) (rows [][]string) {
 	for i, key := range keys {
-		rows = append(rows, g.Decode(cells.Row(i), method.NewCells(1, cells.Width).Values, key, i))
+		rows = append(rows, g.Decode(cells.Row(i), encoded.NewCells(1, cells.Width).Values, key, i))
 	}
 	return rows
 }

@@ -3,7 +3,7 @@ package codec
 import (
 	"math/bits"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 )
 
 // gapGroup stands for the columns whose gaps are in exactly the same rows.
@@ -51,7 +51,7 @@ func (c *Codec) groupGaps(gaps []rowSet, rows int) []rowSet {
 }
 
 // flagGaps marks the groups whose gaps are not random, and appends their flags to the cells.
-func (c *Codec) flagGaps(cells method.Cells, sets []rowSet, rows int) method.Cells {
+func (c *Codec) flagGaps(cells encoded.Cells, sets []rowSet, rows int) encoded.Cells {
 	var flagged []rowSet
 	for g, depends := range dependentGaps(c.columns, cells, sets, rows) {
 		if c.data.Groups[g].Flagged = depends; depends {
@@ -61,7 +61,7 @@ func (c *Codec) flagGaps(cells method.Cells, sets []rowSet, rows int) method.Cel
 	if flagged == nil {
 		return cells
 	}
-	wider := method.NewCells(rows, cells.Width+len(flagged))
+	wider := encoded.NewCells(rows, cells.Width+len(flagged))
 	for i := range rows {
 		flags := wider.Row(i)[copy(wider.Row(i), cells.Row(i)):]
 		for n, set := range flagged {

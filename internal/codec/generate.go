@@ -3,7 +3,7 @@ package codec
 import (
 	"slices"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/random"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
@@ -97,7 +97,7 @@ func (g *Generator) WantFlags(wanted []bool) (some bool) {
 }
 
 // WantValues marks the cells that are present, given each row's flags and key.
-func (g *Generator) WantValues(cells method.Cells, keys []uint64, wanted []bool) {
+func (g *Generator) WantValues(cells encoded.Cells, keys []uint64, wanted []bool) {
 	clear(wanted)
 	for i, key := range keys {
 		row := cells.Row(i)

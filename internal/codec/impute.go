@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/random"
 	"github.com/impugen/impugen/table"
 )
@@ -42,7 +42,7 @@ func (c *Count) offer(example string, row int) {
 
 // Encode writes the batch's rows from start up to end into cells, and marks in
 // wanted, which is laid out alike, the gaps to fill. Gap flags stay unknown.
-func (b *Binding) Encode(batch *table.Table, start, end int, cells method.Cells, wanted []bool, tally Tally) {
+func (b *Binding) Encode(batch *table.Table, start, end int, cells encoded.Cells, wanted []bool, tally Tally) {
 	forget(cells.Slice(0, end-start).Values)
 	clear(wanted[:(end-start)*cells.Width])
 	for i, row := range batch.Rows[start:end] {
@@ -80,7 +80,7 @@ func (c *boundColumn) read(cell string, count *Count, row int) (value float64, g
 // Decode calls fill with the text for each gap to fill in the batch's rows from
 // start up to end, once a sampler has filled their cells. Keys has one for each
 // of those rows when values are drawn, and is nil for a point estimate.
-func (b *Binding) Decode(batch *table.Table, start, end int, cells method.Cells, keys []uint64, fill func(row, column int, cell string)) {
+func (b *Binding) Decode(batch *table.Table, start, end int, cells encoded.Cells, keys []uint64, fill func(row, column int, cell string)) {
 	plain := make([]float64, cells.Width)
 	for i, row := range batch.Rows[start:end] {
 		values := b.plainValues(row, cells.Row(i), plain)

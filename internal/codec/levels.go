@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
 )
@@ -108,11 +108,11 @@ func (l *levels) size() int { return l.own() + min(len(l.Tail), 1) }
 
 func (l *levels) varies() bool { return l.size() > 1 }
 
-func (l *levels) column() method.Column {
+func (l *levels) column() encoded.Column {
 	if l.size() > maxLevels { // only an ordered column has so many, and its rank is a number
-		return method.Column{Step: 1}
+		return encoded.Column{Step: 1}
 	}
-	return method.Column{Levels: l.size(), Ordered: l.ordered}
+	return encoded.Column{Levels: l.size(), Ordered: l.ordered}
 }
 
 func (l *levels) encode(cell string) (float64, bool) {

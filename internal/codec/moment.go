@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/internal/schema/calendar"
 	"github.com/impugen/impugen/table"
@@ -112,7 +112,7 @@ func (m *moment) usable(t time.Time) bool {
 
 func (m *moment) varies() bool { return m.First != m.Last }
 
-func (m *moment) column() method.Column { return method.Column{Step: 1} }
+func (m *moment) column() encoded.Column { return encoded.Column{Step: 1} }
 
 func (m *moment) encode(cell string) (float64, bool) {
 	t, ok := m.layout.Parse(cell)

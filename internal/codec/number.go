@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/internal/schema/numeral"
 	"github.com/impugen/impugen/table"
@@ -128,7 +128,7 @@ func (n *number) varies() bool {
 	return n.Min < n.Max
 }
 
-func (n *number) column() method.Column { return method.Column{Step: n.Step} }
+func (n *number) column() encoded.Column { return encoded.Column{Step: n.Step} }
 
 func (n *number) encode(cell string) (float64, bool) {
 	x, ok := n.read(cell)

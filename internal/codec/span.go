@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 )
 
 // span says that a method sees one column of dates or times as its distance from
@@ -27,7 +27,7 @@ const (
 )
 
 // findSpans gives each moment the earlier one that it follows most closely, if any.
-func (c *Codec) findSpans(cells method.Cells) {
+func (c *Codec) findSpans(cells encoded.Cells) {
 	var anchors []int
 	for j, f := range c.data.Fields {
 		if f.Moment == nil || f.cell < 0 {
@@ -49,7 +49,7 @@ func (c *Codec) findSpans(cells method.Cells) {
 
 // follows reports whether end's distance from anchor varies much less than end
 // does, or always has one sign although their ranges overlap.
-func follows(cells method.Cells, anchor, end *field) (median, spread float64, ok bool) {
+func follows(cells encoded.Cells, anchor, end *field) (median, spread float64, ok bool) {
 	a, e := anchor.Moment, end.Moment
 	if a.Tick != e.Tick || a.layout.HasDate() != e.layout.HasDate() {
 		return 0, 0, false

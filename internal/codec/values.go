@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
 )
@@ -15,7 +15,7 @@ type Source struct {
 	Kind schema.Kind
 	// Modelled is false for identifiers, free text, constants, and empty or ignored columns.
 	Modelled bool
-	Column   method.Column
+	Column   encoded.Column
 }
 
 // Sources has one entry for each column of the schema.
@@ -34,9 +34,9 @@ func (c *Codec) Sources() []Source {
 // schema's order, and marks its gaps in a mask laid out alike. Gaps, absent or
 // unmodelled columns and unreadable cells are NaN. An unseen level is Column.Levels.
 // In a constant column, the constant is 0 and anything else is 1.
-func (b *Binding) Values(t *table.Table) (values method.Cells, gaps []bool) {
+func (b *Binding) Values(t *table.Table) (values encoded.Cells, gaps []bool) {
 	c := b.codec
-	values = method.NewCells(len(t.Rows), len(c.data.Fields))
+	values = encoded.NewCells(len(t.Rows), len(c.data.Fields))
 	gaps = slices.Repeat([]bool{true}, len(values.Values))
 	for i, row := range t.Rows {
 		for j := range b.columns {

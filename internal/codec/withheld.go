@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 )
 
 // Withheld stands in a sample for a cell that must not be learned. No coder reads
@@ -16,7 +16,7 @@ const Withheld = "\x00withheld"
 // Coarsen hides the real values that a codec derives for itself, and so a scrubbed sample still
 // yields. It takes their stand-ins from the cells, in which no rare value is left, and keeps
 // those for which shared holds.
-func (c *Codec) Coarsen(cells method.Cells, shared func(column int, value float64) bool) {
+func (c *Codec) Coarsen(cells encoded.Cells, shared func(column int, value float64) bool) {
 	for j, f := range c.data.Fields {
 		switch {
 		case f.Identifier != nil && f.Identifier.Counter != nil:
@@ -34,7 +34,7 @@ func (c *Codec) Coarsen(cells method.Cells, shared func(column int, value float6
 	}
 }
 
-func (n *number) coarsen(cells method.Cells, cell int, shared func(float64) bool) {
+func (n *number) coarsen(cells encoded.Cells, cell int, shared func(float64) bool) {
 	if h := n.Huge; h != nil { // its values count from the median, which is someone's
 		shift, _ := new(big.Int).Sub(h.Median, h.Min).Float64()
 		for i := range cells.Len() {

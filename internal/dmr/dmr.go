@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/energy"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
@@ -55,7 +56,7 @@ func (p Passes) Sampler(choice Choice) method.Sampler {
 
 // Search tries p = 0.1, …, 0.9 and a single pass, and keeps whichever has the
 // least energy distance to the validation rows.
-func (p Passes) Search(ctx context.Context, columns []method.Column, validation method.Cells, options method.Options) (Choice, error) {
+func (p Passes) Search(ctx context.Context, columns []encoded.Column, validation encoded.Cells, options method.Options) (Choice, error) {
 	if validation.Len() < 2 {
 		return Choice{}, nil
 	}
@@ -75,8 +76,8 @@ func (p Passes) Search(ctx context.Context, columns []method.Column, validation 
 }
 
 // drawLike draws a row for each given row, with the same gaps.
-func drawLike(ctx context.Context, sampler method.Sampler, columns []method.Column, given method.Cells, seed uint64) (method.Cells, error) {
-	drawn := method.NewCells(given.Len(), given.Width)
+func drawLike(ctx context.Context, sampler method.Sampler, columns []encoded.Column, given encoded.Cells, seed uint64) (encoded.Cells, error) {
+	drawn := encoded.NewCells(given.Len(), given.Width)
 	wanted, keys := make([]bool, len(given.Values)), make([]uint64, given.Len())
 	for i, value := range given.Values {
 		if columns[i%given.Width].GapFlag {
@@ -103,7 +104,7 @@ type refiner struct {
 	keys   []uint64
 }
 
-func (r *refiner) Fill(cells method.Cells, wanted []bool, keys []uint64) {
+func (r *refiner) Fill(cells encoded.Cells, wanted []bool, keys []uint64) {
 	r.again, r.keys = r.again[:0], r.keys[:0]
 	for i, key := range keys {
 		r.stream.Reset(random.Key(key, 1))

@@ -4,9 +4,9 @@ package energy
 import (
 	"math"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/marginal"
-	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/random"
 )
 
@@ -15,7 +15,7 @@ const mostRows = 5000
 // Between is the Distance of two tables, over at most 5,000 rows a side. Numbers
 // become normal scores on the real table's quantiles, levels become one-hot
 // vectors, and a gap is zeros.
-func Between(columns []method.Column, real, other method.Cells) float64 {
+func Between(columns []encoded.Column, real, other encoded.Cells) float64 {
 	scales := make([]*marginal.Scale, len(columns))
 	for j, column := range columns {
 		if known := real.Known(j); column.Levels == 0 && len(known) > 0 {
@@ -25,7 +25,7 @@ func Between(columns []method.Column, real, other method.Cells) float64 {
 	return Distance(encode(columns, scales, real), encode(columns, scales, other))
 }
 
-func encode(columns []method.Column, scales []*marginal.Scale, cells method.Cells) [][]float32 {
+func encode(columns []encoded.Column, scales []*marginal.Scale, cells encoded.Cells) [][]float32 {
 	width := 0
 	for _, column := range columns {
 		width += max(column.Levels, 1)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/random"
 )
 
@@ -11,19 +12,19 @@ import (
 type Bounds struct {
 	// Level is the chance that a number lies from Lower to Upper. Each tail has half of the rest.
 	Level        float64
-	Lower, Upper Cells
+	Lower, Upper encoded.Cells
 	// Chance is that of the level that was filled in.
-	Chance Cells
+	Chance encoded.Cells
 }
 
 // A Bounder is like a Sampler, but describes each wanted cell given the known
 // cells of its row. Filled holds the same rows after a Sampler has filled them.
 type Bounder interface {
-	Bound(cells, filled Cells, wanted []bool, keys []uint64, bounds Bounds)
+	Bound(cells, filled encoded.Cells, wanted []bool, keys []uint64, bounds Bounds)
 }
 
 // NewBounder returns the model's own Bounder if it has one, or else one that repeats its draws.
-func NewBounder(model Model, columns []Column) Bounder {
+func NewBounder(model Model, columns []encoded.Column) Bounder {
 	if exact, ok := model.(interface{ Bounder() Bounder }); ok {
 		return exact.Bounder()
 	}
@@ -32,15 +33,15 @@ func NewBounder(model Model, columns []Column) Bounder {
 
 type drawingBounder struct {
 	sampler Sampler
-	columns []Column
+	columns []encoded.Column
 }
 
 // Bound takes order statistics. The kth least of n draws is above a further draw with chance k/(n+1).
-func (b *drawingBounder) Bound(cells, filled Cells, wanted []bool, keys []uint64, bounds Bounds) {
+func (b *drawingBounder) Bound(cells, filled encoded.Cells, wanted []bool, keys []uint64, bounds Bounds) {
 	tail := (1 - bounds.Level) / 2
 	k := max(math.Round(100*tail), min(5, math.Ceil(1000*tail))) // about 100 draws, and more for a thin tail
 	count := int(min(math.Round(k/tail), 2000)) - 1
-	draws, copyKeys := NewCells(count, cells.Width), make([]uint64, BatchRows)
+	draws, copyKeys := encoded.NewCells(count, cells.Width), make([]uint64, BatchRows)
 	for i := range cells.Len() {
 		gaps := wanted[i*cells.Width : (i+1)*cells.Width]
 		if !slices.Contains(gaps, true) {

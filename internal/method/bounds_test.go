@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/random"
 )
 
@@ -12,7 +13,7 @@ type uniformModel struct{ Model }
 
 func (m uniformModel) Sampler(string) Sampler { return m }
 
-func (uniformModel) Fill(cells Cells, _ []bool, keys []uint64) {
+func (uniformModel) Fill(cells encoded.Cells, _ []bool, keys []uint64) {
 	for i, key := range keys {
 		stream := random.New(key)
 		cells.Row(i)[0], cells.Row(i)[1] = stream.Float64(), math.Floor(stream.Float64()+0.2)
@@ -21,13 +22,13 @@ func (uniformModel) Fill(cells Cells, _ []bool, keys []uint64) {
 
 func TestBoundsFromDrawsHaveTheirLevel(t *testing.T) {
 	const rows = 100
-	filled, wanted, keys := Cells{2, make([]float64, 2*rows)}, make([]bool, 2*rows), make([]uint64, rows)
+	filled, wanted, keys := encoded.Cells{Width: 2, Values: make([]float64, 2*rows)}, make([]bool, 2*rows), make([]uint64, rows)
 	for i := range rows {
 		wanted[2*i], wanted[2*i+1], keys[i] = true, true, uint64(i)
 	}
 	for _, level := range []float64{0.01, 0.5, 0.9, 0.99, 0.999} {
-		b := Bounds{level, NewCells(rows, 2), NewCells(rows, 2), NewCells(rows, 2)}
-		NewBounder(uniformModel{}, []Column{{}, {Levels: 2}}).Bound(NewCells(rows, 2), filled, wanted, keys, b)
+		b := Bounds{level, encoded.NewCells(rows, 2), encoded.NewCells(rows, 2), encoded.NewCells(rows, 2)}
+		NewBounder(uniformModel{}, []encoded.Column{{}, {Levels: 2}}).Bound(encoded.NewCells(rows, 2), filled, wanted, keys, b)
 		var missed, chance float64
 		for i := range rows {
 			missed, chance = missed+(1+b.Lower.Row(i)[0]-b.Upper.Row(i)[0])/rows, chance+b.Chance.Row(i)[1]/rows

@@ -3,6 +3,7 @@ package method
 import (
 	"math"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/interval"
 	"github.com/impugen/impugen/internal/random"
 )
@@ -21,7 +22,7 @@ type Truncator interface {
 	// FillWithin gives the unknown cell that limits[i] names a value within the limit,
 	// given the known cells of row i, and sets masses[i] to the chance of the limit.
 	// It draws with keys[i], or takes the median or the likeliest level if keys is nil.
-	FillWithin(cells Cells, limits []Limit, keys []uint64, masses []float64)
+	FillWithin(cells encoded.Cells, limits []Limit, keys []uint64, masses []float64)
 }
 
 // Retrying stands in for a Truncator. It draws a few times, then takes the allowed
@@ -29,7 +30,7 @@ type Truncator interface {
 type Retrying struct{ Sampler }
 
 // FillWithin implements Truncator. Without keys, every row draws from the same stream.
-func (r Retrying) FillWithin(cells Cells, limits []Limit, keys []uint64, masses []float64) {
+func (r Retrying) FillWithin(cells encoded.Cells, limits []Limit, keys []uint64, masses []float64) {
 	const tries = 8
 	wanted, tryKeys := make([]bool, len(cells.Values)), make([]uint64, len(limits))
 	for i, limit := range limits {

@@ -6,6 +6,8 @@ import (
 	"context"
 	"encoding/json"
 	"time"
+
+	"github.com/impugen/impugen/internal/encoded"
 )
 
 // Method is one way to model a table.
@@ -15,9 +17,9 @@ type Method struct {
 	// generation. The first of each is the default. Estimates include "draw".
 	Estimates, Generators []string
 	// Fit trains on cells, in which every column has at least one known value.
-	Fit func(ctx context.Context, columns []Column, cells Cells, options Options) (Model, Training, error)
+	Fit func(ctx context.Context, columns []encoded.Column, cells encoded.Cells, options Options) (Model, Training, error)
 	// Load rebuilds a model. The state comes from a file, so it checks every size.
-	Load func(columns []Column, state State) (Model, error)
+	Load func(columns []encoded.Column, state State) (Model, error)
 }
 
 // Effort is how much work a fit is worth.
@@ -88,7 +90,7 @@ type Sampler interface {
 	// Fill gives a valid value to each unknown cell whose entry in wanted (laid
 	// out like cells.Values) is true, and changes no other. Row i's result
 	// depends on that row and keys[i] alone. There are at most BatchRows rows.
-	Fill(cells Cells, wanted []bool, keys []uint64)
+	Fill(cells encoded.Cells, wanted []bool, keys []uint64)
 }
 
 // BatchRows is the most rows that a Sampler takes at once.
@@ -97,11 +99,5 @@ const BatchRows = 384
 // State is a model as plain data.
 type State struct {
 	Config  json.RawMessage
-	Tensors map[string]Tensor
-}
-
-// Tensor is a row-major array.
-type Tensor struct {
-	Shape []int
-	Data  []float32
+	Tensors map[string]encoded.Tensor
 }

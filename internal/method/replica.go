@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/random"
 )
 
@@ -14,7 +15,7 @@ type Replicate func(ctx context.Context, rows []int, options Options) (Model, er
 
 // A tuner makes replicas from its own weights.
 type tuner interface {
-	Replicator(Cells, Training) Replicate
+	Replicator(encoded.Cells, Training) Replicate
 }
 
 // Tunable reports whether a model can make replicas after its fit, from cells in which a column may be wholly unknown.
@@ -24,7 +25,7 @@ func Tunable(model Model) bool {
 }
 
 // Replicator returns the model's own way to make replicas if it has one, or else a whole new fit.
-func (m Method) Replicator(model Model, columns []Column, cells Cells, training Training) Replicate {
+func (m Method) Replicator(model Model, columns []encoded.Column, cells encoded.Cells, training Training) Replicate {
 	if quick, ok := model.(tuner); ok {
 		return quick.Replicator(cells, training)
 	}
@@ -38,7 +39,7 @@ func (m Method) Replicator(model Model, columns []Column, cells Cells, training 
 
 // Resample draws as many rows as there are, with replacement. It then adds a row
 // for any column that has no known value among them, if there is one.
-func Resample(cells Cells, key uint64) []int {
+func Resample(cells encoded.Cells, key uint64) []int {
 	stream, rows := random.New(key), make([]int, cells.Len())
 	for i := range rows {
 		rows[i] = stream.IntN(len(rows))

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/impugen/impugen/internal/boost"
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/random"
 )
 
@@ -23,11 +23,11 @@ const (
 var detectorParams = boost.Params{Rate: 0.1, MaxLeaves: 63, MinRows: 20, MinWeight: 1e-3}
 
 // classifier learns labels of 0 and 1, and scores the test rows.
-type classifier func(train method.Cells, labels []float64, test method.Cells) []float64
+type classifier func(train encoded.Cells, labels []float64, test encoded.Cells) []float64
 
 // DetectorAUC is how well boosted trees tell the two tables apart. 0.5 is not at all.
-func (s Suite) DetectorAUC(ctx context.Context, real, other method.Cells) float64 {
-	aucs := s.crossValidate(ctx, real, other, func(train method.Cells, labels []float64, test method.Cells) []float64 {
+func (s Suite) DetectorAUC(ctx context.Context, real, other encoded.Cells) float64 {
+	aucs := s.crossValidate(ctx, real, other, func(train encoded.Cells, labels []float64, test encoded.Cells) []float64 {
 		params := detectorParams
 		params.MinRows = min(params.MinRows, float64(train.Len())/10) // or a tiny table could never be split
 		booster := boost.New(boost.Bin(s.Columns, train, test, detectorBins), labels, 2, params)
@@ -40,7 +40,7 @@ func (s Suite) DetectorAUC(ctx context.Context, real, other method.Cells) float6
 }
 
 // C2ST is 1 − mean(max(0, 2·AUC − 1)) for a logistic regression. 1 is best.
-func (s Suite) C2ST(ctx context.Context, real, other method.Cells) float64 {
+func (s Suite) C2ST(ctx context.Context, real, other encoded.Cells) float64 {
 	var power float64
 	for _, auc := range s.crossValidate(ctx, real, other, s.logisticRegression) {
 		power += max(0, 2*auc-1)
@@ -49,7 +49,7 @@ func (s Suite) C2ST(ctx context.Context, real, other method.Cells) float64 {
 }
 
 // crossValidate returns each fold's AUC at telling other from real.
-func (s Suite) crossValidate(ctx context.Context, real, other method.Cells, classify classifier) []float64 {
+func (s Suite) crossValidate(ctx context.Context, real, other encoded.Cells, classify classifier) []float64 {
 	limit := s.rowLimit(detectorRows)
 	real, other = s.Sample(real, limit), s.Sample(other, limit)
 	rows := stack(real, other)
@@ -77,7 +77,7 @@ func (s Suite) crossValidate(ctx context.Context, real, other method.Cells, clas
 // would learn one copy's label and be tested on the opposite, and copying would
 // lower the AUC and so hide other faults. Common rows are dealt out singly, since
 // their frequency is worth learning. Labels play no part, so there is no bias.
-func (s Suite) assignFolds(rows method.Cells) []int {
+func (s Suite) assignFolds(rows encoded.Cells) []int {
 	counts := rowCounts(rows)
 	foldOf := make([]int, rows.Len())
 	for i := range foldOf {

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/impugen/impugen/internal/boost"
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 )
 
 const (
@@ -51,7 +51,7 @@ type task struct {
 
 // MLEfficiency trains on equally many rows of real and other, and scores both on
 // test. Each table needs a row in which the target is known.
-func (s Suite) MLEfficiency(ctx context.Context, real, other, test method.Cells, target int) Efficiency {
+func (s Suite) MLEfficiency(ctx context.Context, real, other, test encoded.Cells, target int) Efficiency {
 	t := task{Suite: s, target: target, classes: s.Columns[target].Levels, deviation: 1}
 	if t.classes == 0 {
 		t.mean, t.deviation = Standard(real.Known(target))
@@ -61,7 +61,7 @@ func (s Suite) MLEfficiency(ctx context.Context, real, other, test method.Cells,
 	}
 	real, other, test = t.labelled(real), t.labelled(other), s.Sample(t.labelled(test), refitRows)
 	n := min(real.Len(), other.Len(), s.rowLimit(refitRows))
-	tables := []method.Cells{s.Sample(real, n), s.Sample(other, n)}
+	tables := []encoded.Cells{s.Sample(real, n), s.Sample(other, n)}
 	choices := []choice{t.search(ctx, tables[0]), t.search(ctx, tables[1])}
 	merits := make([]float64, 2)
 	s.each(ctx, 2, func(k int) {
@@ -74,7 +74,7 @@ func (s Suite) MLEfficiency(ctx context.Context, real, other, test method.Cells,
 	return Efficiency{-merits[0] * t.deviation, -merits[1] * t.deviation, max(-merits[0], floor) / max(-merits[1], floor)}
 }
 
-func (t task) labelled(cells method.Cells) method.Cells {
+func (t task) labelled(cells encoded.Cells) encoded.Cells {
 	var rows []int
 	for i := range cells.Len() {
 		if !math.IsNaN(cells.Row(i)[t.target]) {
@@ -90,7 +90,7 @@ type choice struct {
 }
 
 // search picks the grid's best on a ninth of the rows, which come shuffled.
-func (t task) search(ctx context.Context, cells method.Cells) choice {
+func (t task) search(ctx context.Context, cells encoded.Cells) choice {
 	limit := max(t.rowLimit(searchRows)*2/max(t.classes, 2), searchRows/10) // each class has its own trees
 	trial := t.prepare(t.stratifiedSplit(cells.Slice(0, min(cells.Len(), limit))))
 	settings := grid()
@@ -103,13 +103,13 @@ func (t task) search(ctx context.Context, cells method.Cells) choice {
 }
 
 // SetAside splits the rows whose target is known 8:1 at random, class by class.
-func (s Suite) SetAside(cells method.Cells, target int) (train, test method.Cells) {
+func (s Suite) SetAside(cells encoded.Cells, target int) (train, test encoded.Cells) {
 	t := task{Suite: s, target: target, classes: s.Columns[target].Levels}
 	return t.stratifiedSplit(s.Sample(t.labelled(cells), cells.Len()))
 }
 
 // stratifiedSplit sets aside every ninth row of each class.
-func (t task) stratifiedSplit(cells method.Cells) (train, validation method.Cells) {
+func (t task) stratifiedSplit(cells encoded.Cells) (train, validation encoded.Cells) {
 	seen := make([]int, max(t.classes, 1))
 	var kept, aside []int
 	for i := range cells.Len() {
@@ -133,15 +133,15 @@ type trial struct {
 	labels, answers []float64
 }
 
-func (t task) prepare(train, test method.Cells) trial {
+func (t task) prepare(train, test encoded.Cells) trial {
 	train, labels := t.separate(train)
 	test, answers := t.separate(test)
 	return trial{boost.Bin(t.Columns, train, test, efficiencyBins), t.classes, labels, answers}
 }
 
 // separate blanks the target in a copy of cells, and returns it apart, z-scored if a number.
-func (t task) separate(cells method.Cells) (features method.Cells, target []float64) {
-	features = method.Cells{Width: cells.Width, Values: slices.Clone(cells.Values)}
+func (t task) separate(cells encoded.Cells) (features encoded.Cells, target []float64) {
+	features = encoded.Cells{Width: cells.Width, Values: slices.Clone(cells.Values)}
 	for i := range features.Len() {
 		row := features.Row(i)
 		target = append(target, (row[t.target]-t.mean)/t.deviation)

@@ -5,15 +5,15 @@ import (
 	"slices"
 
 	"github.com/impugen/impugen/internal/boost"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/energy"
-	"github.com/impugen/impugen/internal/method"
 )
 
 // energyLevels bounds the width of a one-hot row.
 const energyLevels = 100
 
 // EnergyDistance is energy.Between, with the rarest levels of a large category as one.
-func (s Suite) EnergyDistance(real, other method.Cells) float64 {
+func (s Suite) EnergyDistance(real, other encoded.Cells) float64 {
 	columns := slices.Clone(s.Columns)
 	real.Values, other.Values = slices.Clone(real.Values), slices.Clone(other.Values)
 	for j, column := range s.Columns {

@@ -9,13 +9,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 )
 
 // fixture is what testdata/regenerate.py wrote.
 type fixture struct {
 	Suite
-	real, synthetic, holdout method.Cells
+	real, synthetic, holdout encoded.Cells
 
 	Shapes, KS, Pairs []float64
 	Alpha             float64 `json:"alpha_precision"`
@@ -35,9 +35,9 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func readCells(name string) method.Cells {
+func readCells(name string) encoded.Cells {
 	records := must(csv.NewReader(strings.NewReader(string(must(os.ReadFile("testdata/" + name))))).ReadAll())
-	cells := method.Cells{Width: len(records[0])}
+	cells := encoded.Cells{Width: len(records[0])}
 	for _, record := range records[1:] {
 		for _, cell := range record {
 			cells.Values = append(cells.Values, must(strconv.ParseFloat(cell, 64)))
@@ -51,7 +51,7 @@ func loadFixture(t *testing.T) fixture {
 	if err := json.Unmarshal(must(os.ReadFile("testdata/scores.json")), &f); err != nil {
 		t.Fatal(err)
 	}
-	f.Suite = Suite{Columns: []method.Column{{}, {}, {}, {Levels: 3}, {Levels: 6}, {Levels: 2}}, Threads: 2}
+	f.Suite = Suite{Columns: []encoded.Column{{}, {}, {}, {Levels: 3}, {Levels: 6}, {Levels: 2}}, Threads: 2}
 	return f
 }
 

@@ -6,15 +6,15 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/random"
 )
 
 func TestTheTreeFindsWhatAFullScanFinds(t *testing.T) {
-	s := Suite{Columns: []method.Column{{}, {}, {Levels: 5}, {Levels: 2}}, Threads: 2}
+	s := Suite{Columns: []encoded.Column{{}, {}, {Levels: 5}, {Levels: 2}}, Threads: 2}
 	stream := random.New(1)
-	tied := func(rows int, reach float64) method.Cells {
-		cells := method.NewCells(rows, 4)
+	tied := func(rows int, reach float64) encoded.Cells {
+		cells := encoded.NewCells(rows, 4)
 		for k := range cells.Values {
 			if stream.IntN(10) > 0 {
 				cells.Values[k] = math.Floor(stream.Float64() * []float64{reach, 4, 5, 2}[k%4])

@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 )
 
 // term is a row's one non-zero input from a column.
@@ -22,7 +22,7 @@ type design struct {
 	terms          []term
 }
 
-func (s Suite) newDesign(cells, train method.Cells) design {
+func (s Suite) newDesign(cells, train encoded.Cells) design {
 	d := design{width: cells.Width, weights: 1, terms: make([]term, len(cells.Values))}
 	for j, column := range s.Columns {
 		mean, deviation := Standard(train.Known(j))
@@ -71,7 +71,7 @@ func (d design) loss(gradient, w, labels []float64) float64 {
 	return loss / float64(len(labels))
 }
 
-func (s Suite) logisticRegression(train method.Cells, labels []float64, test method.Cells) []float64 {
+func (s Suite) logisticRegression(train encoded.Cells, labels []float64, test encoded.Cells) []float64 {
 	w := s.newDesign(train, train).fit(labels)
 	d := s.newDesign(test, train)
 	scores := make([]float64, test.Len())

@@ -8,12 +8,12 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/random"
 	"github.com/impugen/impugen/internal/seeded"
 )
 
-func allScores(ctx context.Context, s Suite, real, other, holdout method.Cells) map[string]float64 {
+func allScores(ctx context.Context, s Suite, real, other, holdout encoded.Cells) map[string]float64 {
 	shape, _ := s.Shape(real, other)
 	trend, _ := s.Trend(ctx, real, other)
 	return map[string]float64{
@@ -26,8 +26,8 @@ func allScores(ctx context.Context, s Suite, real, other, holdout method.Cells) 
 	}
 }
 
-func awkwardCells(t *rapid.T, columns []method.Column) method.Cells {
-	cells := method.NewCells(rapid.IntRange(1, 12).Draw(t, "rows"), len(columns))
+func awkwardCells(t *rapid.T, columns []encoded.Column) encoded.Cells {
+	cells := encoded.NewCells(rapid.IntRange(1, 12).Draw(t, "rows"), len(columns))
 	for i := range cells.Values {
 		choices := []float64{0, 0.1, 0.1, 1, -3, 1e-300, 1e100, -1e100, math.NaN()}
 		if levels := columns[i%len(columns)].Levels; levels > 0 {
@@ -43,7 +43,7 @@ func awkwardCells(t *rapid.T, columns []method.Column) method.Cells {
 
 func TestScoresStayInRangeOnAwkwardTables(t *testing.T) {
 	seeded.Check(t, 100, func(t *rapid.T) {
-		kinds := rapid.SampledFrom([]method.Column{{}, {}, {Levels: 1}, {Levels: 3}})
+		kinds := rapid.SampledFrom([]encoded.Column{{}, {}, {Levels: 1}, {Levels: 3}})
 		s := Suite{Columns: rapid.SliceOfN(kinds, 1, 3).Draw(t, "columns"), Threads: 1}
 		real, other, holdout := awkwardCells(t, s.Columns), awkwardCells(t, s.Columns), awkwardCells(t, s.Columns)
 		for name, score := range allScores(t.Context(), s, real, other, holdout) {
@@ -88,14 +88,14 @@ func TestCopiesDoNotLowerTheDetector(t *testing.T) {
 }
 
 func TestTheDetectorSeesTheFrequencyOfCommonRows(t *testing.T) {
-	coin := func(p float64) method.Cells {
-		cells, stream := method.NewCells(1000, 1), random.New(math.Float64bits(p))
+	coin := func(p float64) encoded.Cells {
+		cells, stream := encoded.NewCells(1000, 1), random.New(math.Float64bits(p))
 		for i := range cells.Values {
 			cells.Values[i] = math.Floor(stream.Float64() + p)
 		}
 		return cells
 	}
-	s := Suite{Columns: []method.Column{{Levels: 2}}, Threads: 1}
+	s := Suite{Columns: []encoded.Column{{Levels: 2}}, Threads: 1}
 	near(t, "detector", s.DetectorAUC(t.Context(), coin(0.2), coin(0.8)), 0.8, 0.03)
 }
 

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 )
 
 // Distances are in fixed point, so that ties are exact. A column's difference is
@@ -41,7 +41,7 @@ type space struct {
 	low, span []float64
 }
 
-func (s Suite) newSpace(real method.Cells) space {
+func (s Suite) newSpace(real encoded.Cells) space {
 	sp := space{s, make([]float64, len(s.Columns)), slices.Repeat([]float64{1}, len(s.Columns))}
 	for j, column := range s.Columns {
 		if known := real.Known(j); column.Levels == 0 && len(known) > 0 {
@@ -73,7 +73,7 @@ type point struct {
 	positions []int64
 }
 
-func (sp space) place(cells method.Cells) []point {
+func (sp space) place(cells encoded.Cells) []point {
 	positions, points := make([]int64, len(cells.Values)), make([]point, cells.Len())
 	for k, x := range cells.Values {
 		positions[k] = sp.position(k%cells.Width, x)
@@ -86,7 +86,7 @@ func (sp space) place(cells method.Cells) []point {
 
 // nearest finds each query's k nearest rows of pool, nearest first. Of equally
 // near rows, the earlier wins. Where pool runs out, it gives row 0 at the greatest distance.
-func (sp space) nearest(ctx context.Context, queries, pool method.Cells, k int, n norm) [][]neighbour {
+func (sp space) nearest(ctx context.Context, queries, pool encoded.Cells, k int, n norm) [][]neighbour {
 	m := measure{squared: n.squared, weights: slices.Repeat([]int64{1}, len(sp.Columns))}
 	for j, column := range sp.Columns {
 		if column.Levels > 0 {
@@ -107,7 +107,7 @@ func (sp space) nearest(ctx context.Context, queries, pool method.Cells, k int, 
 }
 
 // closest is each query's Gower distance to the nearest row of pool.
-func (sp space) closest(ctx context.Context, queries, pool method.Cells) []float64 {
+func (sp space) closest(ctx context.Context, queries, pool encoded.Cells) []float64 {
 	var distances []float64
 	for _, found := range sp.nearest(ctx, queries, pool, 1, gower) {
 		distances = append(distances, float64(found[0].distance)/unit/float64(len(sp.Columns)))

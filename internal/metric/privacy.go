@@ -6,19 +6,19 @@ import (
 	"math"
 	"slices"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 )
 
 const dpiNeighbours = 30
 
 // ExactCopies is the share of the other table's rows that equal a real row.
-func ExactCopies(real, other method.Cells) float64 { return shareFound(other, rowCounts(real), 1) }
+func ExactCopies(real, other encoded.Cells) float64 { return shareFound(other, rowCounts(real), 1) }
 
 // Duplicates is the share of rows that equal another row of their own table:
 // what ExactCopies would give for each row, had it been held out.
-func Duplicates(cells method.Cells) float64 { return shareFound(cells, rowCounts(cells), 2) }
+func Duplicates(cells encoded.Cells) float64 { return shareFound(cells, rowCounts(cells), 2) }
 
-func shareFound(cells method.Cells, counts map[uint64]int, times int) float64 {
+func shareFound(cells encoded.Cells, counts map[uint64]int, times int) float64 {
 	found := 0
 	for i := range cells.Len() {
 		if counts[rowKey(cells.Row(i))] >= times {
@@ -31,7 +31,7 @@ func shareFound(cells method.Cells, counts map[uint64]int, times int) float64 {
 // DCRShare is the share of the other table's rows whose closest record, by
 // Gower distance, is a training row rather than a holdout row. It cuts those two
 // to the same size, and counts a tie as half.
-func (s Suite) DCRShare(ctx context.Context, train, other, holdout method.Cells) float64 {
+func (s Suite) DCRShare(ctx context.Context, train, other, holdout encoded.Cells) float64 {
 	sp, queries := s.newSpace(train), s.Sample(other, QueryRows)
 	n := min(train.Len(), holdout.Len(), s.rowLimit(poolRows))
 	toTrain, toHoldout := sp.closest(ctx, queries, s.Sample(train, n)), sp.closest(ctx, queries, s.Sample(holdout, n))
@@ -44,7 +44,7 @@ func (s Suite) DCRShare(ctx context.Context, train, other, holdout method.Cells)
 
 // ClosestRecords gives, for a sample of the other table, the Gower distance to
 // the closest training row.
-func (s Suite) ClosestRecords(ctx context.Context, train, other method.Cells) []float64 {
+func (s Suite) ClosestRecords(ctx context.Context, train, other encoded.Cells) []float64 {
 	return s.newSpace(train).closest(ctx, s.Sample(other, QueryRows), s.Sample(train, s.rowLimit(poolRows)))
 }
 
@@ -61,14 +61,14 @@ func NearCopies(distances, holdoutDistances []float64) float64 {
 // DPIMIA is the AUC of a membership attack by the data plagiarism index: the
 // share of synthetic rows among a record's k nearest in a pool of reference and
 // synthetic rows. It takes the best k up to 30.
-func (s Suite) DPIMIA(ctx context.Context, members, synthetic, reference, outsiders method.Cells) float64 {
+func (s Suite) DPIMIA(ctx context.Context, members, synthetic, reference, outsiders encoded.Cells) float64 {
 	sp, limit := s.newSpace(members), s.rowLimit(poolRows)
 	reference = s.Sample(reference, limit)
 	pool := stack(reference, s.Sample(synthetic, limit))
 	order := s.shuffled(pool.Len()) // so that ties favour neither side
 	pool = pool.Select(order)
 	ks := min(dpiNeighbours, pool.Len())
-	index := func(queries method.Cells) [][]float64 {
+	index := func(queries encoded.Cells) [][]float64 {
 		byK := make([][]float64, ks)
 		for _, found := range sp.nearest(ctx, s.Sample(queries, QueryRows), pool, ks, manhattan) {
 			var count float64

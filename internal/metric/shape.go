@@ -6,12 +6,12 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 )
 
 // Shape returns one less the mean Discrepancy over columns, and each column's
 // own score. It drops gaps.
-func (s Suite) Shape(real, other method.Cells) (score float64, columns []float64) {
+func (s Suite) Shape(real, other encoded.Cells) (score float64, columns []float64) {
 	for j, column := range s.Columns {
 		columns = append(columns, 1-Discrepancy(column, real.Known(j), other.Known(j)))
 	}
@@ -20,7 +20,7 @@ func (s Suite) Shape(real, other method.Cells) (score float64, columns []float64
 
 // Discrepancy compares two samples of a column: by the Kolmogorov–Smirnov
 // statistic, sup |F(x) − G(x)|, or for levels by total variation.
-func Discrepancy(column method.Column, a, b []float64) float64 {
+func Discrepancy(column encoded.Column, a, b []float64) float64 {
 	if column.Levels > 0 {
 		return totalVariation(LevelCounts(a, column.Levels), LevelCounts(b, column.Levels))
 	}

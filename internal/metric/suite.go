@@ -10,15 +10,15 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
-	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/random"
 )
 
 // Suite is what all the scores of one evaluation share. Once the context that
 // a score was given is done, it returns soon with a meaningless value.
 type Suite struct {
-	Columns []method.Column
+	Columns []encoded.Column
 	Seed    uint64
 	Threads int // at least 1; never changes a score
 }
@@ -44,12 +44,12 @@ func (s Suite) shuffled(n int) []int { return random.New(random.Key(s.Seed, uint
 
 // Sample returns at most n random rows, in a random order. Tables of one length
 // give the same row numbers, so a copy's sample is a copy of the original's.
-func (s Suite) Sample(cells method.Cells, n int) method.Cells {
+func (s Suite) Sample(cells encoded.Cells, n int) encoded.Cells {
 	return cells.Select(s.shuffled(cells.Len())[:min(n, cells.Len())])
 }
 
 // Halves splits the rows at random.
-func (s Suite) Halves(cells method.Cells) (a, b method.Cells) {
+func (s Suite) Halves(cells encoded.Cells) (a, b encoded.Cells) {
 	n := cells.Len()
 	cells = s.Sample(cells, n)
 	return cells.Slice(0, n/2), cells.Slice(n/2, n)
@@ -61,12 +61,12 @@ func (s Suite) rowLimit(rows int) int {
 	return max(rows*20/max(len(s.Columns), 20), rows/20)
 }
 
-func stack(a, b method.Cells) method.Cells {
-	return method.Cells{Width: a.Width, Values: slices.Concat(a.Values, b.Values)}
+func stack(a, b encoded.Cells) encoded.Cells {
+	return encoded.Cells{Width: a.Width, Values: slices.Concat(a.Values, b.Values)}
 }
 
 // Column copies one column, gaps included.
-func Column(cells method.Cells, j int) []float64 {
+func Column(cells encoded.Cells, j int) []float64 {
 	values := make([]float64, cells.Len())
 	for i := range values {
 		values[i] = cells.Values[i*cells.Width+j]
@@ -89,7 +89,7 @@ func rowKey(row []float64) uint64 {
 	return key
 }
 
-func rowCounts(cells method.Cells) map[uint64]int {
+func rowCounts(cells encoded.Cells) map[uint64]int {
 	counts := make(map[uint64]int, cells.Len())
 	for i := range cells.Len() {
 		counts[rowKey(cells.Row(i))]++

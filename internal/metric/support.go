@@ -6,14 +6,14 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 )
 
 const curvePoints = 30
 
 // AlphaPrecision asks whether the ball around the real centre that holds a share
 // α of real rows holds that share of the other table too, for each α.
-func (s Suite) AlphaPrecision(real, other method.Cells) float64 {
+func (s Suite) AlphaPrecision(real, other encoded.Cells) float64 {
 	radius := s.newSpace(real).fromCentreOf(real)
 	realRadii, otherRadii := Sorted(radii(real, radius)), radii(other, radius)
 	return nearnessToDiagonal(func(alpha float64) float64 {
@@ -25,7 +25,7 @@ func (s Suite) AlphaPrecision(real, other method.Cells) float64 {
 // BetaRecall asks how many real rows have a row of the other table as near as
 // their nearest real neighbour. That depends on the tables' sizes, so it cuts
 // both to the smaller. A perfect sampler scores about 0.5, and a copy 1.
-func (s Suite) BetaRecall(ctx context.Context, real, other method.Cells) float64 {
+func (s Suite) BetaRecall(ctx context.Context, real, other encoded.Cells) float64 {
 	sp := s.newSpace(real)
 	n := min(real.Len(), other.Len(), s.rowLimit(poolRows))
 	real, other = s.Sample(real, n), s.Sample(other, n)
@@ -57,7 +57,7 @@ func nearnessToDiagonal(curve func(alpha float64) float64) float64 {
 	return max(1-deviation/(curvePoints/2), 0)
 }
 
-func radii(cells method.Cells, radius func(row []float64) float64) []float64 {
+func radii(cells encoded.Cells, radius func(row []float64) float64) []float64 {
 	out := make([]float64, cells.Len())
 	for i := range out {
 		out[i] = radius(cells.Row(i))
@@ -67,7 +67,7 @@ func radii(cells method.Cells, radius func(row []float64) float64) []float64 {
 
 // fromCentreOf returns a row's Euclidean distance from the mean of cells, with
 // numbers scaled by the real range and categories one-hot.
-func (sp space) fromCentreOf(cells method.Cells) func(row []float64) float64 {
+func (sp space) fromCentreOf(cells encoded.Cells) func(row []float64) float64 {
 	terms := make([]func(float64) float64, len(sp.Columns))
 	for j, column := range sp.Columns {
 		if column.Levels > 0 {

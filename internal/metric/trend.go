@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/impugen/impugen/internal/boost"
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 )
 
 const (
@@ -35,7 +35,7 @@ type binnedColumn struct {
 
 // Trend returns one less the mean discrepancy over pairs of columns, or 1 if
 // there is no pair. Each pair drops the rows in which it has a gap.
-func (s Suite) Trend(ctx context.Context, real, other method.Cells) (float64, []Pair) {
+func (s Suite) Trend(ctx context.Context, real, other encoded.Cells) (float64, []Pair) {
 	d := len(s.Columns)
 	limit := max(trendWork/max(d*(d-1)/2, 1), 1000)
 	a, b := s.binColumns(s.Sample(real, limit), s.Sample(other, limit))
@@ -55,7 +55,7 @@ func (s Suite) Trend(ctx context.Context, real, other method.Cells) (float64, []
 	return 1 - sum/float64(max(len(pairs), 1)), pairs
 }
 
-func (s Suite) binColumns(real, other method.Cells) (a, b []binnedColumn) {
+func (s Suite) binColumns(real, other encoded.Cells) (a, b []binnedColumn) {
 	for j, column := range s.Columns {
 		var bin func(float64) int
 		var bins int
@@ -84,7 +84,7 @@ func equalFrequency(values []float64) (bin func(float64) int, bins int) {
 	}, len(edges) + 1
 }
 
-func binColumn(column method.Column, values []float64, bin func(float64) int, bins int) binnedColumn {
+func binColumn(column encoded.Column, values []float64, bin func(float64) int, bins int) binnedColumn {
 	c := binnedColumn{codes: make([]uint8, len(values)), bins: bins}
 	for i, x := range values {
 		c.codes[i] = gapCode

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 )
@@ -18,7 +19,7 @@ var sample = File{
 	Method:   "cellwise",
 	Schema:   []byte(`{"levels":["é","\"sha256\":\"` + blankChecksum + `"]}`),
 	Training: []byte(`{"steps":3}`),
-	State: method.State{Config: []byte(`{"width":2}`), Tensors: map[string]method.Tensor{
+	State: method.State{Config: []byte(`{"width":2}`), Tensors: map[string]encoded.Tensor{
 		"weight": {Shape: []int{2, 3}, Data: []float32{1, -2, 3.5, 0, 1e-30, 6}},
 		"Bias":   {Shape: []int{1}, Data: []float32{0.25}},
 		"none":   {Shape: []int{0, 4}, Data: []float32{}},
@@ -101,7 +102,7 @@ func TestATableIsRefusedFromItsStart(t *testing.T) {
 }
 
 func TestWriteRefusesAWrongShape(t *testing.T) {
-	f := File{State: method.State{Tensors: map[string]method.Tensor{"w": {Shape: []int{2}, Data: []float32{1}}}}}
+	f := File{State: method.State{Tensors: map[string]encoded.Tensor{"w": {Shape: []int{2}, Data: []float32{1}}}}}
 	if Write(io.Discard, f) == nil {
 		t.Error("no error")
 	}

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 )
@@ -46,7 +47,7 @@ func Read(r io.Reader) (File, error) {
 	if sum, offset := checksum(file, meta.Checksum); offset < 0 || sum != meta.Checksum {
 		return File{}, Damaged(errors.New("its checksum does not match"))
 	}
-	state := method.State{Config: []byte(meta.Config), Tensors: map[string]method.Tensor{}}
+	state := method.State{Config: []byte(meta.Config), Tensors: map[string]encoded.Tensor{}}
 	for name, e := range entries {
 		state.Tensors[name] = e.tensor(data)
 	}
@@ -171,11 +172,11 @@ func (e entry) consistent() bool {
 	return e.DType == dtype && e.Offsets[0] >= 0 && e.Offsets[1] >= e.Offsets[0] && e.Offsets[1]-e.Offsets[0] == size
 }
 
-func (e entry) tensor(data []byte) method.Tensor {
+func (e entry) tensor(data []byte) encoded.Tensor {
 	data = data[e.Offsets[0]:e.Offsets[1]]
 	values := make([]float32, len(data)/valueBytes)
 	for i := range values {
 		values[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[i*valueBytes:]))
 	}
-	return method.Tensor{Shape: e.Shape, Data: values}
+	return encoded.Tensor{Shape: e.Shape, Data: values}
 }

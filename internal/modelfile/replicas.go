@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
 )
 
@@ -14,8 +15,8 @@ import (
 const replicaPrefix = "replica"
 
 // allTensors returns the tensors of the network and of its replicas, by their names in the file.
-func (f File) allTensors() map[string]method.Tensor {
-	all := map[string]method.Tensor{}
+func (f File) allTensors() map[string]encoded.Tensor {
+	all := map[string]encoded.Tensor{}
 	maps.Copy(all, f.State.Tensors)
 	for k, replica := range f.Replicas {
 		for name, tensor := range replica.Tensors {
@@ -47,7 +48,7 @@ func (f *File) takeReplicas(list string) error {
 		return Damaged(errors.New("its replicas are not a list"))
 	}
 	for _, config := range configs {
-		f.Replicas = append(f.Replicas, method.State{Config: config, Tensors: map[string]method.Tensor{}})
+		f.Replicas = append(f.Replicas, method.State{Config: config, Tensors: map[string]encoded.Tensor{}})
 	}
 	for name, tensor := range f.State.Tensors {
 		owner, own, _ := strings.Cut(name, "/")

@@ -8,8 +8,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/kernel"
-	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/random"
 )
 
@@ -37,7 +37,7 @@ type Params struct {
 	List []*Param
 
 	stream  *random.Stream // nil when loading
-	saved   map[string]method.Tensor
+	saved   map[string]encoded.Tensor
 	linears []*Linear
 	err     error
 }
@@ -46,7 +46,7 @@ type Params struct {
 func Fresh(key uint64) *Params { return &Params{stream: random.New(key)} }
 
 // Saved returns a set whose parameters come from tensors. Check Err once the network is built.
-func Saved(tensors map[string]method.Tensor) *Params { return &Params{saved: tensors} }
+func Saved(tensors map[string]encoded.Tensor) *Params { return &Params{saved: tensors} }
 
 // Err reports the first saved tensor that was missing, misshapen or not finite.
 func (p *Params) Err() error { return p.err }
@@ -94,10 +94,10 @@ func (p *Params) Freeze() {
 }
 
 // Tensors returns views of the weights, by name.
-func (p *Params) Tensors() map[string]method.Tensor {
-	tensors := make(map[string]method.Tensor, len(p.List))
+func (p *Params) Tensors() map[string]encoded.Tensor {
+	tensors := make(map[string]encoded.Tensor, len(p.List))
 	for _, param := range p.List {
-		tensors[param.Name] = method.Tensor{Shape: []int{param.Value.Rows, param.Value.Cols}, Data: param.Value.Data}
+		tensors[param.Name] = encoded.Tensor{Shape: []int{param.Value.Rows, param.Value.Cols}, Data: param.Value.Data}
 	}
 	return tensors
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/impugen/impugen/internal/codec"
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/random"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/internal/schema/numeral"
@@ -16,7 +16,7 @@ import (
 // Shareable is what a shareable model is fitted on. No value in it is one that fewer than MinPeople have.
 type Shareable struct {
 	Codec *codec.Codec
-	Cells method.Cells
+	Cells encoded.Cells
 	// Rows are for finding rules. Their numbers are still real, so only a rule's text may be stored.
 	Rows [][]string
 	// Plan has Copies until Seal.

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/impugen/impugen/internal/codec"
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/microaggregate"
 	"github.com/impugen/impugen/internal/random"
 )
@@ -34,7 +34,7 @@ func (s *Study) Ends(column int) (ends [2]string) {
 
 // smooth replaces each number that few people have by a draw from the group of people around it.
 // A method stores quantiles of what it learns, and these are then no one's values.
-func (s *Study) smooth(c *codec.Codec, cells method.Cells) {
+func (s *Study) smooth(c *codec.Codec, cells encoded.Cells) {
 	terms, columns := c.Terms(), c.Columns()
 	shared := make([]runs, len(terms))
 	for j := range terms {

@@ -7,6 +7,7 @@ import (
 	"html/template"
 	"io"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/metric"
 )
@@ -35,7 +36,7 @@ type Page struct {
 	Names   [2]string
 	Columns []Column
 	// Sides hold the tables whose associations and gaps are compared.
-	Sides     [2]method.Cells
+	Sides     [2]encoded.Cells
 	SideNames [2]string
 	Pairs     []metric.Pair
 	Details   []Table // shown below the columns

@@ -1,6 +1,7 @@
 package cellwise
 
 import (
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/marginal"
 	"github.com/impugen/impugen/internal/method"
 )
@@ -14,7 +15,7 @@ type bounder struct {
 // Bounder is what method.NewBounder looks for.
 func (m *model) Bounder() method.Bounder { return &bounder{newSampler(m.network), m.Stretch} }
 
-func (s *bounder) Bound(cells, filled method.Cells, wanted []bool, keys []uint64, bounds method.Bounds) {
+func (s *bounder) Bound(cells, filled encoded.Cells, wanted []bool, keys []uint64, bounds method.Bounds) {
 	s.load(cells, wanted, keys)
 	s.askForGaps()
 	s.run()
@@ -34,7 +35,7 @@ func (s *bounder) Bound(cells, filled method.Cells, wanted []bool, keys []uint64
 }
 
 // loadedRows finds each row of the pass among the cells that it is a view of.
-func (s *sampler) loadedRows(cells method.Cells) (rows []int) {
+func (s *sampler) loadedRows(cells encoded.Cells) (rows []int) {
 	for i := range cells.Len() {
 		if len(rows) < len(s.values) && &s.values[len(rows)][0] == &cells.Row(i)[0] {
 			rows = append(rows, i)

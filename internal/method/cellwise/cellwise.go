@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/impugen/impugen/internal/dmr"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/nn"
 	"github.com/impugen/impugen/internal/random"
@@ -41,7 +42,7 @@ type model struct {
 	network *network
 }
 
-func fit(ctx context.Context, specs []method.Column, cells method.Cells, options method.Options) (method.Model, method.Training, error) {
+func fit(ctx context.Context, specs []encoded.Column, cells encoded.Cells, options method.Options) (method.Model, method.Training, error) {
 	s := automatic(specs, cells, options)
 	if err := method.Apply(options.Settings, &s); err != nil {
 		return nil, method.Training{}, err
@@ -69,7 +70,7 @@ func fit(ctx context.Context, specs []method.Column, cells method.Cells, options
 	return m, training, err
 }
 
-func load(specs []method.Column, state method.State) (method.Model, error) {
+func load(specs []encoded.Column, state method.State) (method.Model, error) {
 	m := &model{params: nn.Saved(state.Tensors)}
 	if err := json.Unmarshal(state.Config, &m.config); err != nil {
 		return nil, err

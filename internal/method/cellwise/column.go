@@ -7,14 +7,14 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/marginal"
-	"github.com/impugen/impugen/internal/method"
 )
 
 // column is how the network sees a column: as a number with a Scale, or as a
 // set of levels with Counts. A number with few values is a set of ordered levels.
 type column struct {
-	spec method.Column
+	spec encoded.Column
 
 	Scale  *marginal.Scale `json:"scale,omitempty"`
 	Counts []int           `json:"counts,omitempty"`
@@ -40,7 +40,7 @@ type cell struct {
 // rowsPerLevel is how often a number's values must repeat, on average, to be levels.
 const rowsPerLevel = 5
 
-func describe(specs []method.Column, cells method.Cells, s settings) []column {
+func describe(specs []encoded.Column, cells encoded.Cells, s settings) []column {
 	quantiles := min(512, 100_000/len(specs)) // keeps a wide model's file small
 	columns := make([]column, len(specs))
 	for j, spec := range specs {

@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/kernel"
-	"github.com/impugen/impugen/internal/method"
 )
 
 // copula is a normal distribution of the guided columns' normal scores. It gives each
@@ -66,12 +66,12 @@ func fitCopula(d *kernel.Device, table []cell, width int, guided []int) copula {
 	return c
 }
 
-func (c copula) tensor() method.Tensor {
-	return method.Tensor{Shape: []int{c.size + 1, c.size}, Data: slices.Concat(c.covariance, c.centre)}
+func (c copula) tensor() encoded.Tensor {
+	return encoded.Tensor{Shape: []int{c.size + 1, c.size}, Data: slices.Concat(c.covariance, c.centre)}
 }
 
 // loadCopula checks a tensor from a file.
-func loadCopula(tensor method.Tensor, size int) (copula, error) {
+func loadCopula(tensor encoded.Tensor, size int) (copula, error) {
 	valid := len(tensor.Data) == (size+1)*size && !slices.ContainsFunc(tensor.Data, func(x float32) bool { return !(x*x < 1e4) })
 	if valid && size > 0 {
 		wide := make([]float64, size*size)

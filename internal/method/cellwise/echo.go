@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 )
 
 // echo is a value that a number often takes from its own row: another cell, or the sum or
@@ -33,7 +33,7 @@ const (
 )
 
 // findEchoes gives each number at most so many echoes.
-func findEchoes(columns []column, cells method.Cells, most int) {
+func findEchoes(columns []column, cells encoded.Cells, most int) {
 	var numbers []int
 	values, rows := make([][]float64, len(columns)), min(cells.Len(), echoRows)
 	for j := range columns {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/method/methodtest"
 )
@@ -19,7 +20,7 @@ func TestOnlyRealEchoesAreFound(t *testing.T) {
 }
 
 func TestGeneratedRowsEchoAsOftenAsRealOnes(t *testing.T) {
-	share := func(cells method.Cells) (sum float64) {
+	share := func(cells encoded.Cells) (sum float64) {
 		for i := range cells.Len() {
 			if row := cells.Row(i); row[2] > 0 && row[2] == row[5] {
 				sum += 1 / float64(cells.Len())
@@ -27,7 +28,7 @@ func TestGeneratedRowsEchoAsOftenAsRealOnes(t *testing.T) {
 		}
 		return sum
 	}
-	source, drawn := echoTable(6000), method.NewCells(3000, len(echoColumns))
+	source, drawn := echoTable(6000), encoded.NewCells(3000, len(echoColumns))
 	methodtest.Fill(subject.MustFit(t, echoColumns, source, subject.Options(300, nil)).Sampler("reveal"), drawn)
 	methodtest.Near(t, "the share of rows that echo", share(drawn), share(source), 0.04)
 }

@@ -2,7 +2,7 @@ package cellwise
 
 import (
 	"github.com/impugen/impugen/internal/edm"
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/nn"
 )
 
@@ -15,7 +15,7 @@ type flow struct {
 }
 
 // begin loads the rows with x = 0.
-func (f *flow) begin(cells method.Cells, wanted []bool, keys []uint64) {
+func (f *flow) begin(cells encoded.Cells, wanted []bool, keys []uint64) {
 	f.load(cells, wanted, keys)
 	f.askForGaps()
 	for i, gaps := range f.gaps {
@@ -67,7 +67,7 @@ func newZeroStart(n *network) *zeroStart {
 	return &zeroStart{flow{sampler: newSampler(n), sigmas: edm.Karras(18, 40, 0.01)}}
 }
 
-func (f *zeroStart) Fill(cells method.Cells, wanted []bool, keys []uint64) {
+func (f *zeroStart) Fill(cells encoded.Cells, wanted []bool, keys []uint64) {
 	f.begin(cells, wanted, keys)
 	f.solver.Heun(f, f.x, f.sigmas)
 	f.finish(func(i, _ int) float64 {
@@ -93,7 +93,7 @@ func newFlowSampler(n *network) *flowSampler {
 	return &flowSampler{flow{sampler: newSampler(n), sigmas: sigmas}}
 }
 
-func (f *flowSampler) Fill(cells method.Cells, wanted []bool, keys []uint64) {
+func (f *flowSampler) Fill(cells encoded.Cells, wanted []bool, keys []uint64) {
 	f.begin(cells, wanted, keys)
 	for i, gaps := range f.gaps {
 		for _, j := range gaps {

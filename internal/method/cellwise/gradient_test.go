@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/method/methodtest"
@@ -12,11 +13,11 @@ import (
 	"github.com/impugen/impugen/internal/random"
 )
 
-var echoColumns = append(slices.Clone(methodtest.MixedColumns), method.Column{Step: 0.01})
+var echoColumns = append(slices.Clone(methodtest.MixedColumns), encoded.Column{Step: 0.01})
 
 // echoTable is a mixed table with one more number, which in a third of rows repeats another.
-func echoTable(rows int) method.Cells {
-	stream, mixed, cells := random.New(4), methodtest.Mixed(rows), method.NewCells(rows, len(echoColumns))
+func echoTable(rows int) encoded.Cells {
+	stream, mixed, cells := random.New(4), methodtest.Mixed(rows), encoded.NewCells(rows, len(echoColumns))
 	for i := range rows {
 		row := cells.Row(i)
 		copy(row, mixed.Row(i))
@@ -27,7 +28,7 @@ func echoTable(rows int) method.Cells {
 	return cells
 }
 
-func newTestTask(s settings, specs []method.Column, cells method.Cells, threads int) (*task, *nn.Params, []int) {
+func newTestTask(s settings, specs []encoded.Column, cells encoded.Cells, threads int) (*task, *nn.Params, []int) {
 	params := nn.Fresh(1)
 	n := newNetwork(params, describe(specs, cells, s), s)
 	n.startAtMarginals()

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"testing"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/method/methodtest"
@@ -97,13 +98,13 @@ func wantClose(t *testing.T, what string, got []float32, want []float64, toleran
 }
 
 // censusTable has the shape of the Adult table: nine categories, five whole numbers with few values, and one with many.
-func censusTable() ([]method.Column, method.Cells) {
+func censusTable() ([]encoded.Column, encoded.Cells) {
 	const categories = 9
 	values := []int{9, 16, 7, 15, 6, 5, 2, 42, 2, 73, 16, 119, 92, 94, 20_000}
-	specs, cells, stream := make([]method.Column, len(values)), method.NewCells(30_000, len(values)), random.New(1)
+	specs, cells, stream := make([]encoded.Column, len(values)), encoded.NewCells(30_000, len(values)), random.New(1)
 	for j, count := range values {
 		if specs[j].Step = 1; j < categories {
-			specs[j] = method.Column{Levels: count}
+			specs[j] = encoded.Column{Levels: count}
 		}
 	}
 	for i := range cells.Values {

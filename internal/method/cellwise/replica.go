@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/nn"
 	"github.com/impugen/impugen/internal/train"
@@ -15,7 +16,7 @@ const replicasPerFit = 6
 
 // Replicator is what Method.Replicator looks for. A replica starts from the model's weights, gets
 // a copula of its own resample, and is then tuned on that resample.
-func (m *model) Replicator(cells method.Cells, training method.Training) method.Replicate {
+func (m *model) Replicator(cells encoded.Cells, training method.Training) method.Replicate {
 	return func(ctx context.Context, rows []int, options method.Options) (method.Model, error) {
 		replica := &model{config: m.config, params: nn.Fresh(0)}
 		replica.Columns = slices.Clone(m.Columns) // a network lays them out afresh

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/kernel"
-	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/nn"
 )
 
@@ -37,7 +37,7 @@ func (s *revealer) tilt(j int) []float32 {
 	return nil
 }
 
-func (s *revealer) Fill(cells method.Cells, wanted []bool, keys []uint64) {
+func (s *revealer) Fill(cells encoded.Cells, wanted []bool, keys []uint64) {
 	s.load(cells, wanted, keys)
 	p := &s.pass
 	s.total = s.total[:0]

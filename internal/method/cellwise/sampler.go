@@ -3,8 +3,8 @@ package cellwise
 import (
 	"math"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/kernel"
-	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/nn"
 	"github.com/impugen/impugen/internal/random"
 )
@@ -27,7 +27,7 @@ func newSampler(n *network) sampler {
 }
 
 // load puts the rows that have gaps to fill in the pass, at σ = ∞.
-func (s *sampler) load(cells method.Cells, wanted []bool, keys []uint64) {
+func (s *sampler) load(cells encoded.Cells, wanted []bool, keys []uint64) {
 	s.pass.resize(s.network, cells.Len())
 	s.values, s.gaps = s.values[:0], nn.Resized(s.gaps, cells.Len())
 	for i := range cells.Len() {
@@ -104,7 +104,7 @@ func newPointSampler(n *network, estimate func(*head, []float64)) *pointSampler 
 	return &pointSampler{sampler: newSampler(n), estimate: estimate}
 }
 
-func (s *pointSampler) Fill(cells method.Cells, wanted []bool, keys []uint64) {
+func (s *pointSampler) Fill(cells encoded.Cells, wanted []bool, keys []uint64) {
 	s.load(cells, wanted, keys)
 	s.askForGaps()
 	s.run()

@@ -3,6 +3,7 @@ package cellwise
 import (
 	"cmp"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/train"
@@ -30,7 +31,7 @@ const noisedForFlows = 0.5
 
 // automatic chooses settings from the table's shape. Validation then decides how many of the steps are taken.
 // For the same work, a small network that sees more rows does better than a large one.
-func automatic(specs []method.Column, cells method.Cells, options method.Options) settings {
+func automatic(specs []encoded.Column, cells encoded.Cells, options method.Options) settings {
 	s := settings{
 		Plan:  train.Plan{Steps: 3400, Batch: 512, Rate: 0.004, Decay: 0.05, Muon: true},
 		Width: 96, Blocks: 3,

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/random"
 )
@@ -19,10 +20,10 @@ const (
 )
 
 // findStretch bisects for the least stretch, of 1 or more, that covers the hidden numbers of some rows.
-func (n *network) findStretch(held method.Cells, seed uint64) float64 {
+func (n *network) findStretch(held encoded.Cells, seed uint64) float64 {
 	const masks = 3
-	truth := method.Cells{Width: held.Width, Values: slices.Repeat(held.Values, masks)}
-	shown, wanted := method.Cells{Width: held.Width, Values: slices.Clone(truth.Values)}, make([]bool, len(truth.Values))
+	truth := encoded.Cells{Width: held.Width, Values: slices.Repeat(held.Values, masks)}
+	shown, wanted := encoded.Cells{Width: held.Width, Values: slices.Clone(truth.Values)}, make([]bool, len(truth.Values))
 	stream := random.New(random.Key(seed, stretchStream))
 	for i, x := range truth.Values {
 		if c := &n.columns[i%held.Width]; c.spec.GapFlag || stream.Float64() < stretchHidden {
@@ -43,14 +44,14 @@ func (n *network) findStretch(held method.Cells, seed uint64) float64 {
 	return high
 }
 
-func (s *bounder) covers(shown, truth method.Cells, wanted []bool) bool {
-	blank := func() method.Cells { return method.NewCells(method.BatchRows, truth.Width) }
+func (s *bounder) covers(shown, truth encoded.Cells, wanted []bool) bool {
+	blank := func() encoded.Cells { return encoded.NewCells(method.BatchRows, truth.Width) }
 	bounds, keys := method.Bounds{Level: stretchLevel, Lower: blank(), Upper: blank()}, make([]uint64, method.BatchRows)
 	var cells, covered float64
 	for start := 0; start < truth.Len(); start += method.BatchRows {
 		end := min(start+method.BatchRows, truth.Len())
 		asked := wanted[start*truth.Width : end*truth.Width]
-		s.Bound(shown.Slice(start, end), method.Cells{}, asked, keys, bounds)
+		s.Bound(shown.Slice(start, end), encoded.Cells{}, asked, keys, bounds)
 		for i, x := range truth.Slice(start, end).Values {
 			if !asked[i] {
 				continue

@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/kernel"
-	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/nn"
 	"github.com/impugen/impugen/internal/random"
 )
@@ -45,7 +45,7 @@ type batch struct {
 // chunkRows are masked from one stream, whichever thread takes them.
 const chunkRows = 32
 
-func newTask(n *network, cells method.Cells, threads int) *task {
+func newTask(n *network, cells encoded.Cells, threads int) *task {
 	columns := len(n.columns)
 	t := &task{
 		network:   n,

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/random"
@@ -63,7 +64,7 @@ func (c *column) checkTilt() error {
 // tally counts the cells of each class, by column.
 type tally [][]float64
 
-func (n *network) tally(cells method.Cells) tally {
+func (n *network) tally(cells encoded.Cells) tally {
 	counts := make(tally, len(n.columns))
 	for j := range counts {
 		c := &n.columns[j]
@@ -76,13 +77,13 @@ func (n *network) tally(cells method.Cells) tally {
 }
 
 // calibrate sets the tilts by stochastic approximation, unless the training was too short to pay for enough rows.
-func (n *network) calibrate(ctx context.Context, source method.Cells, steps int, options method.Options) error {
+func (n *network) calibrate(ctx context.Context, source encoded.Cells, steps int, options method.Options) error {
 	const passesPerStep, leastRows, mostRows = 3, 2000, 40_000
 	rows := min(int(tiltShare*passesPerStep*float64(steps*n.Batch))/min(len(n.columns), n.Passes), mostRows)
 	if rows < leastRows {
 		return nil
 	}
-	want, logTilts := n.tally(source), n.tally(method.Cells{Width: source.Width})
+	want, logTilts := n.tally(source), n.tally(encoded.Cells{Width: source.Width})
 	stream := random.New(random.Key(options.Seed, tiltStream))
 	for round := range tiltRounds {
 		picked := make([]int, rows/tiltRounds)
@@ -121,7 +122,7 @@ func nudge(logTilt, want, got []float64, pace float64) []float32 {
 }
 
 // redraw generates each row afresh, with its own gaps.
-func (n *network) redraw(ctx context.Context, cells method.Cells, key uint64, threads int) error {
+func (n *network) redraw(ctx context.Context, cells encoded.Cells, key uint64, threads int) error {
 	wanted, keys := make([]bool, len(cells.Values)), make([]uint64, cells.Len())
 	for i, x := range cells.Values {
 		if wanted[i] = !n.columns[i%cells.Width].spec.GapFlag && !math.IsNaN(x); wanted[i] {

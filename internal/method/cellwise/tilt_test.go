@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/method/methodtest"
 )
@@ -17,7 +18,7 @@ func TestTiltsBringADriftedColumnBack(t *testing.T) {
 	n := task.network
 	n.offsets.Value.Row(0)[n.columns[0].outputs.start] += 0.7 // the first of three equal levels now has half
 	firstShare := func() float64 {
-		drawn := method.NewCells(20_000, cells.Width)
+		drawn := encoded.NewCells(20_000, cells.Width)
 		methodtest.Fill(newGenerator(n), drawn)
 		first := drawn.Known(0)
 		for i, level := range first {

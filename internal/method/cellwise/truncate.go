@@ -4,13 +4,14 @@ import (
 	"math"
 	"slices"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/interval"
 	"github.com/impugen/impugen/internal/marginal"
 	"github.com/impugen/impugen/internal/method"
 )
 
 // FillWithin implements method.Truncator.
-func (s *sampler) FillWithin(cells method.Cells, limits []method.Limit, keys []uint64, masses []float64) {
+func (s *sampler) FillWithin(cells encoded.Cells, limits []method.Limit, keys []uint64, masses []float64) {
 	wanted, drawn := make([]bool, len(cells.Values)), keys != nil
 	for i, limit := range limits {
 		wanted[i*cells.Width+limit.Cell] = true

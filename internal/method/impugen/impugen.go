@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/impugen/impugen/internal/dmr"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/marginal"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/method/paper"
@@ -39,7 +40,7 @@ type model struct {
 	network *network
 }
 
-func (m *model) build(specs []method.Column, params *nn.Params) error {
+func (m *model) build(specs []encoded.Column, params *nn.Params) error {
 	if err := m.Settings.check(); err != nil {
 		return err
 	}
@@ -53,7 +54,7 @@ func (m *model) build(specs []method.Column, params *nn.Params) error {
 // searchShare is what the search for p may cost, as a share of the training.
 const searchShare = 0.1
 
-func fit(ctx context.Context, specs []method.Column, cells method.Cells, options method.Options) (method.Model, method.Training, error) {
+func fit(ctx context.Context, specs []encoded.Column, cells encoded.Cells, options method.Options) (method.Model, method.Training, error) {
 	m := &model{config: config{Settings: automatic(specs, cells, options.Effort), Scales: paper.Scales(specs, cells)}}
 	if err := method.Apply(options.Settings, &m.Settings); err != nil {
 		return nil, method.Training{}, err
@@ -82,7 +83,7 @@ func (m *model) searchRows(steps int) int {
 	return max(int(budget)/(10*2*m.Settings.SolverSteps), fewest)
 }
 
-func load(specs []method.Column, state method.State) (method.Model, error) {
+func load(specs []encoded.Column, state method.State) (method.Model, error) {
 	m := new(model)
 	err := paper.Restore(state, &m.config, func(params *nn.Params) error {
 		if err := method.Within("p", m.DMR.P, 0, 1); err != nil {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/impugen/impugen/internal/dmr"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/method/methodtest"
@@ -54,7 +55,7 @@ func TestTheLiteralLossDoesNotLearnToImpute(t *testing.T) {
 	errorUnder := func(loss string) (sum float64) {
 		options := subject.Options(300, map[string]string{"loss": loss, "solver_steps": "16"})
 		fitted := subject.MustFit(t, methodtest.GappyColumns[:2], firstColumns(methodtest.Gappy(6000), 2), options)
-		cells := method.Cells{Width: 2, Values: []float64{-1, math.NaN(), 1, math.NaN()}}
+		cells := encoded.Cells{Width: 2, Values: []float64{-1, math.NaN(), 1, math.NaN()}}
 		methodtest.Fill(fitted.Sampler("zero-start"), cells)
 		return (math.Abs(cells.Values[1]+1) + math.Abs(cells.Values[3]-1)) / 2
 	}
@@ -63,8 +64,8 @@ func TestTheLiteralLossDoesNotLearnToImpute(t *testing.T) {
 	}
 }
 
-func firstColumns(cells method.Cells, width int) method.Cells {
-	kept := method.NewCells(cells.Len(), width)
+func firstColumns(cells encoded.Cells, width int) encoded.Cells {
+	kept := encoded.NewCells(cells.Len(), width)
 	for i := range cells.Len() {
 		copy(kept.Row(i), cells.Row(i))
 	}
@@ -83,7 +84,7 @@ func TestPIsSearchedUnlessAnotherSamplerIsNamed(t *testing.T) {
 
 func TestDMRFallsBackToTheSinglePass(t *testing.T) {
 	draw := func(name string, p float64) []float64 {
-		m, cells := *knownModel(), method.NewCells(5, len(methodtest.Columns))
+		m, cells := *knownModel(), encoded.NewCells(5, len(methodtest.Columns))
 		m.DMR = dmr.Choice{Searched: true, P: p}
 		methodtest.Fill(m.Sampler(name), cells)
 		return cells.Values
@@ -94,17 +95,17 @@ func TestDMRFallsBackToTheSinglePass(t *testing.T) {
 }
 
 func TestWideTablesFitOrAreRefusedByTheirLimit(t *testing.T) {
-	cells := method.Cells{Width: 1500, Values: slices.Repeat([]float64{0, 1, 1, 0, 1, 0, 0}, 1500)}
+	cells := encoded.Cells{Width: 1500, Values: slices.Repeat([]float64{0, 1, 1, 0, 1, 0, 0}, 1500)}
 	options := subject.Options(2, map[string]string{"batch": "8"})
-	subject.MustFit(t, make([]method.Column, cells.Width), cells, options)
-	_, _, err := fit(t.Context(), slices.Repeat([]method.Column{{Levels: 11}}, cells.Width), cells, options)
+	subject.MustFit(t, make([]encoded.Column, cells.Width), cells, options)
+	_, _, err := fit(t.Context(), slices.Repeat([]encoded.Column{{Levels: 11}}, cells.Width), cells, options)
 	if err == nil || !strings.Contains(err.Error(), "at most 16384") || fault.Hint(err) == "" {
 		t.Errorf("16,500 levels gave %v", err)
 	}
 }
 
 func TestTheTrunkIsWiderThanTheEncodedRow(t *testing.T) {
-	if s := automatic([]method.Column{{Levels: 200}, {}}, method.Cells{}, method.Default); s.Width != 304 {
+	if s := automatic([]encoded.Column{{Levels: 200}, {}}, encoded.Cells{}, method.Default); s.Width != 304 {
 		t.Errorf("201 coordinates got a width of %d", s.Width)
 	}
 }

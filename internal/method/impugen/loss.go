@@ -2,8 +2,8 @@ package impugen
 
 import (
 	"github.com/impugen/impugen/internal/edm"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/kernel"
-	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/method/paper"
 	"github.com/impugen/impugen/internal/nn"
 )
@@ -16,7 +16,7 @@ type task struct {
 	targets, scored kernel.Matrix
 }
 
-func newTask(n *network, cells method.Cells) *task {
+func newTask(n *network, cells encoded.Cells) *task {
 	return &task{
 		pass:    pass{network: n, tapes: make([]nn.AdaptiveTape, n.Blocks)},
 		table:   paper.NewTable(n.columns, cells),

@@ -3,6 +3,7 @@ package impugen
 import (
 	"cmp"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/method/paper"
@@ -23,7 +24,7 @@ type settings struct {
 }
 
 // automatic gives the paper's size at the best effort, and below it one that a CPU samples quickly.
-func automatic(specs []method.Column, cells method.Cells, effort method.Effort) settings {
+func automatic(specs []encoded.Column, cells encoded.Cells, effort method.Effort) settings {
 	s := settings{
 		Plan:  train.Plan{Steps: 4000, Batch: 512, Rate: 0.005, Decay: 0.05, Muon: true, Slack: paper.Slack},
 		Width: 128, Hidden: 256, Condition: 128, Blocks: 3,

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 )
@@ -41,7 +42,7 @@ func (s Subject) checkRowsApart(t *testing.T, model method.Model) {
 		keys[i/given.Width] = uint64(i)
 	}
 	for _, name := range s.samplers() {
-		together := method.Cells{Width: given.Width, Values: slices.Clone(given.Values)}
+		together := encoded.Cells{Width: given.Width, Values: slices.Clone(given.Values)}
 		model.Sampler(name).Fill(together, wanted, keys)
 		sampler := reloaded.Sampler(name)
 		for i := range keys {
@@ -60,15 +61,15 @@ func (s Subject) checkRowsApart(t *testing.T, model method.Model) {
 func same(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }
 
 func (s Subject) checkDamage(t *testing.T, model method.Model) {
-	refuse := func(what string, columns []method.Column, state method.State) {
+	refuse := func(what string, columns []encoded.Column, state method.State) {
 		if _, err := s.Load(columns, state); err == nil || fault.IsUsage(err) {
 			t.Errorf("%s gave %v", what, err)
 		}
 	}
 	state := model.State()
 	refuse("a column too few", MixedColumns[1:], state)
-	refuse("a level too many", slices.Concat([]method.Column{{Levels: 4}}, MixedColumns[1:]), state)
-	refuse("a number in a category's place", slices.Concat([]method.Column{{}}, MixedColumns[1:]), state)
+	refuse("a level too many", slices.Concat([]encoded.Column{{Levels: 4}}, MixedColumns[1:]), state)
+	refuse("a number in a category's place", slices.Concat([]encoded.Column{{}}, MixedColumns[1:]), state)
 	for _, config := range []string{"", "{}", "[]"} {
 		refuse("the config "+config, MixedColumns, method.State{Config: []byte(config), Tensors: state.Tensors})
 	}
@@ -76,7 +77,7 @@ func (s Subject) checkDamage(t *testing.T, model method.Model) {
 		damaged := method.State{Config: state.Config, Tensors: maps.Clone(state.Tensors)}
 		delete(damaged.Tensors, name)
 		refuse("losing "+name, MixedColumns, damaged)
-		damaged.Tensors[name] = method.Tensor{Shape: tensor.Shape, Data: append([]float32{float32(math.NaN())}, tensor.Data[1:]...)}
+		damaged.Tensors[name] = encoded.Tensor{Shape: tensor.Shape, Data: append([]float32{float32(math.NaN())}, tensor.Data[1:]...)}
 		refuse("a NaN in "+name, MixedColumns, damaged)
 	}
 }
@@ -113,9 +114,9 @@ func (s Subject) checkCancel(t *testing.T) {
 // checkValid fills an empty row, and one of the table's own with a gap.
 func (s Subject) checkValid(t *testing.T, table uniform) {
 	cells := table.draw()
-	model := s.MustFit(t, slices.Repeat([]method.Column{table.kind}, table.width), cells, s.Options(10, map[string]string{"batch": "16"}))
+	model := s.MustFit(t, slices.Repeat([]encoded.Column{table.kind}, table.width), cells, s.Options(10, map[string]string{"batch": "16"}))
 	for _, name := range s.samplers() {
-		filled := method.NewCells(2, table.width)
+		filled := encoded.NewCells(2, table.width)
 		copy(filled.Row(1)[1:], cells.Row(0)[1:])
 		Fill(model.Sampler(name), filled)
 		for at, x := range filled.Values {

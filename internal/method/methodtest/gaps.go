@@ -7,17 +7,18 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/random"
 )
 
 // GappyColumns describes the table of Gappy.
-var GappyColumns = []method.Column{{}, {}, {Levels: 2, GapFlag: true}}
+var GappyColumns = []encoded.Column{{}, {}, {Levels: 2, GapFlag: true}}
 
 // Gappy draws x ~ N(0, 1), y = x + N(0, 0.3²), and y's gap flag. Half of y is
 // missing where x is positive, and a tenth elsewhere.
-func Gappy(rows int) method.Cells {
-	stream, cells := random.New(9), method.NewCells(rows, len(GappyColumns))
+func Gappy(rows int) encoded.Cells {
+	stream, cells := random.New(9), encoded.NewCells(rows, len(GappyColumns))
 	for i := range rows {
 		x := stream.NormFloat64()
 		row := []float64{x, x + 0.3*stream.NormFloat64(), 0}
@@ -35,7 +36,7 @@ func CheckGapFlags(t *testing.T, sampler method.Sampler, tolerance float64) {
 	draw := func(given []float64, column int) float64 {
 		var drawn []float64
 		for batch := range uint64(3) {
-			cells := method.Cells{Width: len(given), Values: slices.Repeat(given, method.BatchRows)}
+			cells := encoded.Cells{Width: len(given), Values: slices.Repeat(given, method.BatchRows)}
 			wanted, keys := make([]bool, len(cells.Values)), make([]uint64, cells.Len())
 			for i := range keys {
 				wanted[i*cells.Width+column], keys[i] = true, random.Key(batch, uint64(i))

@@ -8,20 +8,21 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/random"
 )
 
 // Columns describes the table of Known.
-var Columns = []method.Column{{Levels: 2}, {}, {}}
+var Columns = []encoded.Column{{Levels: 2}, {}, {}}
 
 // Known draws a table with three columns:
 //
 //	group    1 in 30% of rows, else 0
 //	modes    N(±2, 0.3²); the upper mode has chance 0.9 in group 1, and 0.2 in group 0
 //	skewed   exp(group + N(0, 0.8²)), whose median is e^group and whose mean is 1.38 times that
-func Known(rows int) method.Cells {
-	stream, cells := random.New(7), method.NewCells(rows, len(Columns))
+func Known(rows int) encoded.Cells {
+	stream, cells := random.New(7), encoded.NewCells(rows, len(Columns))
 	for i := range rows {
 		group, upper, centre := 0.0, 0.2, -2.0
 		if stream.Float64() < 0.3 {
@@ -36,7 +37,7 @@ func Known(rows int) method.Cells {
 }
 
 // Fill fills every gap of any number of rows, keyed by row number.
-func Fill(sampler method.Sampler, cells method.Cells) {
+func Fill(sampler method.Sampler, cells encoded.Cells) {
 	wanted := slices.Repeat([]bool{true}, method.BatchRows*cells.Width)
 	for start := 0; start < cells.Len(); start += method.BatchRows {
 		batch := cells.Slice(start, min(start+method.BatchRows, cells.Len()))
@@ -62,7 +63,7 @@ func CheckCentre(t *testing.T, sampler method.Sampler, multiple, tolerance float
 	t.Helper()
 	modes := []float64{math.NaN(), -2.2, -2, -1.8, 1.8, 2, 2.2}
 	for group := range 2 {
-		cells := method.NewCells(len(modes), len(Columns))
+		cells := encoded.NewCells(len(modes), len(Columns))
 		for i, mode := range modes {
 			cells.Row(i)[0], cells.Row(i)[1] = float64(group), mode
 		}
@@ -88,7 +89,7 @@ func CheckGeneratorOffTheSeam(t *testing.T, sampler method.Sampler, rows int, to
 
 func checkGenerator(t *testing.T, sampler method.Sampler, rows int, tolerance, countedFrom float64) {
 	t.Helper()
-	cells := method.NewCells(rows, len(Columns))
+	cells := encoded.NewCells(rows, len(Columns))
 	Fill(sampler, cells)
 	var upper, logSkewed [2][]float64
 	var offsets []float64

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/nn"
@@ -31,7 +32,7 @@ func (s Subject) Options(steps int, extra map[string]string) method.Options {
 }
 
 // MustFit fits a model, or ends the test.
-func (s Subject) MustFit(t *testing.T, columns []method.Column, cells method.Cells, options method.Options) method.Model {
+func (s Subject) MustFit(t *testing.T, columns []encoded.Column, cells encoded.Cells, options method.Options) method.Model {
 	t.Helper()
 	model, _, err := s.Fit(t.Context(), columns, cells, options)
 	if err != nil {

@@ -3,17 +3,17 @@ package methodtest
 import (
 	"math"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/random"
 )
 
 // MixedColumns are a category, a smooth number, a number with an atom at zero,
 // a count, and the smooth number's gap flag.
-var MixedColumns = []method.Column{{Levels: 3}, {}, {Step: 0.01}, {Step: 1}, {Levels: 2, GapFlag: true}}
+var MixedColumns = []encoded.Column{{Levels: 3}, {}, {Step: 0.01}, {Step: 1}, {Levels: 2, GapFlag: true}}
 
 // Mixed draws a table of MixedColumns, with a fifth of the smooth number missing.
-func Mixed(rows int) method.Cells {
-	stream, cells := random.New(3), method.NewCells(rows, len(MixedColumns))
+func Mixed(rows int) encoded.Cells {
+	stream, cells := random.New(3), encoded.NewCells(rows, len(MixedColumns))
 	for i := range rows {
 		x := stream.NormFloat64()
 		row := []float64{float64(stream.IntN(3)), x, MixedColumns[2].Round(max(x+stream.NormFloat64(), 0)), float64(stream.IntN(4)), 0}
@@ -27,13 +27,13 @@ func Mixed(rows int) method.Cells {
 
 // uniform is a table whose columns are all of one kind.
 type uniform struct {
-	kind        method.Column
+	kind        encoded.Column
 	rows, width int
 	cell        func(*random.Stream) float64
 }
 
-func (u uniform) draw() method.Cells {
-	stream, cells := random.New(5), method.NewCells(u.rows, u.width)
+func (u uniform) draw() encoded.Cells {
+	stream, cells := random.New(5), encoded.NewCells(u.rows, u.width)
 	for i := range cells.Values {
 		if i < u.width || stream.Float64() > 0.1 {
 			cells.Values[i] = u.cell(stream)
@@ -47,17 +47,17 @@ func oneOf(values ...float64) func(*random.Stream) float64 {
 }
 
 var awkward = map[string]uniform{
-	"coin flips":     {method.Column{Levels: 2}, 100, 200, oneOf(0, 1)},
-	"largest floats": {method.Column{}, 60, 2, func(s *random.Stream) float64 { return math.MaxFloat64 * (2*s.Float64() - 1) }},
-	"both extremes":  {method.Column{}, 60, 2, oneOf(-1e308, 5e-324, 1e308)},
-	"one column":     {method.Column{Step: 1}, 60, 1, func(s *random.Stream) float64 { return float64(s.IntN(1000)) }},
-	"five rows":      {method.Column{Step: 0.5}, 5, 3, oneOf(1, 1.5, 4)},
-	"one row":        {method.Column{}, 1, 2, oneOf(7)},
-	"ordered levels": {method.Column{Levels: 4, Ordered: true}, 60, 2, oneOf(0, 1, 3)},
+	"coin flips":     {encoded.Column{Levels: 2}, 100, 200, oneOf(0, 1)},
+	"largest floats": {encoded.Column{}, 60, 2, func(s *random.Stream) float64 { return math.MaxFloat64 * (2*s.Float64() - 1) }},
+	"both extremes":  {encoded.Column{}, 60, 2, oneOf(-1e308, 5e-324, 1e308)},
+	"one column":     {encoded.Column{Step: 1}, 60, 1, func(s *random.Stream) float64 { return float64(s.IntN(1000)) }},
+	"five rows":      {encoded.Column{Step: 0.5}, 5, 3, oneOf(1, 1.5, 4)},
+	"one row":        {encoded.Column{}, 1, 2, oneOf(7)},
+	"ordered levels": {encoded.Column{Levels: 4, Ordered: true}, 60, 2, oneOf(0, 1, 3)},
 }
 
 // valid reports whether x may fill a cell of a column with these known values, which are sorted.
-func valid(column method.Column, known []float64, x float64) bool {
+func valid(column encoded.Column, known []float64, x float64) bool {
 	if column.Levels > 0 {
 		return x == math.Round(x) && x >= 0 && x < float64(column.Levels)
 	}

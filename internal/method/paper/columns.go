@@ -7,14 +7,14 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/marginal"
-	"github.com/impugen/impugen/internal/method"
 )
 
 // Column is a number, which a network sees as its Gaussian quantile, or a set of levels.
 type Column struct {
-	method.Column
+	encoded.Column
 	Scale *marginal.Scale // nil for levels
 	// Start and End bound its coordinates in an encoded row: one for a number, or one a level.
 	Start, End int
@@ -27,7 +27,7 @@ type Columns []Column
 const mostCoordinates = 16_384
 
 // Scales fits the quantiles of each number. They are all that a model must save of its Columns.
-func Scales(specs []method.Column, cells method.Cells) []*marginal.Scale {
+func Scales(specs []encoded.Column, cells encoded.Cells) []*marginal.Scale {
 	quantiles := min(1000, 100_000/len(specs)) // keeps a wide model's file small
 	scales := make([]*marginal.Scale, len(specs))
 	for j, spec := range specs {
@@ -39,7 +39,7 @@ func Scales(specs []method.Column, cells method.Cells) []*marginal.Scale {
 }
 
 // NewColumns lays the columns out. The scales may come from a file, so it checks them.
-func NewColumns(specs []method.Column, scales []*marginal.Scale) (Columns, error) {
+func NewColumns(specs []encoded.Column, scales []*marginal.Scale) (Columns, error) {
 	if len(scales) != len(specs) || len(specs) == 0 {
 		return nil, fmt.Errorf("the network has %d columns, and the schema %d", len(scales), len(specs))
 	}

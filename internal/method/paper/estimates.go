@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/random"
 )
@@ -35,7 +36,7 @@ type estimator struct {
 }
 
 // Fill ignores its keys, since a point estimate depends on its row alone.
-func (e *estimator) Fill(cells method.Cells, wanted []bool, _ []uint64) {
+func (e *estimator) Fill(cells encoded.Cells, wanted []bool, _ []uint64) {
 	step := method.BatchRows / len(e.sample)
 	for start := 0; start < cells.Len(); start += step {
 		part := cells.Slice(start, min(start+step, cells.Len()))
@@ -48,7 +49,7 @@ func (e *estimator) Fill(cells method.Cells, wanted []bool, _ []uint64) {
 	}
 }
 
-func (e *estimator) drawCopies(cells method.Cells, wanted []bool) method.Cells {
+func (e *estimator) drawCopies(cells encoded.Cells, wanted []bool) encoded.Cells {
 	e.copies, e.wanted, e.keys = e.copies[:0], e.wanted[:0], e.keys[:0]
 	for i := range cells.Len() {
 		key := contentKey(cells.Row(i))
@@ -58,7 +59,7 @@ func (e *estimator) drawCopies(cells method.Cells, wanted []bool) method.Cells {
 			e.keys = append(e.keys, random.Key(key, uint64(draw)))
 		}
 	}
-	drawn := method.Cells{Width: cells.Width, Values: e.copies}
+	drawn := encoded.Cells{Width: cells.Width, Values: e.copies}
 	e.draw.Fill(drawn, e.wanted, e.keys)
 	return drawn
 }
@@ -73,7 +74,7 @@ func contentKey(row []float64) (key uint64) {
 	return key
 }
 
-func (e *estimator) estimate(drawn method.Cells, row, j int) float64 {
+func (e *estimator) estimate(drawn encoded.Cells, row, j int) float64 {
 	for draw := range e.sample {
 		e.sample[draw] = drawn.Row(row*len(e.sample) + draw)[j]
 	}

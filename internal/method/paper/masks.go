@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/random"
 )
 
@@ -28,7 +28,7 @@ type Table struct {
 }
 
 // NewTable encodes the cells.
-func NewTable(columns Columns, cells method.Cells) *Table {
+func NewTable(columns Columns, cells encoded.Cells) *Table {
 	t := &Table{columns: columns, codes: make([]float32, len(cells.Values))}
 	t.hasFlags = slices.ContainsFunc(columns, func(c Column) bool { return c.GapFlag })
 	for i, x := range cells.Values {

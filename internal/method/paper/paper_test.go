@@ -5,12 +5,13 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/method/methodtest"
 	"github.com/impugen/impugen/internal/random"
 )
 
-func mustEncode(t *testing.T, specs []method.Column, cells method.Cells) Columns {
+func mustEncode(t *testing.T, specs []encoded.Column, cells encoded.Cells) Columns {
 	t.Helper()
 	columns, err := NewColumns(specs, Scales(specs, cells))
 	if err != nil {
@@ -21,7 +22,7 @@ func mustEncode(t *testing.T, specs []method.Column, cells method.Cells) Columns
 
 func TestMasksHideAUniformCountOfObservedCells(t *testing.T) {
 	const rows, whole = 6000, 0.25
-	specs, cells := make([]method.Column, 4), method.Cells{Width: 4, Values: slices.Repeat([]float64{1}, 4*rows)}
+	specs, cells := make([]encoded.Column, 4), encoded.Cells{Width: 4, Values: slices.Repeat([]float64{1}, 4*rows)}
 	for i := 1; i < rows; i++ {
 		cells.Row(i)[2] = math.NaN()
 	}
@@ -50,15 +51,15 @@ func TestMasksHideAUniformCountOfObservedCells(t *testing.T) {
 // cycle deals its values in turn, one to a row.
 type cycle []float64
 
-func (c cycle) Fill(cells method.Cells, _ []bool, _ []uint64) {
+func (c cycle) Fill(cells encoded.Cells, _ []bool, _ []uint64) {
 	for at := range cells.Values {
 		cells.Values[at] = c[at/cells.Width%len(c)]
 	}
 }
 
 func TestEstimatesSuitTheKindOfColumn(t *testing.T) {
-	specs := []method.Column{{}, {Step: 1}, {Levels: 10, Ordered: true}, {Levels: 10}}
-	columns := mustEncode(t, specs, method.Cells{Width: 4, Values: []float64{0, 0, 0, 0, 9, 9, 9, 9}})
+	specs := []encoded.Column{{}, {Step: 1}, {Levels: 10, Ordered: true}, {Levels: 10}}
+	columns := mustEncode(t, specs, encoded.Cells{Width: 4, Values: []float64{0, 0, 0, 0, 9, 9, 9, 9}})
 	draws := cycle{9, 0, 3, 9, 1, 9, 2, 0}
 	for name, c := range map[string]struct {
 		sampler method.Sampler
@@ -67,7 +68,7 @@ func TestEstimatesSuitTheKindOfColumn(t *testing.T) {
 		"median": {columns.Median(draws, len(draws)), []float64{2.5, 3, 3, 9}},
 		"mean":   {columns.Mean(draws, len(draws)), []float64{4.125, 4, 4, 9}},
 	} {
-		cells := method.NewCells(100, len(specs))
+		cells := encoded.NewCells(100, len(specs))
 		if methodtest.Fill(c.sampler, cells); !slices.Equal(cells.Values, slices.Repeat(c.want, 100)) {
 			t.Errorf("the %s is %v, want %v", name, cells.Row(99), c.want)
 		}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/nn"
 	"github.com/impugen/impugen/internal/random"
@@ -57,7 +58,7 @@ func (c Columns) Sampler(drawer Drawer, rows int) method.Sampler {
 	return &sampler{c, drawer, resized(nil, rows, len(c))}
 }
 
-func (s *sampler) Fill(cells method.Cells, wanted []bool, keys []uint64) {
+func (s *sampler) Fill(cells encoded.Cells, wanted []bool, keys []uint64) {
 	waiting := 0
 	for i, key := range keys {
 		row := &s.rows[waiting]

@@ -1,8 +1,8 @@
 package tabgenddpm
 
 import (
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/kernel"
-	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/method/paper"
 	"github.com/impugen/impugen/internal/nn"
 )
@@ -19,7 +19,7 @@ type task struct {
 	dOutputs, dDecoded kernel.Matrix
 }
 
-func newTask(n *network, cells method.Cells) *task {
+func newTask(n *network, cells encoded.Cells) *task {
 	return &task{pass: n.newPass(), table: paper.NewTable(n.columns, cells), stepOf: make([]*step, n.Batch)}
 }
 

@@ -3,6 +3,7 @@ package tabgenddpm
 import (
 	"cmp"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/method/paper"
@@ -28,7 +29,7 @@ type settings struct {
 
 // automatic chooses settings from the table's shape. A step's cost follows its
 // count of cells, so a wide table has fewer rows in a batch.
-func automatic(cells method.Cells, effort method.Effort) settings {
+func automatic(cells encoded.Cells, effort method.Effort) settings {
 	s := settings{
 		Plan:     train.Plan{Steps: 3000, Batch: min(max(4096/cells.Width, 16), 256), Rate: 0.005, Decay: 0.05, Muon: true, Slack: paper.Slack},
 		Denoiser: "transformer", Width: 64, Hidden: 128, Heads: 4, Encoders: 2, Decoders: 2,

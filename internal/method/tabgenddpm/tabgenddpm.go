@@ -7,6 +7,7 @@ package tabgenddpm
 import (
 	"context"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/marginal"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/method/paper"
@@ -39,7 +40,7 @@ type model struct {
 	network *network
 }
 
-func (m *model) build(specs []method.Column, params *nn.Params) error {
+func (m *model) build(specs []encoded.Column, params *nn.Params) error {
 	if err := m.Settings.check(); err != nil {
 		return err
 	}
@@ -53,7 +54,7 @@ func (m *model) build(specs []method.Column, params *nn.Params) error {
 	return err
 }
 
-func fit(ctx context.Context, specs []method.Column, cells method.Cells, options method.Options) (method.Model, method.Training, error) {
+func fit(ctx context.Context, specs []encoded.Column, cells encoded.Cells, options method.Options) (method.Model, method.Training, error) {
 	m := &model{config: config{Settings: automatic(cells, options.Effort), Scales: paper.Scales(specs, cells)}}
 	if err := method.Apply(options.Settings, &m.Settings); err != nil {
 		return nil, method.Training{}, err
@@ -65,7 +66,7 @@ func fit(ctx context.Context, specs []method.Column, cells method.Cells, options
 	return m, training, err
 }
 
-func load(specs []method.Column, state method.State) (method.Model, error) {
+func load(specs []encoded.Column, state method.State) (method.Model, error) {
 	m := new(model)
 	if err := paper.Restore(state, &m.config, func(params *nn.Params) error { return m.build(specs, params) }); err != nil {
 		return nil, err

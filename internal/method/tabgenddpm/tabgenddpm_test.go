@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/method/methodtest"
@@ -61,8 +62,8 @@ func TestGapFlagsAreDrawnAloneAndMayBeUnknown(t *testing.T) {
 }
 
 func TestTooManyColumnsAreRefusedByTheirLimit(t *testing.T) {
-	cells := method.Cells{Width: 1500, Values: slices.Repeat([]float64{0, 1, 1}, 1500)}
-	_, _, err := fit(t.Context(), make([]method.Column, cells.Width), cells, subject.Options(1, nil))
+	cells := encoded.Cells{Width: 1500, Values: slices.Repeat([]float64{0, 1, 1}, 1500)}
+	_, _, err := fit(t.Context(), make([]encoded.Column, cells.Width), cells, subject.Options(1, nil))
 	if err == nil || !strings.Contains(err.Error(), "at most 512 columns") || fault.Hint(err) == "" {
 		t.Errorf("got %v", err)
 	}

@@ -1,4 +1,6 @@
-package method
+// Package encoded holds a table as a model sees it: each cell a number or the index of a level.
+// Package codec makes it from text, and turns it back.
+package encoded
 
 import "math"
 
@@ -67,4 +69,10 @@ func (c Cells) Known(column int) []float64 {
 		}
 	}
 	return known
+}
+
+// Tensor is a row-major array.
+type Tensor struct {
+	Shape []int
+	Data  []float32
 }
