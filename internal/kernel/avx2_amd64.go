@@ -19,7 +19,6 @@ var avx2 = instructionSet{
 	siluBackward:      siluBackwardAVX2,
 	swiGLU:            swiGLUAVX2,
 	swiGLUBackward:    swiGLUBackwardAVX2,
-	dropout:           dropoutAVX2,
 	adamW:             adamWAVX2,
 	addColumn:         addColumnAVX2,
 	sumRows:           sumRowsAVX2,
@@ -47,7 +46,6 @@ func siluAVX2(o *operands)
 func siluBackwardAVX2(o *operands)
 func swiGLUAVX2(o *operands)
 func swiGLUBackwardAVX2(o *operands)
-func dropoutAVX2(o *operands)
 func adamWAVX2(o *operands)
 func addColumnAVX2(o *operands)
 func sumRowsAVX2(o *operands)

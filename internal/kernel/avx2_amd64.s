@@ -7,14 +7,14 @@
 TEXT ·productAVX2(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
 	MOVQ (AX), CX
-	MOVQ 160(AX), DX
-	MOVQ 208(AX), BX
+	MOVQ 144(AX), DX
+	MOVQ 192(AX), BX
 	CMPQ CX, $+6
 	JL   done1
 
 loop2:
 	MOVQ DX, SI
-	MOVQ 256(AX), DI
+	MOVQ 240(AX), DI
 	MOVQ 8(AX), R8
 	CMPQ R8, $+16
 	JL   done3
@@ -33,7 +33,7 @@ loop4:
 	VXORPS     Y10, Y10, Y10
 	VXORPS     Y11, Y11, Y11
 	MOVQ       SI, R9
-	MOVQ       152(AX), R10
+	MOVQ       136(AX), R10
 	PREFETCHT0 (R9)
 	LEAQ       (R9)(R10*4), R9
 	PREFETCHT0 (R9)
@@ -46,7 +46,7 @@ loop4:
 	LEAQ       (R9)(R10*4), R9
 	PREFETCHT0 (R9)
 	MOVQ       BX, R9
-	MOVQ       200(AX), R10
+	MOVQ       184(AX), R10
 	MOVQ       $+0, R11
 	LEAQ       (R11)(R10*4), R11
 	MOVQ       R9, R10
@@ -55,7 +55,7 @@ loop4:
 	LEAQ       (R12)(R11*2), R12
 	MOVQ       DI, R13
 	MOVQ       24(AX), R14
-	MOVQ       248(AX), R15
+	MOVQ       232(AX), R15
 	CMPQ       R14, $+4
 	JL         done5
 
@@ -189,7 +189,7 @@ done7:
 	CMPQ    R9, $+1
 	JL      done9
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Y12
 	VADDPS  Y12, Y0, Y0
 	VMOVUPS 32(R9), Y12
@@ -222,7 +222,7 @@ done7:
 
 done9:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Y0, (R9)
 	VMOVUPS Y1, 32(R9)
 	LEAQ    (R9)(R10*4), R9
@@ -259,7 +259,7 @@ loop11:
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	MOVQ   BX, R9
-	MOVQ   200(AX), R10
+	MOVQ   184(AX), R10
 	MOVQ   $+0, R11
 	LEAQ   (R11)(R10*4), R11
 	MOVQ   R9, R10
@@ -268,7 +268,7 @@ loop11:
 	LEAQ   (R12)(R11*2), R12
 	MOVQ   DI, R13
 	MOVQ   24(AX), R14
-	MOVQ   248(AX), R15
+	MOVQ   232(AX), R15
 	CMPQ   R14, $+1
 	JL     done12
 
@@ -299,7 +299,7 @@ done12:
 	CMPQ    R9, $+1
 	JL      done14
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Y6
 	VADDPS  Y6, Y0, Y0
 	LEAQ    (R9)(R10*4), R9
@@ -320,7 +320,7 @@ done12:
 
 done14:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Y0, (R9)
 	LEAQ    (R9)(R10*4), R9
 	VMOVUPS Y1, (R9)
@@ -355,7 +355,7 @@ done10:
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
 	MOVQ         BX, R8
-	MOVQ         200(AX), R9
+	MOVQ         184(AX), R9
 	MOVQ         $+0, R10
 	LEAQ         (R10)(R9*4), R10
 	MOVQ         R8, R9
@@ -363,7 +363,7 @@ done10:
 	MOVQ         R9, R11
 	LEAQ         (R11)(R10*2), R11
 	MOVQ         24(AX), R12
-	MOVQ         248(AX), R13
+	MOVQ         232(AX), R13
 	CMPQ         R12, $+1
 	JL           done16
 
@@ -394,7 +394,7 @@ done16:
 	CMPQ       DI, $+1
 	JL         done18
 	MOVQ       SI, DI
-	MOVQ       152(AX), R8
+	MOVQ       136(AX), R8
 	VMASKMOVPS (DI), Y0, Y7
 	VADDPS     Y7, Y1, Y1
 	LEAQ       (DI)(R8*4), DI
@@ -414,7 +414,7 @@ done16:
 	VADDPS     Y7, Y6, Y6
 
 done18:
-	MOVQ       152(AX), DI
+	MOVQ       136(AX), DI
 	VMASKMOVPS Y1, Y0, (SI)
 	LEAQ       (SI)(DI*4), SI
 	VMASKMOVPS Y2, Y0, (SI)
@@ -428,11 +428,11 @@ done18:
 	VMASKMOVPS Y6, Y0, (SI)
 
 done15:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (DX)(SI*8), DX
 	LEAQ (DX)(SI*8), DX
 	LEAQ (DX)(SI*8), DX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (BX)(SI*8), BX
 	LEAQ (BX)(SI*8), BX
 	LEAQ (BX)(SI*8), BX
@@ -446,7 +446,7 @@ done1:
 
 loop20:
 	MOVQ DX, SI
-	MOVQ 256(AX), DI
+	MOVQ 240(AX), DI
 	MOVQ 8(AX), R8
 	CMPQ R8, $+16
 	JL   done21
@@ -461,14 +461,14 @@ loop22:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	MOVQ   BX, R9
-	MOVQ   200(AX), R10
+	MOVQ   184(AX), R10
 	MOVQ   $+0, R11
 	LEAQ   (R11)(R10*4), R11
 	MOVQ   R9, R10
 	LEAQ   (R10)(R11*2), R10
 	MOVQ   DI, R12
 	MOVQ   24(AX), R13
-	MOVQ   248(AX), R14
+	MOVQ   232(AX), R14
 	CMPQ   R13, $+1
 	JL     done23
 
@@ -499,7 +499,7 @@ done23:
 	CMPQ    R9, $+1
 	JL      done25
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Y8
 	VADDPS  Y8, Y0, Y0
 	VMOVUPS 32(R9), Y8
@@ -522,7 +522,7 @@ done23:
 
 done25:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Y0, (R9)
 	VMOVUPS Y1, 32(R9)
 	LEAQ    (R9)(R10*4), R9
@@ -551,14 +551,14 @@ loop27:
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	MOVQ   BX, R9
-	MOVQ   200(AX), R10
+	MOVQ   184(AX), R10
 	MOVQ   $+0, R11
 	LEAQ   (R11)(R10*4), R11
 	MOVQ   R9, R10
 	LEAQ   (R10)(R11*2), R10
 	MOVQ   DI, R12
 	MOVQ   24(AX), R13
-	MOVQ   248(AX), R14
+	MOVQ   232(AX), R14
 	CMPQ   R13, $+1
 	JL     done28
 
@@ -584,7 +584,7 @@ done28:
 	CMPQ    R9, $+1
 	JL      done30
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Y4
 	VADDPS  Y4, Y0, Y0
 	LEAQ    (R9)(R10*4), R9
@@ -599,7 +599,7 @@ done28:
 
 done30:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Y0, (R9)
 	LEAQ    (R9)(R10*4), R9
 	VMOVUPS Y1, (R9)
@@ -628,13 +628,13 @@ done26:
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
 	MOVQ         BX, R8
-	MOVQ         200(AX), R9
+	MOVQ         184(AX), R9
 	MOVQ         $+0, R10
 	LEAQ         (R10)(R9*4), R10
 	MOVQ         R8, R9
 	LEAQ         (R9)(R10*2), R9
 	MOVQ         24(AX), R11
-	MOVQ         248(AX), R12
+	MOVQ         232(AX), R12
 	CMPQ         R11, $+1
 	JL           done32
 
@@ -660,7 +660,7 @@ done32:
 	CMPQ       DI, $+1
 	JL         done34
 	MOVQ       SI, DI
-	MOVQ       152(AX), R8
+	MOVQ       136(AX), R8
 	VMASKMOVPS (DI), Y0, Y5
 	VADDPS     Y5, Y1, Y1
 	LEAQ       (DI)(R8*4), DI
@@ -674,7 +674,7 @@ done32:
 	VADDPS     Y5, Y4, Y4
 
 done34:
-	MOVQ       152(AX), DI
+	MOVQ       136(AX), DI
 	VMASKMOVPS Y1, Y0, (SI)
 	LEAQ       (SI)(DI*4), SI
 	VMASKMOVPS Y2, Y0, (SI)
@@ -684,10 +684,10 @@ done34:
 	VMASKMOVPS Y4, Y0, (SI)
 
 done31:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (DX)(SI*8), DX
 	LEAQ (DX)(SI*8), DX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (BX)(SI*8), BX
 	LEAQ (BX)(SI*8), BX
 	ADDQ $-4, CX
@@ -700,7 +700,7 @@ done19:
 
 loop36:
 	MOVQ DX, SI
-	MOVQ 256(AX), DI
+	MOVQ 240(AX), DI
 	MOVQ 8(AX), R8
 	CMPQ R8, $+16
 	JL   done37
@@ -711,12 +711,12 @@ loop38:
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	MOVQ   BX, R9
-	MOVQ   200(AX), R10
+	MOVQ   184(AX), R10
 	MOVQ   $+0, R11
 	LEAQ   (R11)(R10*4), R11
 	MOVQ   DI, R10
 	MOVQ   24(AX), R12
-	MOVQ   248(AX), R13
+	MOVQ   232(AX), R13
 	CMPQ   R12, $+1
 	JL     done39
 
@@ -740,7 +740,7 @@ done39:
 	CMPQ    R9, $+1
 	JL      done41
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Y4
 	VADDPS  Y4, Y0, Y0
 	VMOVUPS 32(R9), Y4
@@ -753,7 +753,7 @@ done39:
 
 done41:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Y0, (R9)
 	VMOVUPS Y1, 32(R9)
 	LEAQ    (R9)(R10*4), R9
@@ -774,12 +774,12 @@ loop43:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	MOVQ   BX, R9
-	MOVQ   200(AX), R10
+	MOVQ   184(AX), R10
 	MOVQ   $+0, R11
 	LEAQ   (R11)(R10*4), R11
 	MOVQ   DI, R10
 	MOVQ   24(AX), R12
-	MOVQ   248(AX), R13
+	MOVQ   232(AX), R13
 	CMPQ   R12, $+1
 	JL     done44
 
@@ -800,7 +800,7 @@ done44:
 	CMPQ    R9, $+1
 	JL      done46
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Y2
 	VADDPS  Y2, Y0, Y0
 	LEAQ    (R9)(R10*4), R9
@@ -809,7 +809,7 @@ done44:
 
 done46:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Y0, (R9)
 	LEAQ    (R9)(R10*4), R9
 	VMOVUPS Y1, (R9)
@@ -832,11 +832,11 @@ done42:
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	MOVQ         BX, R8
-	MOVQ         200(AX), R9
+	MOVQ         184(AX), R9
 	MOVQ         $+0, R10
 	LEAQ         (R10)(R9*4), R10
 	MOVQ         24(AX), R9
-	MOVQ         248(AX), R11
+	MOVQ         232(AX), R11
 	CMPQ         R9, $+1
 	JL           done48
 
@@ -857,7 +857,7 @@ done48:
 	CMPQ       DI, $+1
 	JL         done50
 	MOVQ       SI, DI
-	MOVQ       152(AX), R8
+	MOVQ       136(AX), R8
 	VMASKMOVPS (DI), Y0, Y3
 	VADDPS     Y3, Y1, Y1
 	LEAQ       (DI)(R8*4), DI
@@ -865,15 +865,15 @@ done48:
 	VADDPS     Y3, Y2, Y2
 
 done50:
-	MOVQ       152(AX), DI
+	MOVQ       136(AX), DI
 	VMASKMOVPS Y1, Y0, (SI)
 	LEAQ       (SI)(DI*4), SI
 	VMASKMOVPS Y2, Y0, (SI)
 
 done47:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (DX)(SI*8), DX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (BX)(SI*8), BX
 	ADDQ $-2, CX
 	CMPQ CX, $+2
@@ -885,7 +885,7 @@ done35:
 
 loop52:
 	MOVQ DX, SI
-	MOVQ 256(AX), DI
+	MOVQ 240(AX), DI
 	MOVQ 8(AX), R8
 	CMPQ R8, $+64
 	JL   done53
@@ -907,7 +907,7 @@ loop54:
 	MOVQ   R10, R11
 	LEAQ   (R11)(R12*2), R11
 	MOVQ   24(AX), R13
-	MOVQ   248(AX), R14
+	MOVQ   232(AX), R14
 	CMPQ   R13, $+1
 	JL     done55
 
@@ -941,7 +941,7 @@ done55:
 	CMPQ    R9, $+1
 	JL      done57
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Y8
 	VADDPS  Y8, Y0, Y0
 	VMOVUPS 32(R9), Y8
@@ -961,7 +961,7 @@ done55:
 
 done57:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Y0, (R9)
 	VMOVUPS Y1, 32(R9)
 	VMOVUPS Y2, 64(R9)
@@ -988,7 +988,7 @@ loop59:
 	MOVQ   BX, R9
 	MOVQ   DI, R10
 	MOVQ   24(AX), R11
-	MOVQ   248(AX), R12
+	MOVQ   232(AX), R12
 	CMPQ   R11, $+1
 	JL     done60
 
@@ -1009,7 +1009,7 @@ done60:
 	CMPQ    R9, $+1
 	JL      done62
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Y2
 	VADDPS  Y2, Y0, Y0
 	VMOVUPS 32(R9), Y2
@@ -1017,7 +1017,7 @@ done60:
 
 done62:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Y0, (R9)
 	VMOVUPS Y1, 32(R9)
 	ADDQ    $+64, SI
@@ -1036,7 +1036,7 @@ loop64:
 	MOVQ   BX, R9
 	MOVQ   DI, R10
 	MOVQ   24(AX), R11
-	MOVQ   248(AX), R12
+	MOVQ   232(AX), R12
 	CMPQ   R11, $+1
 	JL     done65
 
@@ -1055,13 +1055,13 @@ done65:
 	CMPQ    R9, $+1
 	JL      done67
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Y1
 	VADDPS  Y1, Y0, Y0
 
 done67:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Y0, (R9)
 	ADDQ    $+32, SI
 	ADDQ    $+32, DI
@@ -1082,7 +1082,7 @@ done63:
 	VXORPS       Y1, Y1, Y1
 	MOVQ         BX, R8
 	MOVQ         24(AX), R9
-	MOVQ         248(AX), R10
+	MOVQ         232(AX), R10
 	CMPQ         R9, $+1
 	JL           done69
 
@@ -1101,18 +1101,18 @@ done69:
 	CMPQ       DI, $+1
 	JL         done71
 	MOVQ       SI, DI
-	MOVQ       152(AX), R8
+	MOVQ       136(AX), R8
 	VMASKMOVPS (DI), Y0, Y2
 	VADDPS     Y2, Y1, Y1
 
 done71:
-	MOVQ       152(AX), DI
+	MOVQ       136(AX), DI
 	VMASKMOVPS Y1, Y0, (SI)
 
 done68:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (DX)(SI*4), DX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (BX)(SI*4), BX
 	ADDQ $-1, CX
 	CMPQ CX, $+1
@@ -1126,14 +1126,14 @@ done51:
 // Requires: AVX, MMX+
 TEXT ·transposeAVX2(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
 	MOVQ (AX), BX
 	CMPQ BX, $+8
 	JL   done1
 
 loop2:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	MOVQ $+0, DI
 	LEAQ (DI)(SI*4), DI
 	MOVQ CX, SI
@@ -1156,7 +1156,7 @@ loop4:
 
 done3:
 	MOVQ DX, R9
-	MOVQ 200(AX), R10
+	MOVQ 184(AX), R10
 	MOVQ 8(AX), R11
 	CMPQ R11, $+4
 	JL   done5
@@ -1216,13 +1216,13 @@ TEXT ·gatherAVX2(SB), NOSPLIT, $0-8
 	JL   done1
 
 loop2:
-	MOVQ 48(AX), BX
-	MOVQ 200(AX), SI
+	MOVQ 40(AX), BX
+	MOVQ 184(AX), SI
 	MOVQ $+0, DI
 	LEAQ (DI)(SI*4), DI
-	MOVQ 208(AX), SI
+	MOVQ 192(AX), SI
 	LEAQ (SI)(DX*1), SI
-	MOVQ 160(AX), R8
+	MOVQ 144(AX), R8
 	MOVQ (AX), R9
 	CMPQ R9, $+1
 	JL   done3
@@ -1298,7 +1298,7 @@ done6:
 	VMOVUPS Y6, 192(R8)(DX*1)
 	VMOVUPS Y7, 224(R8)(DX*1)
 	ADDQ    $+24, BX
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	LEAQ    (R8)(R10*4), R8
 	ADDQ    $-1, R9
 	CMPQ    R9, $+1
@@ -1315,13 +1315,13 @@ done1:
 	JL   done8
 
 loop9:
-	MOVQ 48(AX), BX
-	MOVQ 200(AX), SI
+	MOVQ 40(AX), BX
+	MOVQ 184(AX), SI
 	MOVQ $+0, DI
 	LEAQ (DI)(SI*4), DI
-	MOVQ 208(AX), SI
+	MOVQ 192(AX), SI
 	LEAQ (SI)(DX*1), SI
-	MOVQ 160(AX), R8
+	MOVQ 144(AX), R8
 	MOVQ (AX), R9
 	CMPQ R9, $+1
 	JL   done10
@@ -1373,7 +1373,7 @@ done13:
 	VMOVUPS Y2, 64(R8)(DX*1)
 	VMOVUPS Y3, 96(R8)(DX*1)
 	ADDQ    $+24, BX
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	LEAQ    (R8)(R10*4), R8
 	ADDQ    $-1, R9
 	CMPQ    R9, $+1
@@ -1390,13 +1390,13 @@ done8:
 	JL   done15
 
 loop16:
-	MOVQ 48(AX), BX
-	MOVQ 200(AX), SI
+	MOVQ 40(AX), BX
+	MOVQ 184(AX), SI
 	MOVQ $+0, DI
 	LEAQ (DI)(SI*4), DI
-	MOVQ 208(AX), SI
+	MOVQ 192(AX), SI
 	LEAQ (SI)(DX*1), SI
-	MOVQ 160(AX), R8
+	MOVQ 144(AX), R8
 	MOVQ (AX), R9
 	CMPQ R9, $+1
 	JL   done17
@@ -1430,7 +1430,7 @@ loop21:
 done20:
 	VMOVUPS Y0, (R8)(DX*1)
 	ADDQ    $+24, BX
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	LEAQ    (R8)(R10*4), R8
 	ADDQ    $-1, R9
 	CMPQ    R9, $+1
@@ -1452,13 +1452,13 @@ done15:
 	VCVTDQ2PS    Y1, Y1
 	VCVTDQ2PS    Y0, Y0
 	VCMPPS       $0x11, Y0, Y1, Y0
-	MOVQ         48(AX), CX
-	MOVQ         200(AX), BX
+	MOVQ         40(AX), CX
+	MOVQ         184(AX), BX
 	MOVQ         $+0, SI
 	LEAQ         (SI)(BX*4), SI
-	MOVQ         208(AX), BX
+	MOVQ         192(AX), BX
 	LEAQ         (BX)(DX*1), BX
-	MOVQ         160(AX), DI
+	MOVQ         144(AX), DI
 	MOVQ         (AX), R8
 	CMPQ         R8, $+1
 	JL           done23
@@ -1492,7 +1492,7 @@ loop27:
 done26:
 	VMASKMOVPS Y1, Y0, (DI)(DX*1)
 	ADDQ       $+24, CX
-	MOVQ       152(AX), R9
+	MOVQ       136(AX), R9
 	LEAQ       (DI)(R9*4), DI
 	ADDQ       $-1, R8
 	CMPQ       R8, $+1
@@ -1513,13 +1513,13 @@ TEXT ·scatterAVX2(SB), NOSPLIT, $0-8
 	JL   done1
 
 loop2:
-	MOVQ 48(AX), BX
-	MOVQ 200(AX), SI
+	MOVQ 40(AX), BX
+	MOVQ 184(AX), SI
 	MOVQ $+0, DI
 	LEAQ (DI)(SI*4), DI
-	MOVQ 208(AX), SI
+	MOVQ 192(AX), SI
 	LEAQ (SI)(DX*1), SI
-	MOVQ 160(AX), R8
+	MOVQ 144(AX), R8
 	MOVQ (AX), R9
 	CMPQ R9, $+1
 	JL   done3
@@ -1574,7 +1574,7 @@ loop6:
 
 done5:
 	ADDQ $+24, BX
-	MOVQ 152(AX), R10
+	MOVQ 136(AX), R10
 	LEAQ (R8)(R10*4), R8
 	ADDQ $-1, R9
 	CMPQ R9, $+1
@@ -1591,13 +1591,13 @@ done1:
 	JL   done7
 
 loop8:
-	MOVQ 48(AX), BX
-	MOVQ 200(AX), SI
+	MOVQ 40(AX), BX
+	MOVQ 184(AX), SI
 	MOVQ $+0, DI
 	LEAQ (DI)(SI*4), DI
-	MOVQ 208(AX), SI
+	MOVQ 192(AX), SI
 	LEAQ (SI)(DX*1), SI
-	MOVQ 160(AX), R8
+	MOVQ 144(AX), R8
 	MOVQ (AX), R9
 	CMPQ R9, $+1
 	JL   done9
@@ -1636,7 +1636,7 @@ loop12:
 
 done11:
 	ADDQ $+24, BX
-	MOVQ 152(AX), R10
+	MOVQ 136(AX), R10
 	LEAQ (R8)(R10*4), R8
 	ADDQ $-1, R9
 	CMPQ R9, $+1
@@ -1653,13 +1653,13 @@ done7:
 	JL   done13
 
 loop14:
-	MOVQ 48(AX), BX
-	MOVQ 200(AX), SI
+	MOVQ 40(AX), BX
+	MOVQ 184(AX), SI
 	MOVQ $+0, DI
 	LEAQ (DI)(SI*4), DI
-	MOVQ 208(AX), SI
+	MOVQ 192(AX), SI
 	LEAQ (SI)(DX*1), SI
-	MOVQ 160(AX), R8
+	MOVQ 144(AX), R8
 	MOVQ (AX), R9
 	CMPQ R9, $+1
 	JL   done15
@@ -1686,7 +1686,7 @@ loop18:
 
 done17:
 	ADDQ $+24, BX
-	MOVQ 152(AX), R10
+	MOVQ 136(AX), R10
 	LEAQ (R8)(R10*4), R8
 	ADDQ $-1, R9
 	CMPQ R9, $+1
@@ -1708,13 +1708,13 @@ done13:
 	VCVTDQ2PS    Y1, Y1
 	VCVTDQ2PS    Y0, Y0
 	VCMPPS       $0x11, Y0, Y1, Y0
-	MOVQ         48(AX), CX
-	MOVQ         200(AX), BX
+	MOVQ         40(AX), CX
+	MOVQ         184(AX), BX
 	MOVQ         $+0, SI
 	LEAQ         (SI)(BX*4), SI
-	MOVQ         208(AX), BX
+	MOVQ         192(AX), BX
 	LEAQ         (BX)(DX*1), BX
-	MOVQ         160(AX), DI
+	MOVQ         144(AX), DI
 	MOVQ         (AX), R8
 	CMPQ         R8, $+1
 	JL           done20
@@ -1741,7 +1741,7 @@ loop23:
 
 done22:
 	ADDQ $+24, CX
-	MOVQ 152(AX), R9
+	MOVQ 136(AX), R9
 	LEAQ (DI)(R9*4), DI
 	ADDQ $-1, R8
 	CMPQ R8, $+1
@@ -1756,8 +1756,8 @@ done19:
 // Requires: AVX
 TEXT ·duplicateAVX2(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
 	MOVQ (AX), BX
 	CMPQ BX, $+1
 	JL   done1
@@ -1804,9 +1804,9 @@ done5:
 	VMASKMOVPS   Y1, Y0, (CX)(DI*1)
 
 done7:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (CX)(SI*4), CX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (DX)(SI*4), DX
 	ADDQ $-1, BX
 	CMPQ BX, $+1
@@ -1820,11 +1820,11 @@ done1:
 // Requires: AVX, FMA3
 TEXT ·combineAVX2(SB), NOSPLIT, $0-8
 	MOVQ         o+0(FP), AX
-	VBROADCASTSS 88(AX), Y0
-	VBROADCASTSS 92(AX), Y1
-	MOVQ         160(AX), CX
-	MOVQ         208(AX), DX
-	MOVQ         256(AX), BX
+	VBROADCASTSS 68(AX), Y0
+	VBROADCASTSS 72(AX), Y1
+	MOVQ         144(AX), CX
+	MOVQ         192(AX), DX
+	MOVQ         240(AX), BX
 	MOVQ         (AX), SI
 	CMPQ         SI, $+1
 	JL           done1
@@ -1863,11 +1863,11 @@ done3:
 	VMASKMOVPS   Y3, Y2, (CX)(R8*1)
 
 done5:
-	MOVQ 152(AX), DI
+	MOVQ 136(AX), DI
 	LEAQ (CX)(DI*4), CX
-	MOVQ 200(AX), DI
+	MOVQ 184(AX), DI
 	LEAQ (DX)(DI*4), DX
-	MOVQ 248(AX), DI
+	MOVQ 232(AX), DI
 	LEAQ (BX)(DI*4), BX
 	ADDQ $-1, SI
 	CMPQ SI, $+1
@@ -1881,9 +1881,9 @@ done1:
 // Requires: AVX
 TEXT ·multiplyAVX2(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
-	MOVQ 256(AX), BX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
+	MOVQ 240(AX), BX
 	MOVQ (AX), SI
 	CMPQ SI, $+1
 	JL   done1
@@ -1934,11 +1934,11 @@ done7:
 	VMASKMOVPS Y1, Y0, (CX)(R8*1)
 
 done6:
-	MOVQ 152(AX), DI
+	MOVQ 136(AX), DI
 	LEAQ (CX)(DI*4), CX
-	MOVQ 200(AX), DI
+	MOVQ 184(AX), DI
 	LEAQ (DX)(DI*4), DX
-	MOVQ 248(AX), DI
+	MOVQ 232(AX), DI
 	LEAQ (BX)(DI*4), BX
 	ADDQ $-1, SI
 	CMPQ SI, $+1
@@ -1952,10 +1952,10 @@ done1:
 // Requires: AVX
 TEXT ·clampAVX2(SB), NOSPLIT, $0-8
 	MOVQ         o+0(FP), AX
-	VBROADCASTSS 88(AX), Y0
-	VBROADCASTSS 92(AX), Y1
-	MOVQ         160(AX), CX
-	MOVQ         208(AX), DX
+	VBROADCASTSS 68(AX), Y0
+	VBROADCASTSS 72(AX), Y1
+	MOVQ         144(AX), CX
+	MOVQ         192(AX), DX
 	MOVQ         (AX), BX
 	CMPQ         BX, $+1
 	JL           done1
@@ -1992,9 +1992,9 @@ done3:
 	VMASKMOVPS   Y3, Y2, (CX)(DI*1)
 
 done5:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (CX)(SI*4), CX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (DX)(SI*4), DX
 	ADDQ $-1, BX
 	CMPQ BX, $+1
@@ -2008,8 +2008,8 @@ done1:
 // Requires: AVX, AVX2, FMA3
 TEXT ·expAVX2(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
 	MOVQ (AX), BX
 	CMPQ BX, $+1
 	JL   done1
@@ -2106,9 +2106,9 @@ done3:
 	VMASKMOVPS   Y1, Y0, (CX)(DI*1)
 
 done5:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (CX)(SI*4), CX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (DX)(SI*4), DX
 	ADDQ $-1, BX
 	CMPQ BX, $+1
@@ -2122,8 +2122,8 @@ done1:
 // Requires: AVX, AVX2, FMA3
 TEXT ·logAVX2(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
 	MOVQ (AX), BX
 	CMPQ BX, $+1
 	JL   done1
@@ -2238,9 +2238,9 @@ done3:
 	VMASKMOVPS   Y1, Y0, (CX)(DI*1)
 
 done5:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (CX)(SI*4), CX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (DX)(SI*4), DX
 	ADDQ $-1, BX
 	CMPQ BX, $+1
@@ -2254,8 +2254,8 @@ done1:
 // Requires: AVX, AVX2, FMA3
 TEXT ·siluAVX2(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
 	MOVQ (AX), BX
 	CMPQ BX, $+1
 	JL   done1
@@ -2358,9 +2358,9 @@ done3:
 	VMASKMOVPS   Y1, Y0, (CX)(DI*1)
 
 done5:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (CX)(SI*4), CX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (DX)(SI*4), DX
 	ADDQ $-1, BX
 	CMPQ BX, $+1
@@ -2374,9 +2374,9 @@ done1:
 // Requires: AVX, AVX2, FMA3
 TEXT ·siluBackwardAVX2(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
-	MOVQ 256(AX), BX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
+	MOVQ 240(AX), BX
 	MOVQ (AX), SI
 	CMPQ SI, $+1
 	JL   done1
@@ -2491,11 +2491,11 @@ done3:
 	VMASKMOVPS   Y1, Y0, (CX)(R8*1)
 
 done5:
-	MOVQ 152(AX), DI
+	MOVQ 136(AX), DI
 	LEAQ (CX)(DI*4), CX
-	MOVQ 200(AX), DI
+	MOVQ 184(AX), DI
 	LEAQ (DX)(DI*4), DX
-	MOVQ 248(AX), DI
+	MOVQ 232(AX), DI
 	LEAQ (BX)(DI*4), BX
 	ADDQ $-1, SI
 	CMPQ SI, $+1
@@ -2509,9 +2509,9 @@ done1:
 // Requires: AVX, AVX2, FMA3
 TEXT ·swiGLUAVX2(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
-	MOVQ 256(AX), BX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
+	MOVQ 240(AX), BX
 	MOVQ (AX), SI
 	CMPQ SI, $+1
 	JL   done1
@@ -2618,11 +2618,11 @@ done3:
 	VMASKMOVPS   Y1, Y0, (CX)(R8*1)
 
 done5:
-	MOVQ 152(AX), DI
+	MOVQ 136(AX), DI
 	LEAQ (CX)(DI*4), CX
-	MOVQ 200(AX), DI
+	MOVQ 184(AX), DI
 	LEAQ (DX)(DI*4), DX
-	MOVQ 248(AX), DI
+	MOVQ 232(AX), DI
 	LEAQ (BX)(DI*4), BX
 	ADDQ $-1, SI
 	CMPQ SI, $+1
@@ -2636,11 +2636,11 @@ done1:
 // Requires: AVX, AVX2, FMA3
 TEXT ·swiGLUBackwardAVX2(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
-	MOVQ 256(AX), BX
-	MOVQ 304(AX), SI
-	MOVQ 352(AX), DI
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
+	MOVQ 240(AX), BX
+	MOVQ 288(AX), SI
+	MOVQ 336(AX), DI
 	MOVQ (AX), R8
 	CMPQ R8, $+1
 	JL   done1
@@ -2765,15 +2765,15 @@ done3:
 	VMASKMOVPS   Y1, Y0, (DX)(R10*1)
 
 done5:
-	MOVQ 152(AX), R9
+	MOVQ 136(AX), R9
 	LEAQ (CX)(R9*4), CX
-	MOVQ 200(AX), R9
+	MOVQ 184(AX), R9
 	LEAQ (DX)(R9*4), DX
-	MOVQ 248(AX), R9
+	MOVQ 232(AX), R9
 	LEAQ (BX)(R9*4), BX
-	MOVQ 296(AX), R9
+	MOVQ 280(AX), R9
 	LEAQ (SI)(R9*4), SI
-	MOVQ 344(AX), R9
+	MOVQ 328(AX), R9
 	LEAQ (DI)(R9*4), DI
 	ADDQ $-1, R8
 	CMPQ R8, $+1
@@ -2783,128 +2783,22 @@ done1:
 	VZEROUPPER
 	RET
 
-// func dropoutAVX2(o *operands)
-// Requires: AVX, AVX2
-TEXT ·dropoutAVX2(SB), NOSPLIT, $0-8
-	MOVQ         o+0(FP), AX
-	VBROADCASTSS 88(AX), Y0
-	VBROADCASTSS 92(AX), Y1
-	VBROADCASTSS 40(AX), Y2
-	VBROADCASTSS 72(AX), Y3
-	VPADDD       Y3, Y2, Y2
-	MOVQ         160(AX), CX
-	MOVQ         (AX), DX
-	CMPQ         DX, $+1
-	JL           done1
-
-loop2:
-	VPSRLD       $0x10, Y2, Y3
-	VXORPS       Y3, Y2, Y3
-	VBROADCASTSS constants<>+144(SB), Y4
-	VPMULLD      Y4, Y3, Y3
-	VPSRLD       $0x0d, Y3, Y4
-	VXORPS       Y4, Y3, Y3
-	VBROADCASTSS constants<>+148(SB), Y4
-	VPMULLD      Y4, Y3, Y3
-	VPSRLD       $0x10, Y3, Y4
-	VXORPS       Y4, Y3, Y3
-	VBROADCASTSS 76(AX), Y4
-	VXORPS       Y4, Y3, Y3
-	VMOVUPS      constants<>+0(SB), Y4
-	VBROADCASTSS constants<>+152(SB), Y5
-	VPMULLD      Y5, Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	MOVQ         8(AX), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+8
-	JL           done3
-
-loop4:
-	VPSRLD       $0x10, Y3, Y4
-	VXORPS       Y4, Y3, Y4
-	VBROADCASTSS constants<>+144(SB), Y5
-	VPMULLD      Y5, Y4, Y4
-	VPSRLD       $0x0d, Y4, Y5
-	VXORPS       Y5, Y4, Y4
-	VBROADCASTSS constants<>+148(SB), Y5
-	VPMULLD      Y5, Y4, Y4
-	VPSRLD       $0x10, Y4, Y5
-	VXORPS       Y5, Y4, Y4
-	VPSRLD       $0x08, Y4, Y4
-	VCVTDQ2PS    Y4, Y4
-	VCMPPS       $0x11, Y0, Y4, Y4
-	VXORPS       Y5, Y5, Y5
-	VMOVUPS      (CX)(SI*1), Y6
-	VMULPS       Y1, Y6, Y6
-	VBLENDVPS    Y4, Y5, Y6, Y4
-	VMOVUPS      Y4, (CX)(SI*1)
-	VBROADCASTSS constants<>+156(SB), Y4
-	VPADDD       Y4, Y3, Y3
-	ADDQ         $+32, SI
-	ADDQ         $-8, BX
-	CMPQ         BX, $+8
-	JGE          loop4
-
-done3:
-	CMPQ         BX, $+1
-	JL           done5
-	VBROADCASTSS 8(AX), Y4
-	VBROADCASTSS constants<>+28(SB), Y5
-	VANDPS       Y5, Y4, Y4
-	VMOVUPS      constants<>+0(SB), Y5
-	VCVTDQ2PS    Y5, Y5
-	VCVTDQ2PS    Y4, Y4
-	VCMPPS       $0x11, Y4, Y5, Y4
-	VPSRLD       $0x10, Y3, Y5
-	VXORPS       Y5, Y3, Y5
-	VBROADCASTSS constants<>+144(SB), Y6
-	VPMULLD      Y6, Y5, Y5
-	VPSRLD       $0x0d, Y5, Y6
-	VXORPS       Y6, Y5, Y5
-	VBROADCASTSS constants<>+148(SB), Y6
-	VPMULLD      Y6, Y5, Y5
-	VPSRLD       $0x10, Y5, Y6
-	VXORPS       Y6, Y5, Y5
-	VPSRLD       $0x08, Y5, Y5
-	VCVTDQ2PS    Y5, Y5
-	VCMPPS       $0x11, Y0, Y5, Y5
-	VXORPS       Y6, Y6, Y6
-	VMASKMOVPS   (CX)(SI*1), Y4, Y7
-	VMULPS       Y1, Y7, Y7
-	VBLENDVPS    Y5, Y6, Y7, Y5
-	VMASKMOVPS   Y5, Y4, (CX)(SI*1)
-	VBROADCASTSS constants<>+156(SB), Y4
-	VPADDD       Y4, Y3, Y3
-
-done5:
-	VBROADCASTSS constants<>+4(SB), Y3
-	VPADDD       Y3, Y2, Y2
-	MOVQ         152(AX), BX
-	LEAQ         (CX)(BX*4), CX
-	ADDQ         $-1, DX
-	CMPQ         DX, $+1
-	JGE          loop2
-
-done1:
-	VZEROUPPER
-	RET
-
 // func adamWAVX2(o *operands)
 // Requires: AVX, FMA3
 TEXT ·adamWAVX2(SB), NOSPLIT, $0-8
 	MOVQ         o+0(FP), AX
-	VBROADCASTSS 88(AX), Y0
-	VBROADCASTSS 92(AX), Y1
-	VBROADCASTSS 96(AX), Y2
-	VBROADCASTSS 100(AX), Y3
-	VBROADCASTSS 104(AX), Y4
-	VBROADCASTSS 108(AX), Y5
-	VBROADCASTSS 112(AX), Y6
-	VBROADCASTSS 116(AX), Y7
-	MOVQ         160(AX), CX
-	MOVQ         208(AX), DX
-	MOVQ         256(AX), BX
-	MOVQ         304(AX), SI
+	VBROADCASTSS 68(AX), Y0
+	VBROADCASTSS 72(AX), Y1
+	VBROADCASTSS 76(AX), Y2
+	VBROADCASTSS 80(AX), Y3
+	VBROADCASTSS 84(AX), Y4
+	VBROADCASTSS 88(AX), Y5
+	VBROADCASTSS 92(AX), Y6
+	VBROADCASTSS 96(AX), Y7
+	MOVQ         144(AX), CX
+	MOVQ         192(AX), DX
+	MOVQ         240(AX), BX
+	MOVQ         288(AX), SI
 	MOVQ         (AX), DI
 	CMPQ         DI, $+1
 	JL           done1
@@ -2923,7 +2817,7 @@ loop4:
 	VFMADD231PS  Y8, Y2, Y9
 	VBROADCASTSS constants<>+128(SB), Y10
 	VANDPS       Y10, Y9, Y10
-	VBROADCASTSS constants<>+160(SB), Y11
+	VBROADCASTSS constants<>+144(SB), Y11
 	VCMPPS       $0x11, Y11, Y10, Y10
 	VXORPS       Y11, Y11, Y11
 	VBLENDVPS    Y10, Y11, Y9, Y9
@@ -2932,7 +2826,7 @@ loop4:
 	VMULPS       Y10, Y3, Y10
 	VMULPS       Y8, Y4, Y11
 	VFMADD231PS  Y8, Y11, Y10
-	VBROADCASTSS constants<>+160(SB), Y8
+	VBROADCASTSS constants<>+144(SB), Y8
 	VCMPPS       $0x11, Y8, Y10, Y8
 	VXORPS       Y11, Y11, Y11
 	VBLENDVPS    Y8, Y11, Y10, Y8
@@ -2967,7 +2861,7 @@ done3:
 	VFMADD231PS  Y9, Y2, Y10
 	VBROADCASTSS constants<>+128(SB), Y11
 	VANDPS       Y11, Y10, Y11
-	VBROADCASTSS constants<>+160(SB), Y12
+	VBROADCASTSS constants<>+144(SB), Y12
 	VCMPPS       $0x11, Y12, Y11, Y11
 	VXORPS       Y12, Y12, Y12
 	VBLENDVPS    Y11, Y12, Y10, Y10
@@ -2976,7 +2870,7 @@ done3:
 	VMULPS       Y11, Y3, Y11
 	VMULPS       Y9, Y4, Y12
 	VFMADD231PS  Y9, Y12, Y11
-	VBROADCASTSS constants<>+160(SB), Y9
+	VBROADCASTSS constants<>+144(SB), Y9
 	VCMPPS       $0x11, Y9, Y11, Y9
 	VXORPS       Y12, Y12, Y12
 	VBLENDVPS    Y9, Y12, Y11, Y9
@@ -2991,13 +2885,13 @@ done3:
 	VMASKMOVPS   Y9, Y8, (CX)(R9*1)
 
 done5:
-	MOVQ 152(AX), R8
+	MOVQ 136(AX), R8
 	LEAQ (CX)(R8*4), CX
-	MOVQ 200(AX), R8
+	MOVQ 184(AX), R8
 	LEAQ (DX)(R8*4), DX
-	MOVQ 248(AX), R8
+	MOVQ 232(AX), R8
 	LEAQ (BX)(R8*4), BX
-	MOVQ 296(AX), R8
+	MOVQ 280(AX), R8
 	LEAQ (SI)(R8*4), SI
 	ADDQ $-1, DI
 	CMPQ DI, $+1
@@ -3011,8 +2905,8 @@ done1:
 // Requires: AVX
 TEXT ·addColumnAVX2(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
 	MOVQ (AX), BX
 	CMPQ BX, $+1
 	JL   done1
@@ -3048,9 +2942,9 @@ done3:
 	VMASKMOVPS   Y0, Y1, (CX)(DI*1)
 
 done5:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (CX)(SI*4), CX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (DX)(SI*4), DX
 	ADDQ $-1, BX
 	CMPQ BX, $+1
@@ -3074,7 +2968,7 @@ loop2:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   160(AX), BX
+	MOVQ   144(AX), BX
 	MOVQ   (AX), SI
 	CMPQ   SI, $+1
 	JL     done3
@@ -3088,14 +2982,14 @@ loop4:
 	VADDPS  Y4, Y2, Y2
 	VMOVUPS 96(BX)(DX*1), Y4
 	VADDPS  Y4, Y3, Y3
-	MOVQ    152(AX), DI
+	MOVQ    136(AX), DI
 	LEAQ    (BX)(DI*4), BX
 	ADDQ    $-1, SI
 	CMPQ    SI, $+1
 	JGE     loop4
 
 done3:
-	MOVQ    208(AX), BX
+	MOVQ    192(AX), BX
 	VMOVUPS Y0, (BX)(DX*1)
 	VMOVUPS Y1, 32(BX)(DX*1)
 	VMOVUPS Y2, 64(BX)(DX*1)
@@ -3111,7 +3005,7 @@ done1:
 
 loop6:
 	VXORPS Y0, Y0, Y0
-	MOVQ   160(AX), BX
+	MOVQ   144(AX), BX
 	MOVQ   (AX), SI
 	CMPQ   SI, $+1
 	JL     done7
@@ -3119,14 +3013,14 @@ loop6:
 loop8:
 	VMOVUPS (BX)(DX*1), Y1
 	VADDPS  Y1, Y0, Y0
-	MOVQ    152(AX), DI
+	MOVQ    136(AX), DI
 	LEAQ    (BX)(DI*4), BX
 	ADDQ    $-1, SI
 	CMPQ    SI, $+1
 	JGE     loop8
 
 done7:
-	MOVQ    208(AX), BX
+	MOVQ    192(AX), BX
 	VMOVUPS Y0, (BX)(DX*1)
 	ADDQ    $+32, DX
 	ADDQ    $-8, CX
@@ -3144,7 +3038,7 @@ done5:
 	VCVTDQ2PS    Y0, Y0
 	VCMPPS       $0x11, Y0, Y1, Y0
 	VXORPS       Y1, Y1, Y1
-	MOVQ         160(AX), CX
+	MOVQ         144(AX), CX
 	MOVQ         (AX), BX
 	CMPQ         BX, $+1
 	JL           done10
@@ -3152,14 +3046,14 @@ done5:
 loop11:
 	VMASKMOVPS (CX)(DX*1), Y0, Y2
 	VADDPS     Y2, Y1, Y1
-	MOVQ       152(AX), SI
+	MOVQ       136(AX), SI
 	LEAQ       (CX)(SI*4), CX
 	ADDQ       $-1, BX
 	CMPQ       BX, $+1
 	JGE        loop11
 
 done10:
-	MOVQ       208(AX), AX
+	MOVQ       192(AX), AX
 	VMASKMOVPS Y1, Y0, (AX)(DX*1)
 
 done9:
@@ -3170,8 +3064,8 @@ done9:
 // Requires: AVX, AVX2
 TEXT ·sumColumnsAVX2(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
 	MOVQ (AX), BX
 	CMPQ BX, $+1
 	JL   done1
@@ -3212,9 +3106,9 @@ done5:
 	VPERMILPS $0xb1, Y0, Y1
 	VADDPS    Y1, Y0, Y0
 	VMOVSS    X0, (DX)
-	MOVQ      152(AX), SI
+	MOVQ      136(AX), SI
 	LEAQ      (CX)(SI*4), CX
-	MOVQ      200(AX), SI
+	MOVQ      184(AX), SI
 	LEAQ      (DX)(SI*4), DX
 	ADDQ      $-1, BX
 	CMPQ      BX, $+1
@@ -3228,8 +3122,8 @@ done1:
 // Requires: AVX, AVX2
 TEXT ·sumSquaresAVX2(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
 	MOVQ (AX), BX
 	CMPQ BX, $+1
 	JL   done1
@@ -3272,9 +3166,9 @@ done5:
 	VPERMILPS $0xb1, Y0, Y1
 	VADDPS    Y1, Y0, Y0
 	VMOVSS    X0, (DX)
-	MOVQ      152(AX), SI
+	MOVQ      136(AX), SI
 	LEAQ      (CX)(SI*4), CX
-	MOVQ      200(AX), SI
+	MOVQ      184(AX), SI
 	LEAQ      (DX)(SI*4), DX
 	ADDQ      $-1, BX
 	CMPQ      BX, $+1
@@ -3288,10 +3182,10 @@ done1:
 // Requires: AVX, AVX2
 TEXT ·layerNormAVX2(SB), NOSPLIT, $0-8
 	MOVQ         o+0(FP), AX
-	VBROADCASTSS 88(AX), Y0
-	MOVQ         160(AX), CX
-	MOVQ         208(AX), DX
-	MOVQ         256(AX), BX
+	VBROADCASTSS 68(AX), Y0
+	MOVQ         144(AX), CX
+	MOVQ         192(AX), DX
+	MOVQ         240(AX), BX
 	MOVQ         (AX), SI
 	CMPQ         SI, $+1
 	JL           done1
@@ -3373,7 +3267,7 @@ done8:
 	VPERMILPS    $0xb1, Y2, Y3
 	VADDPS       Y3, Y2, Y2
 	VDIVPS       Y0, Y2, Y2
-	VBROADCASTSS constants<>+164(SB), Y3
+	VBROADCASTSS constants<>+148(SB), Y3
 	VADDPS       Y3, Y2, Y2
 	VSQRTPS      Y2, Y2
 	VBROADCASTSS constants<>+76(SB), Y3
@@ -3410,11 +3304,11 @@ done9:
 
 done11:
 	VMOVSS X2, (BX)
-	MOVQ   152(AX), DI
+	MOVQ   136(AX), DI
 	LEAQ   (CX)(DI*4), CX
-	MOVQ   200(AX), DI
+	MOVQ   184(AX), DI
 	LEAQ   (DX)(DI*4), DX
-	MOVQ   248(AX), DI
+	MOVQ   232(AX), DI
 	LEAQ   (BX)(DI*4), BX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
@@ -3428,11 +3322,11 @@ done1:
 // Requires: AVX, AVX2, FMA3
 TEXT ·layerNormBackwardAVX2(SB), NOSPLIT, $0-8
 	MOVQ         o+0(FP), AX
-	VBROADCASTSS 88(AX), Y0
-	MOVQ         160(AX), CX
-	MOVQ         208(AX), DX
-	MOVQ         256(AX), BX
-	MOVQ         304(AX), SI
+	VBROADCASTSS 68(AX), Y0
+	MOVQ         144(AX), CX
+	MOVQ         192(AX), DX
+	MOVQ         240(AX), BX
+	MOVQ         288(AX), SI
 	MOVQ         (AX), DI
 	CMPQ         DI, $+1
 	JL           done1
@@ -3537,13 +3431,13 @@ done10:
 	VMASKMOVPS Y1, Y4, (CX)(R9*1)
 
 done9:
-	MOVQ 152(AX), R8
+	MOVQ 136(AX), R8
 	LEAQ (CX)(R8*4), CX
-	MOVQ 200(AX), R8
+	MOVQ 184(AX), R8
 	LEAQ (DX)(R8*4), DX
-	MOVQ 248(AX), R8
+	MOVQ 232(AX), R8
 	LEAQ (BX)(R8*4), BX
-	MOVQ 296(AX), R8
+	MOVQ 280(AX), R8
 	LEAQ (SI)(R8*4), SI
 	ADDQ $-1, DI
 	CMPQ DI, $+1
@@ -3563,8 +3457,8 @@ TEXT ·softmaxColumnsAVX2(SB), NOSPLIT, $0-8
 	JL   done1
 
 loop2:
-	VBROADCASTSS constants<>+168(SB), Y0
-	MOVQ         160(AX), BX
+	VBROADCASTSS constants<>+152(SB), Y0
+	MOVQ         144(AX), BX
 	MOVQ         (AX), SI
 	CMPQ         SI, $+1
 	JL           done3
@@ -3572,7 +3466,7 @@ loop2:
 loop4:
 	VMOVUPS (BX)(DX*1), Y1
 	VMAXPS  Y0, Y1, Y0
-	MOVQ    152(AX), DI
+	MOVQ    136(AX), DI
 	LEAQ    (BX)(DI*4), BX
 	ADDQ    $-1, SI
 	CMPQ    SI, $+1
@@ -3580,7 +3474,7 @@ loop4:
 
 done3:
 	VXORPS Y1, Y1, Y1
-	MOVQ   160(AX), BX
+	MOVQ   144(AX), BX
 	MOVQ   (AX), SI
 	CMPQ   SI, $+1
 	JL     done5
@@ -3622,7 +3516,7 @@ loop6:
 	VBLENDVPS    Y2, Y4, Y3, Y2
 	VMOVUPS      Y2, (BX)(DX*1)
 	VADDPS       Y2, Y1, Y1
-	MOVQ         152(AX), DI
+	MOVQ         136(AX), DI
 	LEAQ         (BX)(DI*4), BX
 	ADDQ         $-1, SI
 	CMPQ         SI, $+1
@@ -3633,7 +3527,7 @@ done5:
 	VMAXPS       Y1, Y2, Y2
 	VBROADCASTSS constants<>+76(SB), Y3
 	VDIVPS       Y2, Y3, Y2
-	MOVQ         160(AX), BX
+	MOVQ         144(AX), BX
 	MOVQ         (AX), SI
 	CMPQ         SI, $+1
 	JL           done7
@@ -3641,12 +3535,12 @@ done5:
 loop8:
 	VMOVUPS      (BX)(DX*1), Y3
 	VMULPS       Y2, Y3, Y3
-	VBROADCASTSS constants<>+172(SB), Y4
+	VBROADCASTSS constants<>+156(SB), Y4
 	VCMPPS       $0x11, Y4, Y3, Y4
 	VXORPS       Y5, Y5, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VMOVUPS      Y3, (BX)(DX*1)
-	MOVQ         152(AX), DI
+	MOVQ         136(AX), DI
 	LEAQ         (BX)(DI*4), BX
 	ADDQ         $-1, SI
 	CMPQ         SI, $+1
@@ -3695,7 +3589,7 @@ done7:
 	VBROADCASTSS constants<>+136(SB), Y3
 	VBLENDVPS    Y1, Y3, Y2, Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         208(AX), BX
+	MOVQ         192(AX), BX
 	VMOVUPS      Y0, (BX)(DX*1)
 	ADDQ         $+32, DX
 	ADDQ         $-8, CX
@@ -3712,8 +3606,8 @@ done1:
 	VCVTDQ2PS    Y1, Y1
 	VCVTDQ2PS    Y0, Y0
 	VCMPPS       $0x11, Y0, Y1, Y0
-	VBROADCASTSS constants<>+168(SB), Y1
-	MOVQ         160(AX), CX
+	VBROADCASTSS constants<>+152(SB), Y1
+	MOVQ         144(AX), CX
 	MOVQ         (AX), BX
 	CMPQ         BX, $+1
 	JL           done10
@@ -3721,7 +3615,7 @@ done1:
 loop11:
 	VMASKMOVPS (CX)(DX*1), Y0, Y2
 	VMAXPS     Y1, Y2, Y1
-	MOVQ       152(AX), SI
+	MOVQ       136(AX), SI
 	LEAQ       (CX)(SI*4), CX
 	ADDQ       $-1, BX
 	CMPQ       BX, $+1
@@ -3729,7 +3623,7 @@ loop11:
 
 done10:
 	VXORPS Y2, Y2, Y2
-	MOVQ   160(AX), CX
+	MOVQ   144(AX), CX
 	MOVQ   (AX), BX
 	CMPQ   BX, $+1
 	JL     done12
@@ -3771,7 +3665,7 @@ loop13:
 	VBLENDVPS    Y3, Y5, Y4, Y3
 	VMASKMOVPS   Y3, Y0, (CX)(DX*1)
 	VADDPS       Y3, Y2, Y2
-	MOVQ         152(AX), SI
+	MOVQ         136(AX), SI
 	LEAQ         (CX)(SI*4), CX
 	ADDQ         $-1, BX
 	CMPQ         BX, $+1
@@ -3782,7 +3676,7 @@ done12:
 	VMAXPS       Y2, Y3, Y3
 	VBROADCASTSS constants<>+76(SB), Y4
 	VDIVPS       Y3, Y4, Y3
-	MOVQ         160(AX), CX
+	MOVQ         144(AX), CX
 	MOVQ         (AX), BX
 	CMPQ         BX, $+1
 	JL           done14
@@ -3790,12 +3684,12 @@ done12:
 loop15:
 	VMASKMOVPS   (CX)(DX*1), Y0, Y4
 	VMULPS       Y3, Y4, Y4
-	VBROADCASTSS constants<>+172(SB), Y5
+	VBROADCASTSS constants<>+156(SB), Y5
 	VCMPPS       $0x11, Y5, Y4, Y5
 	VXORPS       Y6, Y6, Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VMASKMOVPS   Y4, Y0, (CX)(DX*1)
-	MOVQ         152(AX), SI
+	MOVQ         136(AX), SI
 	LEAQ         (CX)(SI*4), CX
 	ADDQ         $-1, BX
 	CMPQ         BX, $+1
@@ -3844,7 +3738,7 @@ done14:
 	VBROADCASTSS constants<>+136(SB), Y4
 	VBLENDVPS    Y2, Y4, Y3, Y2
 	VADDPS       Y2, Y1, Y1
-	MOVQ         208(AX), AX
+	MOVQ         192(AX), AX
 	VMASKMOVPS   Y1, Y0, (AX)(DX*1)
 
 done9:
@@ -3861,15 +3755,15 @@ TEXT ·mixturePosteriorAVX2(SB), NOSPLIT, $0-8
 	JL   done1
 
 loop2:
-	MOVQ         352(AX), BX
+	MOVQ         336(AX), BX
 	VMOVUPS      (BX)(DX*1), Y0
-	MOVQ         400(AX), BX
+	MOVQ         384(AX), BX
 	VMOVUPS      (BX)(DX*1), Y1
-	VBROADCASTSS constants<>+168(SB), Y2
-	MOVQ         160(AX), BX
-	MOVQ         208(AX), SI
-	MOVQ         256(AX), DI
-	MOVQ         304(AX), R8
+	VBROADCASTSS constants<>+152(SB), Y2
+	MOVQ         144(AX), BX
+	MOVQ         192(AX), SI
+	MOVQ         240(AX), DI
+	MOVQ         288(AX), R8
 	MOVQ         (AX), R9
 	CMPQ         R9, $+1
 	JL           done3
@@ -3881,20 +3775,20 @@ loop4:
 	VMOVUPS      (R8)(DX*1), Y4
 	VADDPS       Y1, Y4, Y4
 	VDIVPS       Y4, Y3, Y3
-	VBROADCASTSS constants<>+176(SB), Y4
+	VBROADCASTSS constants<>+160(SB), Y4
 	VMINPS       Y3, Y4, Y3
 	VMOVUPS      (SI)(DX*1), Y4
-	VBROADCASTSS constants<>+180(SB), Y5
+	VBROADCASTSS constants<>+164(SB), Y5
 	VFMADD231PS  Y5, Y3, Y4
 	VMOVUPS      Y4, (BX)(DX*1)
 	VMAXPS       Y2, Y4, Y2
-	MOVQ         152(AX), R10
+	MOVQ         136(AX), R10
 	LEAQ         (BX)(R10*4), BX
-	MOVQ         200(AX), R10
+	MOVQ         184(AX), R10
 	LEAQ         (SI)(R10*4), SI
-	MOVQ         248(AX), R10
+	MOVQ         232(AX), R10
 	LEAQ         (DI)(R10*4), DI
-	MOVQ         296(AX), R10
+	MOVQ         280(AX), R10
 	LEAQ         (R8)(R10*4), R8
 	ADDQ         $-1, R9
 	CMPQ         R9, $+1
@@ -3902,8 +3796,8 @@ loop4:
 
 done3:
 	VXORPS Y0, Y0, Y0
-	MOVQ   160(AX), BX
-	MOVQ   304(AX), SI
+	MOVQ   144(AX), BX
+	MOVQ   288(AX), SI
 	MOVQ   (AX), DI
 	CMPQ   DI, $+1
 	JL     done5
@@ -3949,9 +3843,9 @@ loop6:
 	VDIVPS       Y4, Y3, Y3
 	VMOVUPS      Y3, (BX)(DX*1)
 	VADDPS       Y3, Y0, Y0
-	MOVQ         152(AX), R8
+	MOVQ         136(AX), R8
 	LEAQ         (BX)(R8*4), BX
-	MOVQ         296(AX), R8
+	MOVQ         280(AX), R8
 	LEAQ         (SI)(R8*4), SI
 	ADDQ         $-1, DI
 	CMPQ         DI, $+1
@@ -3962,7 +3856,7 @@ done5:
 	VMAXPS       Y0, Y1, Y1
 	VBROADCASTSS constants<>+76(SB), Y3
 	VDIVPS       Y1, Y3, Y1
-	MOVQ         160(AX), BX
+	MOVQ         144(AX), BX
 	MOVQ         (AX), SI
 	CMPQ         SI, $+1
 	JL           done7
@@ -3970,12 +3864,12 @@ done5:
 loop8:
 	VMOVUPS      (BX)(DX*1), Y3
 	VMULPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+172(SB), Y4
+	VBROADCASTSS constants<>+156(SB), Y4
 	VCMPPS       $0x11, Y4, Y3, Y4
 	VXORPS       Y5, Y5, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VMOVUPS      Y3, (BX)(DX*1)
-	MOVQ         152(AX), DI
+	MOVQ         136(AX), DI
 	LEAQ         (BX)(DI*4), BX
 	ADDQ         $-1, SI
 	CMPQ         SI, $+1
@@ -4024,9 +3918,9 @@ done7:
 	VBROADCASTSS constants<>+136(SB), Y3
 	VBLENDVPS    Y0, Y3, Y1, Y0
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+184(SB), Y1
+	VBROADCASTSS constants<>+168(SB), Y1
 	VSUBPS       Y1, Y0, Y0
-	MOVQ         448(AX), BX
+	MOVQ         432(AX), BX
 	VMOVUPS      Y0, (BX)(DX*1)
 	ADDQ         $+32, DX
 	ADDQ         $-8, CX
@@ -4043,15 +3937,15 @@ done1:
 	VCVTDQ2PS    Y1, Y1
 	VCVTDQ2PS    Y0, Y0
 	VCMPPS       $0x11, Y0, Y1, Y0
-	MOVQ         352(AX), CX
+	MOVQ         336(AX), CX
 	VMASKMOVPS   (CX)(DX*1), Y0, Y1
-	MOVQ         400(AX), CX
+	MOVQ         384(AX), CX
 	VMASKMOVPS   (CX)(DX*1), Y0, Y2
-	VBROADCASTSS constants<>+168(SB), Y3
-	MOVQ         160(AX), CX
-	MOVQ         208(AX), BX
-	MOVQ         256(AX), SI
-	MOVQ         304(AX), DI
+	VBROADCASTSS constants<>+152(SB), Y3
+	MOVQ         144(AX), CX
+	MOVQ         192(AX), BX
+	MOVQ         240(AX), SI
+	MOVQ         288(AX), DI
 	MOVQ         (AX), R8
 	CMPQ         R8, $+1
 	JL           done10
@@ -4063,20 +3957,20 @@ loop11:
 	VMASKMOVPS   (DI)(DX*1), Y0, Y5
 	VADDPS       Y2, Y5, Y5
 	VDIVPS       Y5, Y4, Y4
-	VBROADCASTSS constants<>+176(SB), Y5
+	VBROADCASTSS constants<>+160(SB), Y5
 	VMINPS       Y4, Y5, Y4
 	VMASKMOVPS   (BX)(DX*1), Y0, Y5
-	VBROADCASTSS constants<>+180(SB), Y6
+	VBROADCASTSS constants<>+164(SB), Y6
 	VFMADD231PS  Y6, Y4, Y5
 	VMASKMOVPS   Y5, Y0, (CX)(DX*1)
 	VMAXPS       Y3, Y5, Y3
-	MOVQ         152(AX), R9
+	MOVQ         136(AX), R9
 	LEAQ         (CX)(R9*4), CX
-	MOVQ         200(AX), R9
+	MOVQ         184(AX), R9
 	LEAQ         (BX)(R9*4), BX
-	MOVQ         248(AX), R9
+	MOVQ         232(AX), R9
 	LEAQ         (SI)(R9*4), SI
-	MOVQ         296(AX), R9
+	MOVQ         280(AX), R9
 	LEAQ         (DI)(R9*4), DI
 	ADDQ         $-1, R8
 	CMPQ         R8, $+1
@@ -4084,8 +3978,8 @@ loop11:
 
 done10:
 	VXORPS Y1, Y1, Y1
-	MOVQ   160(AX), CX
-	MOVQ   304(AX), BX
+	MOVQ   144(AX), CX
+	MOVQ   288(AX), BX
 	MOVQ   (AX), SI
 	CMPQ   SI, $+1
 	JL     done12
@@ -4131,9 +4025,9 @@ loop13:
 	VDIVPS       Y5, Y4, Y4
 	VMASKMOVPS   Y4, Y0, (CX)(DX*1)
 	VADDPS       Y4, Y1, Y1
-	MOVQ         152(AX), DI
+	MOVQ         136(AX), DI
 	LEAQ         (CX)(DI*4), CX
-	MOVQ         296(AX), DI
+	MOVQ         280(AX), DI
 	LEAQ         (BX)(DI*4), BX
 	ADDQ         $-1, SI
 	CMPQ         SI, $+1
@@ -4144,7 +4038,7 @@ done12:
 	VMAXPS       Y1, Y2, Y2
 	VBROADCASTSS constants<>+76(SB), Y4
 	VDIVPS       Y2, Y4, Y2
-	MOVQ         160(AX), CX
+	MOVQ         144(AX), CX
 	MOVQ         (AX), BX
 	CMPQ         BX, $+1
 	JL           done14
@@ -4152,12 +4046,12 @@ done12:
 loop15:
 	VMASKMOVPS   (CX)(DX*1), Y0, Y4
 	VMULPS       Y2, Y4, Y4
-	VBROADCASTSS constants<>+172(SB), Y5
+	VBROADCASTSS constants<>+156(SB), Y5
 	VCMPPS       $0x11, Y5, Y4, Y5
 	VXORPS       Y6, Y6, Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VMASKMOVPS   Y4, Y0, (CX)(DX*1)
-	MOVQ         152(AX), SI
+	MOVQ         136(AX), SI
 	LEAQ         (CX)(SI*4), CX
 	ADDQ         $-1, BX
 	CMPQ         BX, $+1
@@ -4206,9 +4100,9 @@ done14:
 	VBROADCASTSS constants<>+136(SB), Y4
 	VBLENDVPS    Y1, Y4, Y2, Y1
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+184(SB), Y2
+	VBROADCASTSS constants<>+168(SB), Y2
 	VSUBPS       Y2, Y1, Y1
-	MOVQ         448(AX), AX
+	MOVQ         432(AX), AX
 	VMASKMOVPS   Y1, Y0, (AX)(DX*1)
 
 done9:
@@ -4225,18 +4119,18 @@ TEXT ·mixtureGradientAVX2(SB), NOSPLIT, $0-8
 	JL   done1
 
 loop2:
-	MOVQ    448(AX), BX
+	MOVQ    432(AX), BX
 	VMOVUPS (BX)(DX*1), Y0
-	MOVQ    496(AX), BX
+	MOVQ    480(AX), BX
 	VMOVUPS (BX)(DX*1), Y1
-	MOVQ    544(AX), BX
+	MOVQ    528(AX), BX
 	VMOVUPS (BX)(DX*1), Y2
-	MOVQ    160(AX), BX
-	MOVQ    208(AX), SI
-	MOVQ    256(AX), DI
-	MOVQ    304(AX), R8
-	MOVQ    352(AX), R9
-	MOVQ    400(AX), R10
+	MOVQ    144(AX), BX
+	MOVQ    192(AX), SI
+	MOVQ    240(AX), DI
+	MOVQ    288(AX), R8
+	MOVQ    336(AX), R9
+	MOVQ    384(AX), R10
 	MOVQ    (AX), R11
 	CMPQ    R11, $+1
 	JL      done3
@@ -4266,17 +4160,17 @@ loop4:
 	VSUBPS       Y3, Y4, Y3
 	VFMADD231PS  Y5, Y3, Y6
 	VMOVUPS      Y6, (DI)(DX*1)
-	MOVQ         152(AX), R12
+	MOVQ         136(AX), R12
 	LEAQ         (BX)(R12*4), BX
-	MOVQ         200(AX), R12
+	MOVQ         184(AX), R12
 	LEAQ         (SI)(R12*4), SI
-	MOVQ         248(AX), R12
+	MOVQ         232(AX), R12
 	LEAQ         (DI)(R12*4), DI
-	MOVQ         296(AX), R12
+	MOVQ         280(AX), R12
 	LEAQ         (R8)(R12*4), R8
-	MOVQ         344(AX), R12
+	MOVQ         328(AX), R12
 	LEAQ         (R9)(R12*4), R9
-	MOVQ         392(AX), R12
+	MOVQ         376(AX), R12
 	LEAQ         (R10)(R12*4), R10
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
@@ -4298,18 +4192,18 @@ done1:
 	VCVTDQ2PS    Y1, Y1
 	VCVTDQ2PS    Y0, Y0
 	VCMPPS       $0x11, Y0, Y1, Y0
-	MOVQ         448(AX), CX
+	MOVQ         432(AX), CX
 	VMASKMOVPS   (CX)(DX*1), Y0, Y1
-	MOVQ         496(AX), CX
+	MOVQ         480(AX), CX
 	VMASKMOVPS   (CX)(DX*1), Y0, Y2
-	MOVQ         544(AX), CX
+	MOVQ         528(AX), CX
 	VMASKMOVPS   (CX)(DX*1), Y0, Y3
-	MOVQ         160(AX), CX
-	MOVQ         208(AX), BX
-	MOVQ         256(AX), SI
-	MOVQ         304(AX), DI
-	MOVQ         352(AX), R8
-	MOVQ         400(AX), R9
+	MOVQ         144(AX), CX
+	MOVQ         192(AX), BX
+	MOVQ         240(AX), SI
+	MOVQ         288(AX), DI
+	MOVQ         336(AX), R8
+	MOVQ         384(AX), R9
 	MOVQ         (AX), R10
 	CMPQ         R10, $+1
 	JL           done6
@@ -4339,17 +4233,17 @@ loop7:
 	VSUBPS       Y4, Y5, Y4
 	VFMADD231PS  Y6, Y4, Y7
 	VMASKMOVPS   Y7, Y0, (SI)(DX*1)
-	MOVQ         152(AX), R11
+	MOVQ         136(AX), R11
 	LEAQ         (CX)(R11*4), CX
-	MOVQ         200(AX), R11
+	MOVQ         184(AX), R11
 	LEAQ         (BX)(R11*4), BX
-	MOVQ         248(AX), R11
+	MOVQ         232(AX), R11
 	LEAQ         (SI)(R11*4), SI
-	MOVQ         296(AX), R11
+	MOVQ         280(AX), R11
 	LEAQ         (DI)(R11*4), DI
-	MOVQ         344(AX), R11
+	MOVQ         328(AX), R11
 	LEAQ         (R8)(R11*4), R8
-	MOVQ         392(AX), R11
+	MOVQ         376(AX), R11
 	LEAQ         (R9)(R11*4), R9
 	ADDQ         $-1, R10
 	CMPQ         R10, $+1
@@ -4370,12 +4264,12 @@ TEXT ·mixtureCDFAVX2(SB), NOSPLIT, $0-8
 	JL   done1
 
 loop2:
-	MOVQ    304(AX), BX
+	MOVQ    288(AX), BX
 	VMOVUPS (BX)(DX*1), Y0
 	VXORPS  Y1, Y1, Y1
-	MOVQ    160(AX), BX
-	MOVQ    208(AX), SI
-	MOVQ    256(AX), DI
+	MOVQ    144(AX), BX
+	MOVQ    192(AX), SI
+	MOVQ    240(AX), DI
 	MOVQ    (AX), R8
 	CMPQ    R8, $+1
 	JL      done3
@@ -4388,22 +4282,22 @@ loop4:
 	VBROADCASTSS constants<>+76(SB), Y3
 	VBROADCASTSS constants<>+128(SB), Y4
 	VANDPS       Y4, Y2, Y4
-	VBROADCASTSS constants<>+188(SB), Y5
+	VBROADCASTSS constants<>+172(SB), Y5
 	VFMADD231PS  Y5, Y4, Y3
 	VBROADCASTSS constants<>+76(SB), Y4
 	VDIVPS       Y3, Y4, Y3
-	VBROADCASTSS constants<>+192(SB), Y4
-	VBROADCASTSS constants<>+196(SB), Y5
+	VBROADCASTSS constants<>+176(SB), Y4
+	VBROADCASTSS constants<>+180(SB), Y5
 	VFMADD231PS  Y3, Y4, Y5
-	VBROADCASTSS constants<>+200(SB), Y4
+	VBROADCASTSS constants<>+184(SB), Y4
 	VFMADD231PS  Y3, Y5, Y4
-	VBROADCASTSS constants<>+204(SB), Y5
+	VBROADCASTSS constants<>+188(SB), Y5
 	VFMADD231PS  Y3, Y4, Y5
-	VBROADCASTSS constants<>+208(SB), Y4
+	VBROADCASTSS constants<>+192(SB), Y4
 	VFMADD231PS  Y3, Y5, Y4
 	VMULPS       Y3, Y4, Y3
 	VMULPS       Y2, Y2, Y4
-	VBROADCASTSS constants<>+180(SB), Y5
+	VBROADCASTSS constants<>+164(SB), Y5
 	VMULPS       Y5, Y4, Y4
 	VBROADCASTSS constants<>+32(SB), Y5
 	VMAXPS       Y4, Y5, Y5
@@ -4445,18 +4339,18 @@ loop4:
 	VBLENDVPS    Y2, Y3, Y4, Y2
 	VMOVUPS      (BX)(DX*1), Y3
 	VFMADD231PS  Y3, Y2, Y1
-	MOVQ         152(AX), R9
+	MOVQ         136(AX), R9
 	LEAQ         (BX)(R9*4), BX
-	MOVQ         200(AX), R9
+	MOVQ         184(AX), R9
 	LEAQ         (SI)(R9*4), SI
-	MOVQ         248(AX), R9
+	MOVQ         232(AX), R9
 	LEAQ         (DI)(R9*4), DI
 	ADDQ         $-1, R8
 	CMPQ         R8, $+1
 	JGE          loop4
 
 done3:
-	MOVQ    352(AX), BX
+	MOVQ    336(AX), BX
 	VMOVUPS Y1, (BX)(DX*1)
 	ADDQ    $+32, DX
 	ADDQ    $-8, CX
@@ -4473,12 +4367,12 @@ done1:
 	VCVTDQ2PS    Y1, Y1
 	VCVTDQ2PS    Y0, Y0
 	VCMPPS       $0x11, Y0, Y1, Y0
-	MOVQ         304(AX), CX
+	MOVQ         288(AX), CX
 	VMASKMOVPS   (CX)(DX*1), Y0, Y1
 	VXORPS       Y2, Y2, Y2
-	MOVQ         160(AX), CX
-	MOVQ         208(AX), BX
-	MOVQ         256(AX), SI
+	MOVQ         144(AX), CX
+	MOVQ         192(AX), BX
+	MOVQ         240(AX), SI
 	MOVQ         (AX), DI
 	CMPQ         DI, $+1
 	JL           done6
@@ -4491,22 +4385,22 @@ loop7:
 	VBROADCASTSS constants<>+76(SB), Y4
 	VBROADCASTSS constants<>+128(SB), Y5
 	VANDPS       Y5, Y3, Y5
-	VBROADCASTSS constants<>+188(SB), Y6
+	VBROADCASTSS constants<>+172(SB), Y6
 	VFMADD231PS  Y6, Y5, Y4
 	VBROADCASTSS constants<>+76(SB), Y5
 	VDIVPS       Y4, Y5, Y4
-	VBROADCASTSS constants<>+192(SB), Y5
-	VBROADCASTSS constants<>+196(SB), Y6
+	VBROADCASTSS constants<>+176(SB), Y5
+	VBROADCASTSS constants<>+180(SB), Y6
 	VFMADD231PS  Y4, Y5, Y6
-	VBROADCASTSS constants<>+200(SB), Y5
+	VBROADCASTSS constants<>+184(SB), Y5
 	VFMADD231PS  Y4, Y6, Y5
-	VBROADCASTSS constants<>+204(SB), Y6
+	VBROADCASTSS constants<>+188(SB), Y6
 	VFMADD231PS  Y4, Y5, Y6
-	VBROADCASTSS constants<>+208(SB), Y5
+	VBROADCASTSS constants<>+192(SB), Y5
 	VFMADD231PS  Y4, Y6, Y5
 	VMULPS       Y4, Y5, Y4
 	VMULPS       Y3, Y3, Y5
-	VBROADCASTSS constants<>+180(SB), Y6
+	VBROADCASTSS constants<>+164(SB), Y6
 	VMULPS       Y6, Y5, Y5
 	VBROADCASTSS constants<>+32(SB), Y6
 	VMAXPS       Y5, Y6, Y6
@@ -4548,18 +4442,18 @@ loop7:
 	VBLENDVPS    Y3, Y4, Y5, Y3
 	VMASKMOVPS   (CX)(DX*1), Y0, Y4
 	VFMADD231PS  Y4, Y3, Y2
-	MOVQ         152(AX), R8
+	MOVQ         136(AX), R8
 	LEAQ         (CX)(R8*4), CX
-	MOVQ         200(AX), R8
+	MOVQ         184(AX), R8
 	LEAQ         (BX)(R8*4), BX
-	MOVQ         248(AX), R8
+	MOVQ         232(AX), R8
 	LEAQ         (SI)(R8*4), SI
 	ADDQ         $-1, DI
 	CMPQ         DI, $+1
 	JGE          loop7
 
 done6:
-	MOVQ       352(AX), AX
+	MOVQ       336(AX), AX
 	VMASKMOVPS Y2, Y0, (AX)(DX*1)
 
 done5:
@@ -4602,21 +4496,17 @@ DATA constants<>+128(SB)/4, $0x7fffffff
 DATA constants<>+132(SB)/4, $0x00800000
 DATA constants<>+136(SB)/4, $0xff800000
 DATA constants<>+140(SB)/4, $0x42480000
-DATA constants<>+144(SB)/4, $0x85ebca6b
-DATA constants<>+148(SB)/4, $0xc2b2ae35
-DATA constants<>+152(SB)/4, $0x9e3779b9
-DATA constants<>+156(SB)/4, $0xf1bbcdc8
-DATA constants<>+160(SB)/4, $0x0a4fb11f
-DATA constants<>+164(SB)/4, $0x3727c5ac
-DATA constants<>+168(SB)/4, $0xfe967699
-DATA constants<>+172(SB)/4, $0x1af1c901
-DATA constants<>+176(SB)/4, $0x7cf0bdc2
-DATA constants<>+180(SB)/4, $0xbf000000
-DATA constants<>+184(SB)/4, $0x3f6b3f8e
-DATA constants<>+188(SB)/4, $0x3e6d3389
-DATA constants<>+192(SB)/4, $0x3f07dc22
-DATA constants<>+196(SB)/4, $0xbf3a00e3
-DATA constants<>+200(SB)/4, $0x3f35f0e3
-DATA constants<>+204(SB)/4, $0xbe11a98e
-DATA constants<>+208(SB)/4, $0x3e027906
-GLOBL constants<>(SB), RODATA|NOPTR, $212
+DATA constants<>+144(SB)/4, $0x0a4fb11f
+DATA constants<>+148(SB)/4, $0x3727c5ac
+DATA constants<>+152(SB)/4, $0xfe967699
+DATA constants<>+156(SB)/4, $0x1af1c901
+DATA constants<>+160(SB)/4, $0x7cf0bdc2
+DATA constants<>+164(SB)/4, $0xbf000000
+DATA constants<>+168(SB)/4, $0x3f6b3f8e
+DATA constants<>+172(SB)/4, $0x3e6d3389
+DATA constants<>+176(SB)/4, $0x3f07dc22
+DATA constants<>+180(SB)/4, $0xbf3a00e3
+DATA constants<>+184(SB)/4, $0x3f35f0e3
+DATA constants<>+188(SB)/4, $0xbe11a98e
+DATA constants<>+192(SB)/4, $0x3e027906
+GLOBL constants<>(SB), RODATA|NOPTR, $196

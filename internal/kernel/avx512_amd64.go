@@ -19,7 +19,6 @@ var avx512 = instructionSet{
 	siluBackward:      siluBackwardAVX512,
 	swiGLU:            swiGLUAVX512,
 	swiGLUBackward:    swiGLUBackwardAVX512,
-	dropout:           dropoutAVX512,
 	adamW:             adamWAVX512,
 	addColumn:         addColumnAVX512,
 	sumRows:           sumRowsAVX512,
@@ -47,7 +46,6 @@ func siluAVX512(o *operands)
 func siluBackwardAVX512(o *operands)
 func swiGLUAVX512(o *operands)
 func swiGLUBackwardAVX512(o *operands)
-func dropoutAVX512(o *operands)
 func adamWAVX512(o *operands)
 func addColumnAVX512(o *operands)
 func sumRowsAVX512(o *operands)

@@ -7,14 +7,14 @@
 TEXT ·productAVX512(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
 	MOVQ (AX), CX
-	MOVQ 160(AX), DX
-	MOVQ 208(AX), BX
+	MOVQ 144(AX), DX
+	MOVQ 192(AX), BX
 	CMPQ CX, $+6
 	JL   done1
 
 loop2:
 	MOVQ DX, SI
-	MOVQ 256(AX), DI
+	MOVQ 240(AX), DI
 	MOVQ 8(AX), R8
 	CMPQ R8, $+64
 	JL   done3
@@ -45,7 +45,7 @@ loop4:
 	VXORPS     Z22, Z22, Z22
 	VXORPS     Z23, Z23, Z23
 	MOVQ       SI, R9
-	MOVQ       152(AX), R10
+	MOVQ       136(AX), R10
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
 	PREFETCHT0 128(R9)
@@ -76,7 +76,7 @@ loop4:
 	PREFETCHT0 128(R9)
 	PREFETCHT0 192(R9)
 	MOVQ       BX, R9
-	MOVQ       200(AX), R10
+	MOVQ       184(AX), R10
 	MOVQ       $+0, R11
 	LEAQ       (R11)(R10*4), R11
 	MOVQ       R9, R10
@@ -85,7 +85,7 @@ loop4:
 	LEAQ       (R12)(R11*2), R12
 	MOVQ       DI, R13
 	MOVQ       24(AX), R14
-	MOVQ       248(AX), R15
+	MOVQ       232(AX), R15
 	CMPQ       R14, $+4
 	JL         done5
 
@@ -289,7 +289,7 @@ done7:
 	CMPQ    R9, $+1
 	JL      done9
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Z24
 	VADDPS  Z24, Z0, Z0
 	VMOVUPS 64(R9), Z24
@@ -346,7 +346,7 @@ done7:
 
 done9:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Z0, (R9)
 	VMOVUPS Z1, 64(R9)
 	VMOVUPS Z2, 128(R9)
@@ -395,7 +395,7 @@ loop11:
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	MOVQ   BX, R9
-	MOVQ   200(AX), R10
+	MOVQ   184(AX), R10
 	MOVQ   $+0, R11
 	LEAQ   (R11)(R10*4), R11
 	MOVQ   R9, R10
@@ -404,7 +404,7 @@ loop11:
 	LEAQ   (R12)(R11*2), R12
 	MOVQ   DI, R13
 	MOVQ   24(AX), R14
-	MOVQ   248(AX), R15
+	MOVQ   232(AX), R15
 	CMPQ   R14, $+1
 	JL     done12
 
@@ -435,7 +435,7 @@ done12:
 	CMPQ    R9, $+1
 	JL      done14
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Z6
 	VADDPS  Z6, Z0, Z0
 	LEAQ    (R9)(R10*4), R9
@@ -456,7 +456,7 @@ done12:
 
 done14:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Z0, (R9)
 	LEAQ    (R9)(R10*4), R9
 	VMOVUPS Z1, (R9)
@@ -491,7 +491,7 @@ done10:
 	VXORPS       Z4, Z4, Z4
 	VXORPS       Z5, Z5, Z5
 	MOVQ         BX, R8
-	MOVQ         200(AX), R9
+	MOVQ         184(AX), R9
 	MOVQ         $+0, R10
 	LEAQ         (R10)(R9*4), R10
 	MOVQ         R8, R9
@@ -499,7 +499,7 @@ done10:
 	MOVQ         R9, R11
 	LEAQ         (R11)(R10*2), R11
 	MOVQ         24(AX), R12
-	MOVQ         248(AX), R13
+	MOVQ         232(AX), R13
 	CMPQ         R12, $+1
 	JL           done16
 
@@ -530,7 +530,7 @@ done16:
 	CMPQ      DI, $+1
 	JL        done18
 	MOVQ      SI, DI
-	MOVQ      152(AX), R8
+	MOVQ      136(AX), R8
 	VMOVUPS.Z (DI), K1, Z6
 	VADDPS    Z6, Z0, Z0
 	LEAQ      (DI)(R8*4), DI
@@ -550,7 +550,7 @@ done16:
 	VADDPS    Z6, Z5, Z5
 
 done18:
-	MOVQ    152(AX), DI
+	MOVQ    136(AX), DI
 	VMOVUPS Z0, K1, (SI)
 	LEAQ    (SI)(DI*4), SI
 	VMOVUPS Z1, K1, (SI)
@@ -564,11 +564,11 @@ done18:
 	VMOVUPS Z5, K1, (SI)
 
 done15:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (DX)(SI*8), DX
 	LEAQ (DX)(SI*8), DX
 	LEAQ (DX)(SI*8), DX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (BX)(SI*8), BX
 	LEAQ (BX)(SI*8), BX
 	LEAQ (BX)(SI*8), BX
@@ -582,7 +582,7 @@ done1:
 
 loop20:
 	MOVQ DX, SI
-	MOVQ 256(AX), DI
+	MOVQ 240(AX), DI
 	MOVQ 8(AX), R8
 	CMPQ R8, $+64
 	JL   done21
@@ -605,14 +605,14 @@ loop22:
 	VXORPS Z14, Z14, Z14
 	VXORPS Z15, Z15, Z15
 	MOVQ   BX, R9
-	MOVQ   200(AX), R10
+	MOVQ   184(AX), R10
 	MOVQ   $+0, R11
 	LEAQ   (R11)(R10*4), R11
 	MOVQ   R9, R10
 	LEAQ   (R10)(R11*2), R10
 	MOVQ   DI, R12
 	MOVQ   24(AX), R13
-	MOVQ   248(AX), R14
+	MOVQ   232(AX), R14
 	CMPQ   R13, $+1
 	JL     done23
 
@@ -653,7 +653,7 @@ done23:
 	CMPQ    R9, $+1
 	JL      done25
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Z16
 	VADDPS  Z16, Z0, Z0
 	VMOVUPS 64(R9), Z16
@@ -692,7 +692,7 @@ done23:
 
 done25:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Z0, (R9)
 	VMOVUPS Z1, 64(R9)
 	VMOVUPS Z2, 128(R9)
@@ -729,14 +729,14 @@ loop27:
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	MOVQ   BX, R9
-	MOVQ   200(AX), R10
+	MOVQ   184(AX), R10
 	MOVQ   $+0, R11
 	LEAQ   (R11)(R10*4), R11
 	MOVQ   R9, R10
 	LEAQ   (R10)(R11*2), R10
 	MOVQ   DI, R12
 	MOVQ   24(AX), R13
-	MOVQ   248(AX), R14
+	MOVQ   232(AX), R14
 	CMPQ   R13, $+1
 	JL     done28
 
@@ -762,7 +762,7 @@ done28:
 	CMPQ    R9, $+1
 	JL      done30
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Z4
 	VADDPS  Z4, Z0, Z0
 	LEAQ    (R9)(R10*4), R9
@@ -777,7 +777,7 @@ done28:
 
 done30:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Z0, (R9)
 	LEAQ    (R9)(R10*4), R9
 	VMOVUPS Z1, (R9)
@@ -806,13 +806,13 @@ done26:
 	VXORPS       Z2, Z2, Z2
 	VXORPS       Z3, Z3, Z3
 	MOVQ         BX, R8
-	MOVQ         200(AX), R9
+	MOVQ         184(AX), R9
 	MOVQ         $+0, R10
 	LEAQ         (R10)(R9*4), R10
 	MOVQ         R8, R9
 	LEAQ         (R9)(R10*2), R9
 	MOVQ         24(AX), R11
-	MOVQ         248(AX), R12
+	MOVQ         232(AX), R12
 	CMPQ         R11, $+1
 	JL           done32
 
@@ -838,7 +838,7 @@ done32:
 	CMPQ      DI, $+1
 	JL        done34
 	MOVQ      SI, DI
-	MOVQ      152(AX), R8
+	MOVQ      136(AX), R8
 	VMOVUPS.Z (DI), K1, Z4
 	VADDPS    Z4, Z0, Z0
 	LEAQ      (DI)(R8*4), DI
@@ -852,7 +852,7 @@ done32:
 	VADDPS    Z4, Z3, Z3
 
 done34:
-	MOVQ    152(AX), DI
+	MOVQ    136(AX), DI
 	VMOVUPS Z0, K1, (SI)
 	LEAQ    (SI)(DI*4), SI
 	VMOVUPS Z1, K1, (SI)
@@ -862,10 +862,10 @@ done34:
 	VMOVUPS Z3, K1, (SI)
 
 done31:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (DX)(SI*8), DX
 	LEAQ (DX)(SI*8), DX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (BX)(SI*8), BX
 	LEAQ (BX)(SI*8), BX
 	ADDQ $-4, CX
@@ -878,7 +878,7 @@ done19:
 
 loop36:
 	MOVQ DX, SI
-	MOVQ 256(AX), DI
+	MOVQ 240(AX), DI
 	MOVQ 8(AX), R8
 	CMPQ R8, $+64
 	JL   done37
@@ -893,12 +893,12 @@ loop38:
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 	MOVQ   BX, R9
-	MOVQ   200(AX), R10
+	MOVQ   184(AX), R10
 	MOVQ   $+0, R11
 	LEAQ   (R11)(R10*4), R11
 	MOVQ   DI, R10
 	MOVQ   24(AX), R12
-	MOVQ   248(AX), R13
+	MOVQ   232(AX), R13
 	CMPQ   R12, $+1
 	JL     done39
 
@@ -928,7 +928,7 @@ done39:
 	CMPQ    R9, $+1
 	JL      done41
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Z8
 	VADDPS  Z8, Z0, Z0
 	VMOVUPS 64(R9), Z8
@@ -949,7 +949,7 @@ done39:
 
 done41:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Z0, (R9)
 	VMOVUPS Z1, 64(R9)
 	VMOVUPS Z2, 128(R9)
@@ -974,12 +974,12 @@ loop43:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ   BX, R9
-	MOVQ   200(AX), R10
+	MOVQ   184(AX), R10
 	MOVQ   $+0, R11
 	LEAQ   (R11)(R10*4), R11
 	MOVQ   DI, R10
 	MOVQ   24(AX), R12
-	MOVQ   248(AX), R13
+	MOVQ   232(AX), R13
 	CMPQ   R12, $+1
 	JL     done44
 
@@ -1000,7 +1000,7 @@ done44:
 	CMPQ    R9, $+1
 	JL      done46
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Z2
 	VADDPS  Z2, Z0, Z0
 	LEAQ    (R9)(R10*4), R9
@@ -1009,7 +1009,7 @@ done44:
 
 done46:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Z0, (R9)
 	LEAQ    (R9)(R10*4), R9
 	VMOVUPS Z1, (R9)
@@ -1032,11 +1032,11 @@ done42:
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	MOVQ         BX, R8
-	MOVQ         200(AX), R9
+	MOVQ         184(AX), R9
 	MOVQ         $+0, R10
 	LEAQ         (R10)(R9*4), R10
 	MOVQ         24(AX), R9
-	MOVQ         248(AX), R11
+	MOVQ         232(AX), R11
 	CMPQ         R9, $+1
 	JL           done48
 
@@ -1057,7 +1057,7 @@ done48:
 	CMPQ      DI, $+1
 	JL        done50
 	MOVQ      SI, DI
-	MOVQ      152(AX), R8
+	MOVQ      136(AX), R8
 	VMOVUPS.Z (DI), K1, Z2
 	VADDPS    Z2, Z0, Z0
 	LEAQ      (DI)(R8*4), DI
@@ -1065,15 +1065,15 @@ done48:
 	VADDPS    Z2, Z1, Z1
 
 done50:
-	MOVQ    152(AX), DI
+	MOVQ    136(AX), DI
 	VMOVUPS Z0, K1, (SI)
 	LEAQ    (SI)(DI*4), SI
 	VMOVUPS Z1, K1, (SI)
 
 done47:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (DX)(SI*8), DX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (BX)(SI*8), BX
 	ADDQ $-2, CX
 	CMPQ CX, $+2
@@ -1085,7 +1085,7 @@ done35:
 
 loop52:
 	MOVQ DX, SI
-	MOVQ 256(AX), DI
+	MOVQ 240(AX), DI
 	MOVQ 8(AX), R8
 	CMPQ R8, $+128
 	JL   done53
@@ -1105,7 +1105,7 @@ loop54:
 	MOVQ   $+0, R12
 	LEAQ   (R12)(R11*4), R12
 	MOVQ   24(AX), R11
-	MOVQ   248(AX), R13
+	MOVQ   232(AX), R13
 	CMPQ   R11, $+1
 	JL     done55
 
@@ -1138,7 +1138,7 @@ done55:
 	CMPQ    R9, $+1
 	JL      done57
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Z8
 	VADDPS  Z8, Z0, Z0
 	VMOVUPS 64(R9), Z8
@@ -1158,7 +1158,7 @@ done55:
 
 done57:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Z0, (R9)
 	VMOVUPS Z1, 64(R9)
 	VMOVUPS Z2, 128(R9)
@@ -1186,7 +1186,7 @@ loop59:
 	MOVQ   BX, R9
 	MOVQ   DI, R10
 	MOVQ   24(AX), R11
-	MOVQ   248(AX), R12
+	MOVQ   232(AX), R12
 	CMPQ   R11, $+1
 	JL     done60
 
@@ -1211,7 +1211,7 @@ done60:
 	CMPQ    R9, $+1
 	JL      done62
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS 64(R9), Z4
@@ -1223,7 +1223,7 @@ done60:
 
 done62:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Z0, (R9)
 	VMOVUPS Z1, 64(R9)
 	VMOVUPS Z2, 128(R9)
@@ -1244,7 +1244,7 @@ loop64:
 	MOVQ   BX, R9
 	MOVQ   DI, R10
 	MOVQ   24(AX), R11
-	MOVQ   248(AX), R12
+	MOVQ   232(AX), R12
 	CMPQ   R11, $+1
 	JL     done65
 
@@ -1263,13 +1263,13 @@ done65:
 	CMPQ    R9, $+1
 	JL      done67
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Z1
 	VADDPS  Z1, Z0, Z0
 
 done67:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Z0, (R9)
 	ADDQ    $+64, SI
 	ADDQ    $+64, DI
@@ -1290,7 +1290,7 @@ done63:
 	VXORPS       Z0, Z0, Z0
 	MOVQ         BX, R8
 	MOVQ         24(AX), R9
-	MOVQ         248(AX), R10
+	MOVQ         232(AX), R10
 	CMPQ         R9, $+1
 	JL           done69
 
@@ -1309,18 +1309,18 @@ done69:
 	CMPQ      DI, $+1
 	JL        done71
 	MOVQ      SI, DI
-	MOVQ      152(AX), R8
+	MOVQ      136(AX), R8
 	VMOVUPS.Z (DI), K1, Z1
 	VADDPS    Z1, Z0, Z0
 
 done71:
-	MOVQ    152(AX), DI
+	MOVQ    136(AX), DI
 	VMOVUPS Z0, K1, (SI)
 
 done68:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (DX)(SI*4), DX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (BX)(SI*4), BX
 	ADDQ $-1, CX
 	CMPQ CX, $+1
@@ -1334,14 +1334,14 @@ done51:
 // Requires: AVX, AVX512F, MMX+
 TEXT ·transposeAVX512(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
 	MOVQ (AX), BX
 	CMPQ BX, $+16
 	JL   done1
 
 loop2:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	MOVQ $+0, DI
 	LEAQ (DI)(SI*4), DI
 	MOVQ CX, SI
@@ -1368,7 +1368,7 @@ loop4:
 
 done3:
 	MOVQ DX, R11
-	MOVQ 200(AX), R12
+	MOVQ 184(AX), R12
 	MOVQ 8(AX), R13
 	CMPQ R13, $+4
 	JL   done5
@@ -1438,13 +1438,13 @@ TEXT ·gatherAVX512(SB), NOSPLIT, $0-8
 	JL   done1
 
 loop2:
-	MOVQ 48(AX), BX
-	MOVQ 200(AX), SI
+	MOVQ 40(AX), BX
+	MOVQ 184(AX), SI
 	MOVQ $+0, DI
 	LEAQ (DI)(SI*4), DI
-	MOVQ 208(AX), SI
+	MOVQ 192(AX), SI
 	LEAQ (SI)(DX*1), SI
-	MOVQ 160(AX), R8
+	MOVQ 144(AX), R8
 	MOVQ (AX), R9
 	CMPQ R9, $+1
 	JL   done3
@@ -1520,7 +1520,7 @@ done6:
 	VMOVUPS Z6, 384(R8)(DX*1)
 	VMOVUPS Z7, 448(R8)(DX*1)
 	ADDQ    $+24, BX
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	LEAQ    (R8)(R10*4), R8
 	ADDQ    $-1, R9
 	CMPQ    R9, $+1
@@ -1537,13 +1537,13 @@ done1:
 	JL   done8
 
 loop9:
-	MOVQ 48(AX), BX
-	MOVQ 200(AX), SI
+	MOVQ 40(AX), BX
+	MOVQ 184(AX), SI
 	MOVQ $+0, DI
 	LEAQ (DI)(SI*4), DI
-	MOVQ 208(AX), SI
+	MOVQ 192(AX), SI
 	LEAQ (SI)(DX*1), SI
-	MOVQ 160(AX), R8
+	MOVQ 144(AX), R8
 	MOVQ (AX), R9
 	CMPQ R9, $+1
 	JL   done10
@@ -1595,7 +1595,7 @@ done13:
 	VMOVUPS Z2, 128(R8)(DX*1)
 	VMOVUPS Z3, 192(R8)(DX*1)
 	ADDQ    $+24, BX
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	LEAQ    (R8)(R10*4), R8
 	ADDQ    $-1, R9
 	CMPQ    R9, $+1
@@ -1612,13 +1612,13 @@ done8:
 	JL   done15
 
 loop16:
-	MOVQ 48(AX), BX
-	MOVQ 200(AX), SI
+	MOVQ 40(AX), BX
+	MOVQ 184(AX), SI
 	MOVQ $+0, DI
 	LEAQ (DI)(SI*4), DI
-	MOVQ 208(AX), SI
+	MOVQ 192(AX), SI
 	LEAQ (SI)(DX*1), SI
-	MOVQ 160(AX), R8
+	MOVQ 144(AX), R8
 	MOVQ (AX), R9
 	CMPQ R9, $+1
 	JL   done17
@@ -1652,7 +1652,7 @@ loop21:
 done20:
 	VMOVUPS Z0, (R8)(DX*1)
 	ADDQ    $+24, BX
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	LEAQ    (R8)(R10*4), R8
 	ADDQ    $-1, R9
 	CMPQ    R9, $+1
@@ -1674,13 +1674,13 @@ done15:
 	VCVTDQ2PS    Z1, Z1
 	VCVTDQ2PS    Z0, Z0
 	VCMPPS       $0x11, Z0, Z1, K1
-	MOVQ         48(AX), CX
-	MOVQ         200(AX), BX
+	MOVQ         40(AX), CX
+	MOVQ         184(AX), BX
 	MOVQ         $+0, SI
 	LEAQ         (SI)(BX*4), SI
-	MOVQ         208(AX), BX
+	MOVQ         192(AX), BX
 	LEAQ         (BX)(DX*1), BX
-	MOVQ         160(AX), DI
+	MOVQ         144(AX), DI
 	MOVQ         (AX), R8
 	CMPQ         R8, $+1
 	JL           done23
@@ -1714,7 +1714,7 @@ loop27:
 done26:
 	VMOVUPS Z0, K1, (DI)(DX*1)
 	ADDQ    $+24, CX
-	MOVQ    152(AX), R9
+	MOVQ    136(AX), R9
 	LEAQ    (DI)(R9*4), DI
 	ADDQ    $-1, R8
 	CMPQ    R8, $+1
@@ -1735,13 +1735,13 @@ TEXT ·scatterAVX512(SB), NOSPLIT, $0-8
 	JL   done1
 
 loop2:
-	MOVQ 48(AX), BX
-	MOVQ 200(AX), SI
+	MOVQ 40(AX), BX
+	MOVQ 184(AX), SI
 	MOVQ $+0, DI
 	LEAQ (DI)(SI*4), DI
-	MOVQ 208(AX), SI
+	MOVQ 192(AX), SI
 	LEAQ (SI)(DX*1), SI
-	MOVQ 160(AX), R8
+	MOVQ 144(AX), R8
 	MOVQ (AX), R9
 	CMPQ R9, $+1
 	JL   done3
@@ -1796,7 +1796,7 @@ loop6:
 
 done5:
 	ADDQ $+24, BX
-	MOVQ 152(AX), R10
+	MOVQ 136(AX), R10
 	LEAQ (R8)(R10*4), R8
 	ADDQ $-1, R9
 	CMPQ R9, $+1
@@ -1813,13 +1813,13 @@ done1:
 	JL   done7
 
 loop8:
-	MOVQ 48(AX), BX
-	MOVQ 200(AX), SI
+	MOVQ 40(AX), BX
+	MOVQ 184(AX), SI
 	MOVQ $+0, DI
 	LEAQ (DI)(SI*4), DI
-	MOVQ 208(AX), SI
+	MOVQ 192(AX), SI
 	LEAQ (SI)(DX*1), SI
-	MOVQ 160(AX), R8
+	MOVQ 144(AX), R8
 	MOVQ (AX), R9
 	CMPQ R9, $+1
 	JL   done9
@@ -1858,7 +1858,7 @@ loop12:
 
 done11:
 	ADDQ $+24, BX
-	MOVQ 152(AX), R10
+	MOVQ 136(AX), R10
 	LEAQ (R8)(R10*4), R8
 	ADDQ $-1, R9
 	CMPQ R9, $+1
@@ -1875,13 +1875,13 @@ done7:
 	JL   done13
 
 loop14:
-	MOVQ 48(AX), BX
-	MOVQ 200(AX), SI
+	MOVQ 40(AX), BX
+	MOVQ 184(AX), SI
 	MOVQ $+0, DI
 	LEAQ (DI)(SI*4), DI
-	MOVQ 208(AX), SI
+	MOVQ 192(AX), SI
 	LEAQ (SI)(DX*1), SI
-	MOVQ 160(AX), R8
+	MOVQ 144(AX), R8
 	MOVQ (AX), R9
 	CMPQ R9, $+1
 	JL   done15
@@ -1908,7 +1908,7 @@ loop18:
 
 done17:
 	ADDQ $+24, BX
-	MOVQ 152(AX), R10
+	MOVQ 136(AX), R10
 	LEAQ (R8)(R10*4), R8
 	ADDQ $-1, R9
 	CMPQ R9, $+1
@@ -1930,13 +1930,13 @@ done13:
 	VCVTDQ2PS    Z1, Z1
 	VCVTDQ2PS    Z0, Z0
 	VCMPPS       $0x11, Z0, Z1, K1
-	MOVQ         48(AX), CX
-	MOVQ         200(AX), BX
+	MOVQ         40(AX), CX
+	MOVQ         184(AX), BX
 	MOVQ         $+0, SI
 	LEAQ         (SI)(BX*4), SI
-	MOVQ         208(AX), BX
+	MOVQ         192(AX), BX
 	LEAQ         (BX)(DX*1), BX
-	MOVQ         160(AX), DI
+	MOVQ         144(AX), DI
 	MOVQ         (AX), R8
 	CMPQ         R8, $+1
 	JL           done20
@@ -1963,7 +1963,7 @@ loop23:
 
 done22:
 	ADDQ $+24, CX
-	MOVQ 152(AX), R9
+	MOVQ 136(AX), R9
 	LEAQ (DI)(R9*4), DI
 	ADDQ $-1, R8
 	CMPQ R8, $+1
@@ -1978,8 +1978,8 @@ done19:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·duplicateAVX512(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
 	MOVQ (AX), BX
 	CMPQ BX, $+1
 	JL   done1
@@ -2030,9 +2030,9 @@ done5:
 	VMOVUPS      Z0, K1, (CX)(DI*1)
 
 done7:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (CX)(SI*4), CX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (DX)(SI*4), DX
 	ADDQ $-1, BX
 	CMPQ BX, $+1
@@ -2046,11 +2046,11 @@ done1:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·combineAVX512(SB), NOSPLIT, $0-8
 	MOVQ         o+0(FP), AX
-	VBROADCASTSS 88(AX), Z0
-	VBROADCASTSS 92(AX), Z1
-	MOVQ         160(AX), CX
-	MOVQ         208(AX), DX
-	MOVQ         256(AX), BX
+	VBROADCASTSS 68(AX), Z0
+	VBROADCASTSS 72(AX), Z1
+	MOVQ         144(AX), CX
+	MOVQ         192(AX), DX
+	MOVQ         240(AX), BX
 	MOVQ         (AX), SI
 	CMPQ         SI, $+1
 	JL           done1
@@ -2089,11 +2089,11 @@ done3:
 	VMOVUPS      Z2, K1, (CX)(R8*1)
 
 done5:
-	MOVQ 152(AX), DI
+	MOVQ 136(AX), DI
 	LEAQ (CX)(DI*4), CX
-	MOVQ 200(AX), DI
+	MOVQ 184(AX), DI
 	LEAQ (DX)(DI*4), DX
-	MOVQ 248(AX), DI
+	MOVQ 232(AX), DI
 	LEAQ (BX)(DI*4), BX
 	ADDQ $-1, SI
 	CMPQ SI, $+1
@@ -2107,9 +2107,9 @@ done1:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·multiplyAVX512(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
-	MOVQ 256(AX), BX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
+	MOVQ 240(AX), BX
 	MOVQ (AX), SI
 	CMPQ SI, $+1
 	JL   done1
@@ -2160,11 +2160,11 @@ done7:
 	VMOVUPS Z0, K1, (CX)(R8*1)
 
 done6:
-	MOVQ 152(AX), DI
+	MOVQ 136(AX), DI
 	LEAQ (CX)(DI*4), CX
-	MOVQ 200(AX), DI
+	MOVQ 184(AX), DI
 	LEAQ (DX)(DI*4), DX
-	MOVQ 248(AX), DI
+	MOVQ 232(AX), DI
 	LEAQ (BX)(DI*4), BX
 	ADDQ $-1, SI
 	CMPQ SI, $+1
@@ -2178,10 +2178,10 @@ done1:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·clampAVX512(SB), NOSPLIT, $0-8
 	MOVQ         o+0(FP), AX
-	VBROADCASTSS 88(AX), Z0
-	VBROADCASTSS 92(AX), Z1
-	MOVQ         160(AX), CX
-	MOVQ         208(AX), DX
+	VBROADCASTSS 68(AX), Z0
+	VBROADCASTSS 72(AX), Z1
+	MOVQ         144(AX), CX
+	MOVQ         192(AX), DX
 	MOVQ         (AX), BX
 	CMPQ         BX, $+1
 	JL           done1
@@ -2218,9 +2218,9 @@ done3:
 	VMOVUPS      Z2, K1, (CX)(DI*1)
 
 done5:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (CX)(SI*4), CX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (DX)(SI*4), DX
 	ADDQ $-1, BX
 	CMPQ BX, $+1
@@ -2234,8 +2234,8 @@ done1:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·expAVX512(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
 	MOVQ (AX), BX
 	CMPQ BX, $+1
 	JL   done1
@@ -2334,9 +2334,9 @@ done3:
 	VMOVUPS      Z1, K1, (CX)(DI*1)
 
 done5:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (CX)(SI*4), CX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (DX)(SI*4), DX
 	ADDQ $-1, BX
 	CMPQ BX, $+1
@@ -2350,8 +2350,8 @@ done1:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·logAVX512(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
 	MOVQ (AX), BX
 	CMPQ BX, $+1
 	JL   done1
@@ -2472,9 +2472,9 @@ done3:
 	VMOVUPS      Z1, K1, (CX)(DI*1)
 
 done5:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (CX)(SI*4), CX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (DX)(SI*4), DX
 	ADDQ $-1, BX
 	CMPQ BX, $+1
@@ -2488,8 +2488,8 @@ done1:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·siluAVX512(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
 	MOVQ (AX), BX
 	CMPQ BX, $+1
 	JL   done1
@@ -2592,9 +2592,9 @@ done3:
 	VMOVUPS      Z0, K1, (CX)(DI*1)
 
 done5:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (CX)(SI*4), CX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (DX)(SI*4), DX
 	ADDQ $-1, BX
 	CMPQ BX, $+1
@@ -2608,9 +2608,9 @@ done1:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·siluBackwardAVX512(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
-	MOVQ 256(AX), BX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
+	MOVQ 240(AX), BX
 	MOVQ (AX), SI
 	CMPQ SI, $+1
 	JL   done1
@@ -2725,11 +2725,11 @@ done3:
 	VMOVUPS      Z0, K1, (CX)(R8*1)
 
 done5:
-	MOVQ 152(AX), DI
+	MOVQ 136(AX), DI
 	LEAQ (CX)(DI*4), CX
-	MOVQ 200(AX), DI
+	MOVQ 184(AX), DI
 	LEAQ (DX)(DI*4), DX
-	MOVQ 248(AX), DI
+	MOVQ 232(AX), DI
 	LEAQ (BX)(DI*4), BX
 	ADDQ $-1, SI
 	CMPQ SI, $+1
@@ -2743,9 +2743,9 @@ done1:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·swiGLUAVX512(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
-	MOVQ 256(AX), BX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
+	MOVQ 240(AX), BX
 	MOVQ (AX), SI
 	CMPQ SI, $+1
 	JL   done1
@@ -2852,11 +2852,11 @@ done3:
 	VMOVUPS      Z0, K1, (CX)(R8*1)
 
 done5:
-	MOVQ 152(AX), DI
+	MOVQ 136(AX), DI
 	LEAQ (CX)(DI*4), CX
-	MOVQ 200(AX), DI
+	MOVQ 184(AX), DI
 	LEAQ (DX)(DI*4), DX
-	MOVQ 248(AX), DI
+	MOVQ 232(AX), DI
 	LEAQ (BX)(DI*4), BX
 	ADDQ $-1, SI
 	CMPQ SI, $+1
@@ -2870,11 +2870,11 @@ done1:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·swiGLUBackwardAVX512(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
-	MOVQ 256(AX), BX
-	MOVQ 304(AX), SI
-	MOVQ 352(AX), DI
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
+	MOVQ 240(AX), BX
+	MOVQ 288(AX), SI
+	MOVQ 336(AX), DI
 	MOVQ (AX), R8
 	CMPQ R8, $+1
 	JL   done1
@@ -2999,15 +2999,15 @@ done3:
 	VMOVUPS      Z0, K1, (DX)(R10*1)
 
 done5:
-	MOVQ 152(AX), R9
+	MOVQ 136(AX), R9
 	LEAQ (CX)(R9*4), CX
-	MOVQ 200(AX), R9
+	MOVQ 184(AX), R9
 	LEAQ (DX)(R9*4), DX
-	MOVQ 248(AX), R9
+	MOVQ 232(AX), R9
 	LEAQ (BX)(R9*4), BX
-	MOVQ 296(AX), R9
+	MOVQ 280(AX), R9
 	LEAQ (SI)(R9*4), SI
-	MOVQ 344(AX), R9
+	MOVQ 328(AX), R9
 	LEAQ (DI)(R9*4), DI
 	ADDQ $-1, R8
 	CMPQ R8, $+1
@@ -3017,130 +3017,22 @@ done1:
 	VZEROUPPER
 	RET
 
-// func dropoutAVX512(o *operands)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·dropoutAVX512(SB), NOSPLIT, $0-8
-	MOVQ         o+0(FP), AX
-	VBROADCASTSS 88(AX), Z0
-	VBROADCASTSS 92(AX), Z1
-	VBROADCASTSS 40(AX), Z2
-	VBROADCASTSS 72(AX), Z3
-	VPADDD       Z3, Z2, Z2
-	MOVQ         160(AX), CX
-	MOVQ         (AX), DX
-	CMPQ         DX, $+1
-	JL           done1
-
-loop2:
-	VPSRLD       $0x10, Z2, Z3
-	VXORPS       Z3, Z2, Z3
-	VBROADCASTSS constants<>+176(SB), Z4
-	VPMULLD      Z4, Z3, Z3
-	VPSRLD       $0x0d, Z3, Z4
-	VXORPS       Z4, Z3, Z3
-	VBROADCASTSS constants<>+180(SB), Z4
-	VPMULLD      Z4, Z3, Z3
-	VPSRLD       $0x10, Z3, Z4
-	VXORPS       Z4, Z3, Z3
-	VBROADCASTSS 76(AX), Z4
-	VXORPS       Z4, Z3, Z3
-	VMOVUPS      constants<>+0(SB), Z4
-	VBROADCASTSS constants<>+184(SB), Z5
-	VPMULLD      Z5, Z4, Z4
-	VPADDD       Z4, Z3, Z3
-	MOVQ         8(AX), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+16
-	JL           done3
-
-loop4:
-	VPSRLD       $0x10, Z3, Z4
-	VXORPS       Z4, Z3, Z4
-	VBROADCASTSS constants<>+176(SB), Z5
-	VPMULLD      Z5, Z4, Z4
-	VPSRLD       $0x0d, Z4, Z5
-	VXORPS       Z5, Z4, Z4
-	VBROADCASTSS constants<>+180(SB), Z5
-	VPMULLD      Z5, Z4, Z4
-	VPSRLD       $0x10, Z4, Z5
-	VXORPS       Z5, Z4, Z4
-	VPSRLD       $0x08, Z4, Z4
-	VCVTDQ2PS    Z4, Z4
-	VCMPPS       $0x11, Z0, Z4, K1
-	VXORPS       Z4, Z4, Z4
-	VMOVUPS      (CX)(SI*1), Z5
-	VMULPS       Z1, Z5, Z5
-	VMOVAPS      Z5, Z5
-	VMOVAPS      Z4, K1, Z5
-	VMOVUPS      Z5, (CX)(SI*1)
-	VBROADCASTSS constants<>+188(SB), Z4
-	VPADDD       Z4, Z3, Z3
-	ADDQ         $+64, SI
-	ADDQ         $-16, BX
-	CMPQ         BX, $+16
-	JGE          loop4
-
-done3:
-	CMPQ         BX, $+1
-	JL           done5
-	VBROADCASTSS 8(AX), Z4
-	VBROADCASTSS constants<>+60(SB), Z5
-	VANDPS       Z5, Z4, Z4
-	VMOVUPS      constants<>+0(SB), Z5
-	VCVTDQ2PS    Z5, Z5
-	VCVTDQ2PS    Z4, Z4
-	VCMPPS       $0x11, Z4, Z5, K1
-	VPSRLD       $0x10, Z3, Z4
-	VXORPS       Z4, Z3, Z4
-	VBROADCASTSS constants<>+176(SB), Z5
-	VPMULLD      Z5, Z4, Z4
-	VPSRLD       $0x0d, Z4, Z5
-	VXORPS       Z5, Z4, Z4
-	VBROADCASTSS constants<>+180(SB), Z5
-	VPMULLD      Z5, Z4, Z4
-	VPSRLD       $0x10, Z4, Z5
-	VXORPS       Z5, Z4, Z4
-	VPSRLD       $0x08, Z4, Z4
-	VCVTDQ2PS    Z4, Z4
-	VCMPPS       $0x11, Z0, Z4, K2
-	VXORPS       Z4, Z4, Z4
-	VMOVUPS.Z    (CX)(SI*1), K1, Z5
-	VMULPS       Z1, Z5, Z5
-	VMOVAPS      Z5, Z5
-	VMOVAPS      Z4, K2, Z5
-	VMOVUPS      Z5, K1, (CX)(SI*1)
-	VBROADCASTSS constants<>+188(SB), Z4
-	VPADDD       Z4, Z3, Z3
-
-done5:
-	VBROADCASTSS constants<>+4(SB), Z3
-	VPADDD       Z3, Z2, Z2
-	MOVQ         152(AX), BX
-	LEAQ         (CX)(BX*4), CX
-	ADDQ         $-1, DX
-	CMPQ         DX, $+1
-	JGE          loop2
-
-done1:
-	VZEROUPPER
-	RET
-
 // func adamWAVX512(o *operands)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·adamWAVX512(SB), NOSPLIT, $0-8
 	MOVQ         o+0(FP), AX
-	VBROADCASTSS 88(AX), Z0
-	VBROADCASTSS 92(AX), Z1
-	VBROADCASTSS 96(AX), Z2
-	VBROADCASTSS 100(AX), Z3
-	VBROADCASTSS 104(AX), Z4
-	VBROADCASTSS 108(AX), Z5
-	VBROADCASTSS 112(AX), Z6
-	VBROADCASTSS 116(AX), Z7
-	MOVQ         160(AX), CX
-	MOVQ         208(AX), DX
-	MOVQ         256(AX), BX
-	MOVQ         304(AX), SI
+	VBROADCASTSS 68(AX), Z0
+	VBROADCASTSS 72(AX), Z1
+	VBROADCASTSS 76(AX), Z2
+	VBROADCASTSS 80(AX), Z3
+	VBROADCASTSS 84(AX), Z4
+	VBROADCASTSS 88(AX), Z5
+	VBROADCASTSS 92(AX), Z6
+	VBROADCASTSS 96(AX), Z7
+	MOVQ         144(AX), CX
+	MOVQ         192(AX), DX
+	MOVQ         240(AX), BX
+	MOVQ         288(AX), SI
 	MOVQ         (AX), DI
 	CMPQ         DI, $+1
 	JL           done1
@@ -3159,7 +3051,7 @@ loop4:
 	VFMADD231PS  Z8, Z2, Z9
 	VBROADCASTSS constants<>+160(SB), Z10
 	VANDPS       Z10, Z9, Z10
-	VBROADCASTSS constants<>+192(SB), Z11
+	VBROADCASTSS constants<>+176(SB), Z11
 	VCMPPS       $0x11, Z11, Z10, K1
 	VXORPS       Z10, Z10, Z10
 	VMOVAPS      Z9, Z9
@@ -3169,7 +3061,7 @@ loop4:
 	VMULPS       Z10, Z3, Z10
 	VMULPS       Z8, Z4, Z11
 	VFMADD231PS  Z8, Z11, Z10
-	VBROADCASTSS constants<>+192(SB), Z8
+	VBROADCASTSS constants<>+176(SB), Z8
 	VCMPPS       $0x11, Z8, Z10, K1
 	VXORPS       Z8, Z8, Z8
 	VMOVAPS      Z10, Z10
@@ -3205,7 +3097,7 @@ done3:
 	VFMADD231PS  Z8, Z2, Z9
 	VBROADCASTSS constants<>+160(SB), Z10
 	VANDPS       Z10, Z9, Z10
-	VBROADCASTSS constants<>+192(SB), Z11
+	VBROADCASTSS constants<>+176(SB), Z11
 	VCMPPS       $0x11, Z11, Z10, K2
 	VXORPS       Z10, Z10, Z10
 	VMOVAPS      Z9, Z9
@@ -3215,7 +3107,7 @@ done3:
 	VMULPS       Z10, Z3, Z10
 	VMULPS       Z8, Z4, Z11
 	VFMADD231PS  Z8, Z11, Z10
-	VBROADCASTSS constants<>+192(SB), Z8
+	VBROADCASTSS constants<>+176(SB), Z8
 	VCMPPS       $0x11, Z8, Z10, K2
 	VXORPS       Z8, Z8, Z8
 	VMOVAPS      Z10, Z10
@@ -3231,13 +3123,13 @@ done3:
 	VMOVUPS      Z8, K1, (CX)(R9*1)
 
 done5:
-	MOVQ 152(AX), R8
+	MOVQ 136(AX), R8
 	LEAQ (CX)(R8*4), CX
-	MOVQ 200(AX), R8
+	MOVQ 184(AX), R8
 	LEAQ (DX)(R8*4), DX
-	MOVQ 248(AX), R8
+	MOVQ 232(AX), R8
 	LEAQ (BX)(R8*4), BX
-	MOVQ 296(AX), R8
+	MOVQ 280(AX), R8
 	LEAQ (SI)(R8*4), SI
 	ADDQ $-1, DI
 	CMPQ DI, $+1
@@ -3251,8 +3143,8 @@ done1:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·addColumnAVX512(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
 	MOVQ (AX), BX
 	CMPQ BX, $+1
 	JL   done1
@@ -3288,9 +3180,9 @@ done3:
 	VMOVUPS      Z0, K1, (CX)(DI*1)
 
 done5:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (CX)(SI*4), CX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (DX)(SI*4), DX
 	ADDQ $-1, BX
 	CMPQ BX, $+1
@@ -3314,7 +3206,7 @@ loop2:
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   160(AX), BX
+	MOVQ   144(AX), BX
 	MOVQ   (AX), SI
 	CMPQ   SI, $+1
 	JL     done3
@@ -3328,14 +3220,14 @@ loop4:
 	VADDPS  Z4, Z2, Z2
 	VMOVUPS 192(BX)(DX*1), Z4
 	VADDPS  Z4, Z3, Z3
-	MOVQ    152(AX), DI
+	MOVQ    136(AX), DI
 	LEAQ    (BX)(DI*4), BX
 	ADDQ    $-1, SI
 	CMPQ    SI, $+1
 	JGE     loop4
 
 done3:
-	MOVQ    208(AX), BX
+	MOVQ    192(AX), BX
 	VMOVUPS Z0, (BX)(DX*1)
 	VMOVUPS Z1, 64(BX)(DX*1)
 	VMOVUPS Z2, 128(BX)(DX*1)
@@ -3351,7 +3243,7 @@ done1:
 
 loop6:
 	VXORPS Z0, Z0, Z0
-	MOVQ   160(AX), BX
+	MOVQ   144(AX), BX
 	MOVQ   (AX), SI
 	CMPQ   SI, $+1
 	JL     done7
@@ -3359,14 +3251,14 @@ loop6:
 loop8:
 	VMOVUPS (BX)(DX*1), Z1
 	VADDPS  Z1, Z0, Z0
-	MOVQ    152(AX), DI
+	MOVQ    136(AX), DI
 	LEAQ    (BX)(DI*4), BX
 	ADDQ    $-1, SI
 	CMPQ    SI, $+1
 	JGE     loop8
 
 done7:
-	MOVQ    208(AX), BX
+	MOVQ    192(AX), BX
 	VMOVUPS Z0, (BX)(DX*1)
 	ADDQ    $+64, DX
 	ADDQ    $-16, CX
@@ -3384,7 +3276,7 @@ done5:
 	VCVTDQ2PS    Z0, Z0
 	VCMPPS       $0x11, Z0, Z1, K1
 	VXORPS       Z0, Z0, Z0
-	MOVQ         160(AX), CX
+	MOVQ         144(AX), CX
 	MOVQ         (AX), BX
 	CMPQ         BX, $+1
 	JL           done10
@@ -3392,14 +3284,14 @@ done5:
 loop11:
 	VMOVUPS.Z (CX)(DX*1), K1, Z1
 	VADDPS    Z1, Z0, Z0
-	MOVQ      152(AX), SI
+	MOVQ      136(AX), SI
 	LEAQ      (CX)(SI*4), CX
 	ADDQ      $-1, BX
 	CMPQ      BX, $+1
 	JGE       loop11
 
 done10:
-	MOVQ    208(AX), AX
+	MOVQ    192(AX), AX
 	VMOVUPS Z0, K1, (AX)(DX*1)
 
 done9:
@@ -3410,8 +3302,8 @@ done9:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·sumColumnsAVX512(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
 	MOVQ (AX), BX
 	CMPQ BX, $+1
 	JL   done1
@@ -3454,9 +3346,9 @@ done5:
 	VPERMILPS  $0xb1, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VMOVSS     X0, (DX)
-	MOVQ       152(AX), SI
+	MOVQ       136(AX), SI
 	LEAQ       (CX)(SI*4), CX
-	MOVQ       200(AX), SI
+	MOVQ       184(AX), SI
 	LEAQ       (DX)(SI*4), DX
 	ADDQ       $-1, BX
 	CMPQ       BX, $+1
@@ -3470,8 +3362,8 @@ done1:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·sumSquaresAVX512(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
-	MOVQ 160(AX), CX
-	MOVQ 208(AX), DX
+	MOVQ 144(AX), CX
+	MOVQ 192(AX), DX
 	MOVQ (AX), BX
 	CMPQ BX, $+1
 	JL   done1
@@ -3516,9 +3408,9 @@ done5:
 	VPERMILPS  $0xb1, Z0, Z1
 	VADDPS     Z1, Z0, Z0
 	VMOVSS     X0, (DX)
-	MOVQ       152(AX), SI
+	MOVQ       136(AX), SI
 	LEAQ       (CX)(SI*4), CX
-	MOVQ       200(AX), SI
+	MOVQ       184(AX), SI
 	LEAQ       (DX)(SI*4), DX
 	ADDQ       $-1, BX
 	CMPQ       BX, $+1
@@ -3532,10 +3424,10 @@ done1:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·layerNormAVX512(SB), NOSPLIT, $0-8
 	MOVQ         o+0(FP), AX
-	VBROADCASTSS 88(AX), Z0
-	MOVQ         160(AX), CX
-	MOVQ         208(AX), DX
-	MOVQ         256(AX), BX
+	VBROADCASTSS 68(AX), Z0
+	MOVQ         144(AX), CX
+	MOVQ         192(AX), DX
+	MOVQ         240(AX), BX
 	MOVQ         (AX), SI
 	CMPQ         SI, $+1
 	JL           done1
@@ -3622,7 +3514,7 @@ done8:
 	VPERMILPS    $0xb1, Z2, Z3
 	VADDPS       Z3, Z2, Z2
 	VDIVPS       Z0, Z2, Z2
-	VBROADCASTSS constants<>+196(SB), Z3
+	VBROADCASTSS constants<>+180(SB), Z3
 	VADDPS       Z3, Z2, Z2
 	VSQRTPS      Z2, Z2
 	VBROADCASTSS constants<>+108(SB), Z3
@@ -3659,11 +3551,11 @@ done9:
 
 done11:
 	VMOVSS X2, (BX)
-	MOVQ   152(AX), DI
+	MOVQ   136(AX), DI
 	LEAQ   (CX)(DI*4), CX
-	MOVQ   200(AX), DI
+	MOVQ   184(AX), DI
 	LEAQ   (DX)(DI*4), DX
-	MOVQ   248(AX), DI
+	MOVQ   232(AX), DI
 	LEAQ   (BX)(DI*4), BX
 	ADDQ   $-1, SI
 	CMPQ   SI, $+1
@@ -3677,11 +3569,11 @@ done1:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·layerNormBackwardAVX512(SB), NOSPLIT, $0-8
 	MOVQ         o+0(FP), AX
-	VBROADCASTSS 88(AX), Z0
-	MOVQ         160(AX), CX
-	MOVQ         208(AX), DX
-	MOVQ         256(AX), BX
-	MOVQ         304(AX), SI
+	VBROADCASTSS 68(AX), Z0
+	MOVQ         144(AX), CX
+	MOVQ         192(AX), DX
+	MOVQ         240(AX), BX
+	MOVQ         288(AX), SI
 	MOVQ         (AX), DI
 	CMPQ         DI, $+1
 	JL           done1
@@ -3790,13 +3682,13 @@ done10:
 	VMOVUPS Z1, K1, (CX)(R9*1)
 
 done9:
-	MOVQ 152(AX), R8
+	MOVQ 136(AX), R8
 	LEAQ (CX)(R8*4), CX
-	MOVQ 200(AX), R8
+	MOVQ 184(AX), R8
 	LEAQ (DX)(R8*4), DX
-	MOVQ 248(AX), R8
+	MOVQ 232(AX), R8
 	LEAQ (BX)(R8*4), BX
-	MOVQ 296(AX), R8
+	MOVQ 280(AX), R8
 	LEAQ (SI)(R8*4), SI
 	ADDQ $-1, DI
 	CMPQ DI, $+1
@@ -3816,8 +3708,8 @@ TEXT ·softmaxColumnsAVX512(SB), NOSPLIT, $0-8
 	JL   done1
 
 loop2:
-	VBROADCASTSS constants<>+200(SB), Z0
-	MOVQ         160(AX), BX
+	VBROADCASTSS constants<>+184(SB), Z0
+	MOVQ         144(AX), BX
 	MOVQ         (AX), SI
 	CMPQ         SI, $+1
 	JL           done3
@@ -3825,7 +3717,7 @@ loop2:
 loop4:
 	VMOVUPS (BX)(DX*1), Z1
 	VMAXPS  Z0, Z1, Z0
-	MOVQ    152(AX), DI
+	MOVQ    136(AX), DI
 	LEAQ    (BX)(DI*4), BX
 	ADDQ    $-1, SI
 	CMPQ    SI, $+1
@@ -3833,7 +3725,7 @@ loop4:
 
 done3:
 	VXORPS Z1, Z1, Z1
-	MOVQ   160(AX), BX
+	MOVQ   144(AX), BX
 	MOVQ   (AX), SI
 	CMPQ   SI, $+1
 	JL     done5
@@ -3876,7 +3768,7 @@ loop6:
 	VMOVAPS      Z2, K1, Z3
 	VMOVUPS      Z3, (BX)(DX*1)
 	VADDPS       Z3, Z1, Z1
-	MOVQ         152(AX), DI
+	MOVQ         136(AX), DI
 	LEAQ         (BX)(DI*4), BX
 	ADDQ         $-1, SI
 	CMPQ         SI, $+1
@@ -3887,7 +3779,7 @@ done5:
 	VMAXPS       Z1, Z2, Z2
 	VBROADCASTSS constants<>+108(SB), Z3
 	VDIVPS       Z2, Z3, Z2
-	MOVQ         160(AX), BX
+	MOVQ         144(AX), BX
 	MOVQ         (AX), SI
 	CMPQ         SI, $+1
 	JL           done7
@@ -3895,13 +3787,13 @@ done5:
 loop8:
 	VMOVUPS      (BX)(DX*1), Z3
 	VMULPS       Z2, Z3, Z3
-	VBROADCASTSS constants<>+204(SB), Z4
+	VBROADCASTSS constants<>+188(SB), Z4
 	VCMPPS       $0x11, Z4, Z3, K1
 	VXORPS       Z4, Z4, Z4
 	VMOVAPS      Z3, Z3
 	VMOVAPS      Z4, K1, Z3
 	VMOVUPS      Z3, (BX)(DX*1)
-	MOVQ         152(AX), DI
+	MOVQ         136(AX), DI
 	LEAQ         (BX)(DI*4), BX
 	ADDQ         $-1, SI
 	CMPQ         SI, $+1
@@ -3953,7 +3845,7 @@ done7:
 	VMOVAPS      Z3, Z2
 	VMOVAPS      Z1, K1, Z2
 	VADDPS       Z2, Z0, Z0
-	MOVQ         208(AX), BX
+	MOVQ         192(AX), BX
 	VMOVUPS      Z0, (BX)(DX*1)
 	ADDQ         $+64, DX
 	ADDQ         $-16, CX
@@ -3970,8 +3862,8 @@ done1:
 	VCVTDQ2PS    Z1, Z1
 	VCVTDQ2PS    Z0, Z0
 	VCMPPS       $0x11, Z0, Z1, K1
-	VBROADCASTSS constants<>+200(SB), Z0
-	MOVQ         160(AX), CX
+	VBROADCASTSS constants<>+184(SB), Z0
+	MOVQ         144(AX), CX
 	MOVQ         (AX), BX
 	CMPQ         BX, $+1
 	JL           done10
@@ -3979,7 +3871,7 @@ done1:
 loop11:
 	VMOVUPS.Z (CX)(DX*1), K1, Z1
 	VMAXPS    Z0, Z1, Z0
-	MOVQ      152(AX), SI
+	MOVQ      136(AX), SI
 	LEAQ      (CX)(SI*4), CX
 	ADDQ      $-1, BX
 	CMPQ      BX, $+1
@@ -3987,7 +3879,7 @@ loop11:
 
 done10:
 	VXORPS Z1, Z1, Z1
-	MOVQ   160(AX), CX
+	MOVQ   144(AX), CX
 	MOVQ   (AX), BX
 	CMPQ   BX, $+1
 	JL     done12
@@ -4030,7 +3922,7 @@ loop13:
 	VMOVAPS      Z2, K2, Z3
 	VMOVUPS      Z3, K1, (CX)(DX*1)
 	VADDPS       Z3, Z1, Z1
-	MOVQ         152(AX), SI
+	MOVQ         136(AX), SI
 	LEAQ         (CX)(SI*4), CX
 	ADDQ         $-1, BX
 	CMPQ         BX, $+1
@@ -4041,7 +3933,7 @@ done12:
 	VMAXPS       Z1, Z2, Z2
 	VBROADCASTSS constants<>+108(SB), Z3
 	VDIVPS       Z2, Z3, Z2
-	MOVQ         160(AX), CX
+	MOVQ         144(AX), CX
 	MOVQ         (AX), BX
 	CMPQ         BX, $+1
 	JL           done14
@@ -4049,13 +3941,13 @@ done12:
 loop15:
 	VMOVUPS.Z    (CX)(DX*1), K1, Z3
 	VMULPS       Z2, Z3, Z3
-	VBROADCASTSS constants<>+204(SB), Z4
+	VBROADCASTSS constants<>+188(SB), Z4
 	VCMPPS       $0x11, Z4, Z3, K2
 	VXORPS       Z4, Z4, Z4
 	VMOVAPS      Z3, Z3
 	VMOVAPS      Z4, K2, Z3
 	VMOVUPS      Z3, K1, (CX)(DX*1)
-	MOVQ         152(AX), SI
+	MOVQ         136(AX), SI
 	LEAQ         (CX)(SI*4), CX
 	ADDQ         $-1, BX
 	CMPQ         BX, $+1
@@ -4107,7 +3999,7 @@ done14:
 	VMOVAPS      Z3, Z2
 	VMOVAPS      Z1, K2, Z2
 	VADDPS       Z2, Z0, Z0
-	MOVQ         208(AX), AX
+	MOVQ         192(AX), AX
 	VMOVUPS      Z0, K1, (AX)(DX*1)
 
 done9:
@@ -4124,15 +4016,15 @@ TEXT ·mixturePosteriorAVX512(SB), NOSPLIT, $0-8
 	JL   done1
 
 loop2:
-	MOVQ         352(AX), BX
+	MOVQ         336(AX), BX
 	VMOVUPS      (BX)(DX*1), Z0
-	MOVQ         400(AX), BX
+	MOVQ         384(AX), BX
 	VMOVUPS      (BX)(DX*1), Z1
-	VBROADCASTSS constants<>+200(SB), Z2
-	MOVQ         160(AX), BX
-	MOVQ         208(AX), SI
-	MOVQ         256(AX), DI
-	MOVQ         304(AX), R8
+	VBROADCASTSS constants<>+184(SB), Z2
+	MOVQ         144(AX), BX
+	MOVQ         192(AX), SI
+	MOVQ         240(AX), DI
+	MOVQ         288(AX), R8
 	MOVQ         (AX), R9
 	CMPQ         R9, $+1
 	JL           done3
@@ -4144,20 +4036,20 @@ loop4:
 	VMOVUPS      (R8)(DX*1), Z4
 	VADDPS       Z1, Z4, Z4
 	VDIVPS       Z4, Z3, Z3
-	VBROADCASTSS constants<>+208(SB), Z4
+	VBROADCASTSS constants<>+192(SB), Z4
 	VMINPS       Z3, Z4, Z3
 	VMOVUPS      (SI)(DX*1), Z4
-	VBROADCASTSS constants<>+212(SB), Z5
+	VBROADCASTSS constants<>+196(SB), Z5
 	VFMADD231PS  Z5, Z3, Z4
 	VMOVUPS      Z4, (BX)(DX*1)
 	VMAXPS       Z2, Z4, Z2
-	MOVQ         152(AX), R10
+	MOVQ         136(AX), R10
 	LEAQ         (BX)(R10*4), BX
-	MOVQ         200(AX), R10
+	MOVQ         184(AX), R10
 	LEAQ         (SI)(R10*4), SI
-	MOVQ         248(AX), R10
+	MOVQ         232(AX), R10
 	LEAQ         (DI)(R10*4), DI
-	MOVQ         296(AX), R10
+	MOVQ         280(AX), R10
 	LEAQ         (R8)(R10*4), R8
 	ADDQ         $-1, R9
 	CMPQ         R9, $+1
@@ -4165,8 +4057,8 @@ loop4:
 
 done3:
 	VXORPS Z0, Z0, Z0
-	MOVQ   160(AX), BX
-	MOVQ   304(AX), SI
+	MOVQ   144(AX), BX
+	MOVQ   288(AX), SI
 	MOVQ   (AX), DI
 	CMPQ   DI, $+1
 	JL     done5
@@ -4213,9 +4105,9 @@ loop6:
 	VDIVPS       Z3, Z4, Z3
 	VMOVUPS      Z3, (BX)(DX*1)
 	VADDPS       Z3, Z0, Z0
-	MOVQ         152(AX), R8
+	MOVQ         136(AX), R8
 	LEAQ         (BX)(R8*4), BX
-	MOVQ         296(AX), R8
+	MOVQ         280(AX), R8
 	LEAQ         (SI)(R8*4), SI
 	ADDQ         $-1, DI
 	CMPQ         DI, $+1
@@ -4226,7 +4118,7 @@ done5:
 	VMAXPS       Z0, Z1, Z1
 	VBROADCASTSS constants<>+108(SB), Z3
 	VDIVPS       Z1, Z3, Z1
-	MOVQ         160(AX), BX
+	MOVQ         144(AX), BX
 	MOVQ         (AX), SI
 	CMPQ         SI, $+1
 	JL           done7
@@ -4234,13 +4126,13 @@ done5:
 loop8:
 	VMOVUPS      (BX)(DX*1), Z3
 	VMULPS       Z1, Z3, Z3
-	VBROADCASTSS constants<>+204(SB), Z4
+	VBROADCASTSS constants<>+188(SB), Z4
 	VCMPPS       $0x11, Z4, Z3, K1
 	VXORPS       Z4, Z4, Z4
 	VMOVAPS      Z3, Z3
 	VMOVAPS      Z4, K1, Z3
 	VMOVUPS      Z3, (BX)(DX*1)
-	MOVQ         152(AX), DI
+	MOVQ         136(AX), DI
 	LEAQ         (BX)(DI*4), BX
 	ADDQ         $-1, SI
 	CMPQ         SI, $+1
@@ -4292,9 +4184,9 @@ done7:
 	VMOVAPS      Z3, Z1
 	VMOVAPS      Z0, K1, Z1
 	VADDPS       Z1, Z2, Z0
-	VBROADCASTSS constants<>+216(SB), Z1
+	VBROADCASTSS constants<>+200(SB), Z1
 	VSUBPS       Z1, Z0, Z0
-	MOVQ         448(AX), BX
+	MOVQ         432(AX), BX
 	VMOVUPS      Z0, (BX)(DX*1)
 	ADDQ         $+64, DX
 	ADDQ         $-16, CX
@@ -4311,15 +4203,15 @@ done1:
 	VCVTDQ2PS    Z1, Z1
 	VCVTDQ2PS    Z0, Z0
 	VCMPPS       $0x11, Z0, Z1, K1
-	MOVQ         352(AX), CX
+	MOVQ         336(AX), CX
 	VMOVUPS.Z    (CX)(DX*1), K1, Z0
-	MOVQ         400(AX), CX
+	MOVQ         384(AX), CX
 	VMOVUPS.Z    (CX)(DX*1), K1, Z1
-	VBROADCASTSS constants<>+200(SB), Z2
-	MOVQ         160(AX), CX
-	MOVQ         208(AX), BX
-	MOVQ         256(AX), SI
-	MOVQ         304(AX), DI
+	VBROADCASTSS constants<>+184(SB), Z2
+	MOVQ         144(AX), CX
+	MOVQ         192(AX), BX
+	MOVQ         240(AX), SI
+	MOVQ         288(AX), DI
 	MOVQ         (AX), R8
 	CMPQ         R8, $+1
 	JL           done10
@@ -4331,20 +4223,20 @@ loop11:
 	VMOVUPS.Z    (DI)(DX*1), K1, Z4
 	VADDPS       Z1, Z4, Z4
 	VDIVPS       Z4, Z3, Z3
-	VBROADCASTSS constants<>+208(SB), Z4
+	VBROADCASTSS constants<>+192(SB), Z4
 	VMINPS       Z3, Z4, Z3
 	VMOVUPS.Z    (BX)(DX*1), K1, Z4
-	VBROADCASTSS constants<>+212(SB), Z5
+	VBROADCASTSS constants<>+196(SB), Z5
 	VFMADD231PS  Z5, Z3, Z4
 	VMOVUPS      Z4, K1, (CX)(DX*1)
 	VMAXPS       Z2, Z4, Z2
-	MOVQ         152(AX), R9
+	MOVQ         136(AX), R9
 	LEAQ         (CX)(R9*4), CX
-	MOVQ         200(AX), R9
+	MOVQ         184(AX), R9
 	LEAQ         (BX)(R9*4), BX
-	MOVQ         248(AX), R9
+	MOVQ         232(AX), R9
 	LEAQ         (SI)(R9*4), SI
-	MOVQ         296(AX), R9
+	MOVQ         280(AX), R9
 	LEAQ         (DI)(R9*4), DI
 	ADDQ         $-1, R8
 	CMPQ         R8, $+1
@@ -4352,8 +4244,8 @@ loop11:
 
 done10:
 	VXORPS Z0, Z0, Z0
-	MOVQ   160(AX), CX
-	MOVQ   304(AX), BX
+	MOVQ   144(AX), CX
+	MOVQ   288(AX), BX
 	MOVQ   (AX), SI
 	CMPQ   SI, $+1
 	JL     done12
@@ -4400,9 +4292,9 @@ loop13:
 	VDIVPS       Z3, Z4, Z3
 	VMOVUPS      Z3, K1, (CX)(DX*1)
 	VADDPS       Z3, Z0, Z0
-	MOVQ         152(AX), DI
+	MOVQ         136(AX), DI
 	LEAQ         (CX)(DI*4), CX
-	MOVQ         296(AX), DI
+	MOVQ         280(AX), DI
 	LEAQ         (BX)(DI*4), BX
 	ADDQ         $-1, SI
 	CMPQ         SI, $+1
@@ -4413,7 +4305,7 @@ done12:
 	VMAXPS       Z0, Z1, Z1
 	VBROADCASTSS constants<>+108(SB), Z3
 	VDIVPS       Z1, Z3, Z1
-	MOVQ         160(AX), CX
+	MOVQ         144(AX), CX
 	MOVQ         (AX), BX
 	CMPQ         BX, $+1
 	JL           done14
@@ -4421,13 +4313,13 @@ done12:
 loop15:
 	VMOVUPS.Z    (CX)(DX*1), K1, Z3
 	VMULPS       Z1, Z3, Z3
-	VBROADCASTSS constants<>+204(SB), Z4
+	VBROADCASTSS constants<>+188(SB), Z4
 	VCMPPS       $0x11, Z4, Z3, K2
 	VXORPS       Z4, Z4, Z4
 	VMOVAPS      Z3, Z3
 	VMOVAPS      Z4, K2, Z3
 	VMOVUPS      Z3, K1, (CX)(DX*1)
-	MOVQ         152(AX), SI
+	MOVQ         136(AX), SI
 	LEAQ         (CX)(SI*4), CX
 	ADDQ         $-1, BX
 	CMPQ         BX, $+1
@@ -4479,9 +4371,9 @@ done14:
 	VMOVAPS      Z3, Z1
 	VMOVAPS      Z0, K2, Z1
 	VADDPS       Z1, Z2, Z0
-	VBROADCASTSS constants<>+216(SB), Z1
+	VBROADCASTSS constants<>+200(SB), Z1
 	VSUBPS       Z1, Z0, Z0
-	MOVQ         448(AX), AX
+	MOVQ         432(AX), AX
 	VMOVUPS      Z0, K1, (AX)(DX*1)
 
 done9:
@@ -4498,18 +4390,18 @@ TEXT ·mixtureGradientAVX512(SB), NOSPLIT, $0-8
 	JL   done1
 
 loop2:
-	MOVQ    448(AX), BX
+	MOVQ    432(AX), BX
 	VMOVUPS (BX)(DX*1), Z0
-	MOVQ    496(AX), BX
+	MOVQ    480(AX), BX
 	VMOVUPS (BX)(DX*1), Z1
-	MOVQ    544(AX), BX
+	MOVQ    528(AX), BX
 	VMOVUPS (BX)(DX*1), Z2
-	MOVQ    160(AX), BX
-	MOVQ    208(AX), SI
-	MOVQ    256(AX), DI
-	MOVQ    304(AX), R8
-	MOVQ    352(AX), R9
-	MOVQ    400(AX), R10
+	MOVQ    144(AX), BX
+	MOVQ    192(AX), SI
+	MOVQ    240(AX), DI
+	MOVQ    288(AX), R8
+	MOVQ    336(AX), R9
+	MOVQ    384(AX), R10
 	MOVQ    (AX), R11
 	CMPQ    R11, $+1
 	JL      done3
@@ -4539,17 +4431,17 @@ loop4:
 	VSUBPS       Z3, Z4, Z3
 	VFMADD231PS  Z5, Z3, Z6
 	VMOVUPS      Z6, (DI)(DX*1)
-	MOVQ         152(AX), R12
+	MOVQ         136(AX), R12
 	LEAQ         (BX)(R12*4), BX
-	MOVQ         200(AX), R12
+	MOVQ         184(AX), R12
 	LEAQ         (SI)(R12*4), SI
-	MOVQ         248(AX), R12
+	MOVQ         232(AX), R12
 	LEAQ         (DI)(R12*4), DI
-	MOVQ         296(AX), R12
+	MOVQ         280(AX), R12
 	LEAQ         (R8)(R12*4), R8
-	MOVQ         344(AX), R12
+	MOVQ         328(AX), R12
 	LEAQ         (R9)(R12*4), R9
-	MOVQ         392(AX), R12
+	MOVQ         376(AX), R12
 	LEAQ         (R10)(R12*4), R10
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
@@ -4571,18 +4463,18 @@ done1:
 	VCVTDQ2PS    Z1, Z1
 	VCVTDQ2PS    Z0, Z0
 	VCMPPS       $0x11, Z0, Z1, K1
-	MOVQ         448(AX), CX
+	MOVQ         432(AX), CX
 	VMOVUPS.Z    (CX)(DX*1), K1, Z0
-	MOVQ         496(AX), CX
+	MOVQ         480(AX), CX
 	VMOVUPS.Z    (CX)(DX*1), K1, Z1
-	MOVQ         544(AX), CX
+	MOVQ         528(AX), CX
 	VMOVUPS.Z    (CX)(DX*1), K1, Z2
-	MOVQ         160(AX), CX
-	MOVQ         208(AX), BX
-	MOVQ         256(AX), SI
-	MOVQ         304(AX), DI
-	MOVQ         352(AX), R8
-	MOVQ         400(AX), R9
+	MOVQ         144(AX), CX
+	MOVQ         192(AX), BX
+	MOVQ         240(AX), SI
+	MOVQ         288(AX), DI
+	MOVQ         336(AX), R8
+	MOVQ         384(AX), R9
 	MOVQ         (AX), R10
 	CMPQ         R10, $+1
 	JL           done6
@@ -4612,17 +4504,17 @@ loop7:
 	VSUBPS       Z3, Z4, Z3
 	VFMADD231PS  Z5, Z3, Z6
 	VMOVUPS      Z6, K1, (SI)(DX*1)
-	MOVQ         152(AX), R11
+	MOVQ         136(AX), R11
 	LEAQ         (CX)(R11*4), CX
-	MOVQ         200(AX), R11
+	MOVQ         184(AX), R11
 	LEAQ         (BX)(R11*4), BX
-	MOVQ         248(AX), R11
+	MOVQ         232(AX), R11
 	LEAQ         (SI)(R11*4), SI
-	MOVQ         296(AX), R11
+	MOVQ         280(AX), R11
 	LEAQ         (DI)(R11*4), DI
-	MOVQ         344(AX), R11
+	MOVQ         328(AX), R11
 	LEAQ         (R8)(R11*4), R8
-	MOVQ         392(AX), R11
+	MOVQ         376(AX), R11
 	LEAQ         (R9)(R11*4), R9
 	ADDQ         $-1, R10
 	CMPQ         R10, $+1
@@ -4643,12 +4535,12 @@ TEXT ·mixtureCDFAVX512(SB), NOSPLIT, $0-8
 	JL   done1
 
 loop2:
-	MOVQ    304(AX), BX
+	MOVQ    288(AX), BX
 	VMOVUPS (BX)(DX*1), Z0
 	VXORPS  Z1, Z1, Z1
-	MOVQ    160(AX), BX
-	MOVQ    208(AX), SI
-	MOVQ    256(AX), DI
+	MOVQ    144(AX), BX
+	MOVQ    192(AX), SI
+	MOVQ    240(AX), DI
 	MOVQ    (AX), R8
 	CMPQ    R8, $+1
 	JL      done3
@@ -4661,22 +4553,22 @@ loop4:
 	VBROADCASTSS constants<>+108(SB), Z3
 	VBROADCASTSS constants<>+160(SB), Z4
 	VANDPS       Z4, Z2, Z4
-	VBROADCASTSS constants<>+220(SB), Z5
+	VBROADCASTSS constants<>+204(SB), Z5
 	VFMADD231PS  Z5, Z4, Z3
 	VBROADCASTSS constants<>+108(SB), Z4
 	VDIVPS       Z3, Z4, Z3
-	VBROADCASTSS constants<>+224(SB), Z4
-	VBROADCASTSS constants<>+228(SB), Z5
+	VBROADCASTSS constants<>+208(SB), Z4
+	VBROADCASTSS constants<>+212(SB), Z5
 	VFMADD231PS  Z3, Z4, Z5
-	VBROADCASTSS constants<>+232(SB), Z4
+	VBROADCASTSS constants<>+216(SB), Z4
 	VFMADD231PS  Z3, Z5, Z4
-	VBROADCASTSS constants<>+236(SB), Z5
+	VBROADCASTSS constants<>+220(SB), Z5
 	VFMADD231PS  Z3, Z4, Z5
-	VBROADCASTSS constants<>+240(SB), Z4
+	VBROADCASTSS constants<>+224(SB), Z4
 	VFMADD231PS  Z3, Z5, Z4
 	VMULPS       Z3, Z4, Z3
 	VMULPS       Z2, Z2, Z4
-	VBROADCASTSS constants<>+212(SB), Z5
+	VBROADCASTSS constants<>+196(SB), Z5
 	VMULPS       Z5, Z4, Z4
 	VBROADCASTSS constants<>+64(SB), Z5
 	VMAXPS       Z4, Z5, Z5
@@ -4720,18 +4612,18 @@ loop4:
 	VMOVAPS      Z3, K1, Z2
 	VMOVUPS      (BX)(DX*1), Z3
 	VFMADD231PS  Z3, Z2, Z1
-	MOVQ         152(AX), R9
+	MOVQ         136(AX), R9
 	LEAQ         (BX)(R9*4), BX
-	MOVQ         200(AX), R9
+	MOVQ         184(AX), R9
 	LEAQ         (SI)(R9*4), SI
-	MOVQ         248(AX), R9
+	MOVQ         232(AX), R9
 	LEAQ         (DI)(R9*4), DI
 	ADDQ         $-1, R8
 	CMPQ         R8, $+1
 	JGE          loop4
 
 done3:
-	MOVQ    352(AX), BX
+	MOVQ    336(AX), BX
 	VMOVUPS Z1, (BX)(DX*1)
 	ADDQ    $+64, DX
 	ADDQ    $-16, CX
@@ -4748,12 +4640,12 @@ done1:
 	VCVTDQ2PS    Z1, Z1
 	VCVTDQ2PS    Z0, Z0
 	VCMPPS       $0x11, Z0, Z1, K1
-	MOVQ         304(AX), CX
+	MOVQ         288(AX), CX
 	VMOVUPS.Z    (CX)(DX*1), K1, Z0
 	VXORPS       Z1, Z1, Z1
-	MOVQ         160(AX), CX
-	MOVQ         208(AX), BX
-	MOVQ         256(AX), SI
+	MOVQ         144(AX), CX
+	MOVQ         192(AX), BX
+	MOVQ         240(AX), SI
 	MOVQ         (AX), DI
 	CMPQ         DI, $+1
 	JL           done6
@@ -4766,22 +4658,22 @@ loop7:
 	VBROADCASTSS constants<>+108(SB), Z3
 	VBROADCASTSS constants<>+160(SB), Z4
 	VANDPS       Z4, Z2, Z4
-	VBROADCASTSS constants<>+220(SB), Z5
+	VBROADCASTSS constants<>+204(SB), Z5
 	VFMADD231PS  Z5, Z4, Z3
 	VBROADCASTSS constants<>+108(SB), Z4
 	VDIVPS       Z3, Z4, Z3
-	VBROADCASTSS constants<>+224(SB), Z4
-	VBROADCASTSS constants<>+228(SB), Z5
+	VBROADCASTSS constants<>+208(SB), Z4
+	VBROADCASTSS constants<>+212(SB), Z5
 	VFMADD231PS  Z3, Z4, Z5
-	VBROADCASTSS constants<>+232(SB), Z4
+	VBROADCASTSS constants<>+216(SB), Z4
 	VFMADD231PS  Z3, Z5, Z4
-	VBROADCASTSS constants<>+236(SB), Z5
+	VBROADCASTSS constants<>+220(SB), Z5
 	VFMADD231PS  Z3, Z4, Z5
-	VBROADCASTSS constants<>+240(SB), Z4
+	VBROADCASTSS constants<>+224(SB), Z4
 	VFMADD231PS  Z3, Z5, Z4
 	VMULPS       Z3, Z4, Z3
 	VMULPS       Z2, Z2, Z4
-	VBROADCASTSS constants<>+212(SB), Z5
+	VBROADCASTSS constants<>+196(SB), Z5
 	VMULPS       Z5, Z4, Z4
 	VBROADCASTSS constants<>+64(SB), Z5
 	VMAXPS       Z4, Z5, Z5
@@ -4825,18 +4717,18 @@ loop7:
 	VMOVAPS      Z3, K2, Z2
 	VMOVUPS.Z    (CX)(DX*1), K1, Z3
 	VFMADD231PS  Z3, Z2, Z1
-	MOVQ         152(AX), R8
+	MOVQ         136(AX), R8
 	LEAQ         (CX)(R8*4), CX
-	MOVQ         200(AX), R8
+	MOVQ         184(AX), R8
 	LEAQ         (BX)(R8*4), BX
-	MOVQ         248(AX), R8
+	MOVQ         232(AX), R8
 	LEAQ         (SI)(R8*4), SI
 	ADDQ         $-1, DI
 	CMPQ         DI, $+1
 	JGE          loop7
 
 done6:
-	MOVQ    352(AX), AX
+	MOVQ    336(AX), AX
 	VMOVUPS Z1, K1, (AX)(DX*1)
 
 done5:
@@ -4847,10 +4739,10 @@ done5:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·foldAVX512(SB), NOSPLIT, $0-8
 	MOVQ         o+0(FP), AX
-	VBROADCASTSS 72(AX), Z0
-	MOVQ         160(AX), CX
-	MOVQ         208(AX), DX
-	MOVQ         256(AX), BX
+	VBROADCASTSS 64(AX), Z0
+	MOVQ         144(AX), CX
+	MOVQ         192(AX), DX
+	MOVQ         240(AX), BX
 	MOVQ         (AX), SI
 	CMPQ         SI, $+1
 	JL           done1
@@ -4864,14 +4756,14 @@ loop2:
 loop4:
 	VMOVUPS      (DX)(R8*1), Z1
 	VMOVUPS      (BX)(R8*1), Z2
-	VBROADCASTSS constants<>+244(SB), Z3
+	VBROADCASTSS constants<>+228(SB), Z3
 	VPADDD       Z3, Z1, Z3
 	VPSRLD       $0x10, Z1, Z1
 	VBROADCASTSS constants<>+4(SB), Z4
 	VANDPS       Z4, Z1, Z1
 	VPADDD       Z1, Z3, Z1
 	VPSRLD       $0x10, Z1, Z1
-	VBROADCASTSS constants<>+244(SB), Z3
+	VBROADCASTSS constants<>+228(SB), Z3
 	VPADDD       Z3, Z2, Z3
 	VPSRLD       $0x10, Z2, Z2
 	VBROADCASTSS constants<>+4(SB), Z4
@@ -4897,14 +4789,14 @@ done3:
 	VCMPPS       $0x11, Z1, Z2, K1
 	VMOVUPS.Z    (DX)(R8*1), K1, Z1
 	VMOVUPS.Z    (BX)(R8*1), K1, Z2
-	VBROADCASTSS constants<>+244(SB), Z3
+	VBROADCASTSS constants<>+228(SB), Z3
 	VPADDD       Z3, Z1, Z3
 	VPSRLD       $0x10, Z1, Z1
 	VBROADCASTSS constants<>+4(SB), Z4
 	VANDPS       Z4, Z1, Z1
 	VPADDD       Z1, Z3, Z1
 	VPSRLD       $0x10, Z1, Z1
-	VBROADCASTSS constants<>+244(SB), Z3
+	VBROADCASTSS constants<>+228(SB), Z3
 	VPADDD       Z3, Z2, Z3
 	VPSRLD       $0x10, Z2, Z2
 	VBROADCASTSS constants<>+4(SB), Z4
@@ -4915,11 +4807,11 @@ done3:
 	VMOVUPS      Z1, K1, (CX)(R8*1)
 
 done5:
-	MOVQ 152(AX), DI
+	MOVQ 136(AX), DI
 	LEAQ (CX)(DI*4), CX
-	MOVQ 200(AX), DI
+	MOVQ 184(AX), DI
 	LEAQ (DX)(DI*4), DX
-	MOVQ 248(AX), DI
+	MOVQ 232(AX), DI
 	LEAQ (BX)(DI*4), BX
 	ADDQ $-1, SI
 	CMPQ SI, $+1
@@ -4934,14 +4826,14 @@ done1:
 TEXT ·foldedProductAVX512(SB), NOSPLIT, $0-8
 	MOVQ o+0(FP), AX
 	MOVQ (AX), CX
-	MOVQ 160(AX), DX
-	MOVQ 208(AX), BX
+	MOVQ 144(AX), DX
+	MOVQ 192(AX), BX
 	CMPQ CX, $+6
 	JL   done1
 
 loop2:
 	MOVQ DX, SI
-	MOVQ 256(AX), DI
+	MOVQ 240(AX), DI
 	MOVQ 8(AX), R8
 	CMPQ R8, $+64
 	JL   done3
@@ -4972,7 +4864,7 @@ loop4:
 	VXORPS     Z22, Z22, Z22
 	VXORPS     Z23, Z23, Z23
 	MOVQ       SI, R9
-	MOVQ       152(AX), R10
+	MOVQ       136(AX), R10
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
 	PREFETCHT0 128(R9)
@@ -5003,7 +4895,7 @@ loop4:
 	PREFETCHT0 128(R9)
 	PREFETCHT0 192(R9)
 	MOVQ       BX, R9
-	MOVQ       200(AX), R10
+	MOVQ       184(AX), R10
 	MOVQ       $+0, R11
 	LEAQ       (R11)(R10*4), R11
 	MOVQ       R9, R10
@@ -5012,7 +4904,7 @@ loop4:
 	LEAQ       (R12)(R11*2), R12
 	MOVQ       DI, R13
 	MOVQ       24(AX), R14
-	MOVQ       248(AX), R15
+	MOVQ       232(AX), R15
 	CMPQ       R14, $+4
 	JL         done5
 
@@ -5216,7 +5108,7 @@ done7:
 	CMPQ    R9, $+1
 	JL      done9
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Z24
 	VADDPS  Z24, Z0, Z0
 	VMOVUPS 64(R9), Z24
@@ -5273,7 +5165,7 @@ done7:
 
 done9:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Z0, (R9)
 	VMOVUPS Z1, 64(R9)
 	VMOVUPS Z2, 128(R9)
@@ -5322,7 +5214,7 @@ loop11:
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	MOVQ   BX, R9
-	MOVQ   200(AX), R10
+	MOVQ   184(AX), R10
 	MOVQ   $+0, R11
 	LEAQ   (R11)(R10*4), R11
 	MOVQ   R9, R10
@@ -5331,7 +5223,7 @@ loop11:
 	LEAQ   (R12)(R11*2), R12
 	MOVQ   DI, R13
 	MOVQ   24(AX), R14
-	MOVQ   248(AX), R15
+	MOVQ   232(AX), R15
 	CMPQ   R14, $+1
 	JL     done12
 
@@ -5362,7 +5254,7 @@ done12:
 	CMPQ    R9, $+1
 	JL      done14
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Z6
 	VADDPS  Z6, Z0, Z0
 	LEAQ    (R9)(R10*4), R9
@@ -5383,7 +5275,7 @@ done12:
 
 done14:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Z0, (R9)
 	LEAQ    (R9)(R10*4), R9
 	VMOVUPS Z1, (R9)
@@ -5418,7 +5310,7 @@ done10:
 	VXORPS       Z4, Z4, Z4
 	VXORPS       Z5, Z5, Z5
 	MOVQ         BX, R8
-	MOVQ         200(AX), R9
+	MOVQ         184(AX), R9
 	MOVQ         $+0, R10
 	LEAQ         (R10)(R9*4), R10
 	MOVQ         R8, R9
@@ -5426,7 +5318,7 @@ done10:
 	MOVQ         R9, R11
 	LEAQ         (R11)(R10*2), R11
 	MOVQ         24(AX), R12
-	MOVQ         248(AX), R13
+	MOVQ         232(AX), R13
 	CMPQ         R12, $+1
 	JL           done16
 
@@ -5457,7 +5349,7 @@ done16:
 	CMPQ      DI, $+1
 	JL        done18
 	MOVQ      SI, DI
-	MOVQ      152(AX), R8
+	MOVQ      136(AX), R8
 	VMOVUPS.Z (DI), K1, Z6
 	VADDPS    Z6, Z0, Z0
 	LEAQ      (DI)(R8*4), DI
@@ -5477,7 +5369,7 @@ done16:
 	VADDPS    Z6, Z5, Z5
 
 done18:
-	MOVQ    152(AX), DI
+	MOVQ    136(AX), DI
 	VMOVUPS Z0, K1, (SI)
 	LEAQ    (SI)(DI*4), SI
 	VMOVUPS Z1, K1, (SI)
@@ -5491,11 +5383,11 @@ done18:
 	VMOVUPS Z5, K1, (SI)
 
 done15:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (DX)(SI*8), DX
 	LEAQ (DX)(SI*8), DX
 	LEAQ (DX)(SI*8), DX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (BX)(SI*8), BX
 	LEAQ (BX)(SI*8), BX
 	LEAQ (BX)(SI*8), BX
@@ -5509,7 +5401,7 @@ done1:
 
 loop20:
 	MOVQ DX, SI
-	MOVQ 256(AX), DI
+	MOVQ 240(AX), DI
 	MOVQ 8(AX), R8
 	CMPQ R8, $+64
 	JL   done21
@@ -5532,14 +5424,14 @@ loop22:
 	VXORPS Z14, Z14, Z14
 	VXORPS Z15, Z15, Z15
 	MOVQ   BX, R9
-	MOVQ   200(AX), R10
+	MOVQ   184(AX), R10
 	MOVQ   $+0, R11
 	LEAQ   (R11)(R10*4), R11
 	MOVQ   R9, R10
 	LEAQ   (R10)(R11*2), R10
 	MOVQ   DI, R12
 	MOVQ   24(AX), R13
-	MOVQ   248(AX), R14
+	MOVQ   232(AX), R14
 	CMPQ   R13, $+1
 	JL     done23
 
@@ -5580,7 +5472,7 @@ done23:
 	CMPQ    R9, $+1
 	JL      done25
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Z16
 	VADDPS  Z16, Z0, Z0
 	VMOVUPS 64(R9), Z16
@@ -5619,7 +5511,7 @@ done23:
 
 done25:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Z0, (R9)
 	VMOVUPS Z1, 64(R9)
 	VMOVUPS Z2, 128(R9)
@@ -5656,14 +5548,14 @@ loop27:
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	MOVQ   BX, R9
-	MOVQ   200(AX), R10
+	MOVQ   184(AX), R10
 	MOVQ   $+0, R11
 	LEAQ   (R11)(R10*4), R11
 	MOVQ   R9, R10
 	LEAQ   (R10)(R11*2), R10
 	MOVQ   DI, R12
 	MOVQ   24(AX), R13
-	MOVQ   248(AX), R14
+	MOVQ   232(AX), R14
 	CMPQ   R13, $+1
 	JL     done28
 
@@ -5689,7 +5581,7 @@ done28:
 	CMPQ    R9, $+1
 	JL      done30
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Z4
 	VADDPS  Z4, Z0, Z0
 	LEAQ    (R9)(R10*4), R9
@@ -5704,7 +5596,7 @@ done28:
 
 done30:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Z0, (R9)
 	LEAQ    (R9)(R10*4), R9
 	VMOVUPS Z1, (R9)
@@ -5733,13 +5625,13 @@ done26:
 	VXORPS       Z2, Z2, Z2
 	VXORPS       Z3, Z3, Z3
 	MOVQ         BX, R8
-	MOVQ         200(AX), R9
+	MOVQ         184(AX), R9
 	MOVQ         $+0, R10
 	LEAQ         (R10)(R9*4), R10
 	MOVQ         R8, R9
 	LEAQ         (R9)(R10*2), R9
 	MOVQ         24(AX), R11
-	MOVQ         248(AX), R12
+	MOVQ         232(AX), R12
 	CMPQ         R11, $+1
 	JL           done32
 
@@ -5765,7 +5657,7 @@ done32:
 	CMPQ      DI, $+1
 	JL        done34
 	MOVQ      SI, DI
-	MOVQ      152(AX), R8
+	MOVQ      136(AX), R8
 	VMOVUPS.Z (DI), K1, Z4
 	VADDPS    Z4, Z0, Z0
 	LEAQ      (DI)(R8*4), DI
@@ -5779,7 +5671,7 @@ done32:
 	VADDPS    Z4, Z3, Z3
 
 done34:
-	MOVQ    152(AX), DI
+	MOVQ    136(AX), DI
 	VMOVUPS Z0, K1, (SI)
 	LEAQ    (SI)(DI*4), SI
 	VMOVUPS Z1, K1, (SI)
@@ -5789,10 +5681,10 @@ done34:
 	VMOVUPS Z3, K1, (SI)
 
 done31:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (DX)(SI*8), DX
 	LEAQ (DX)(SI*8), DX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (BX)(SI*8), BX
 	LEAQ (BX)(SI*8), BX
 	ADDQ $-4, CX
@@ -5805,7 +5697,7 @@ done19:
 
 loop36:
 	MOVQ DX, SI
-	MOVQ 256(AX), DI
+	MOVQ 240(AX), DI
 	MOVQ 8(AX), R8
 	CMPQ R8, $+64
 	JL   done37
@@ -5820,12 +5712,12 @@ loop38:
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 	MOVQ   BX, R9
-	MOVQ   200(AX), R10
+	MOVQ   184(AX), R10
 	MOVQ   $+0, R11
 	LEAQ   (R11)(R10*4), R11
 	MOVQ   DI, R10
 	MOVQ   24(AX), R12
-	MOVQ   248(AX), R13
+	MOVQ   232(AX), R13
 	CMPQ   R12, $+1
 	JL     done39
 
@@ -5855,7 +5747,7 @@ done39:
 	CMPQ    R9, $+1
 	JL      done41
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Z8
 	VADDPS  Z8, Z0, Z0
 	VMOVUPS 64(R9), Z8
@@ -5876,7 +5768,7 @@ done39:
 
 done41:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Z0, (R9)
 	VMOVUPS Z1, 64(R9)
 	VMOVUPS Z2, 128(R9)
@@ -5901,12 +5793,12 @@ loop43:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ   BX, R9
-	MOVQ   200(AX), R10
+	MOVQ   184(AX), R10
 	MOVQ   $+0, R11
 	LEAQ   (R11)(R10*4), R11
 	MOVQ   DI, R10
 	MOVQ   24(AX), R12
-	MOVQ   248(AX), R13
+	MOVQ   232(AX), R13
 	CMPQ   R12, $+1
 	JL     done44
 
@@ -5927,7 +5819,7 @@ done44:
 	CMPQ    R9, $+1
 	JL      done46
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Z2
 	VADDPS  Z2, Z0, Z0
 	LEAQ    (R9)(R10*4), R9
@@ -5936,7 +5828,7 @@ done44:
 
 done46:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Z0, (R9)
 	LEAQ    (R9)(R10*4), R9
 	VMOVUPS Z1, (R9)
@@ -5959,11 +5851,11 @@ done42:
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	MOVQ         BX, R8
-	MOVQ         200(AX), R9
+	MOVQ         184(AX), R9
 	MOVQ         $+0, R10
 	LEAQ         (R10)(R9*4), R10
 	MOVQ         24(AX), R9
-	MOVQ         248(AX), R11
+	MOVQ         232(AX), R11
 	CMPQ         R9, $+1
 	JL           done48
 
@@ -5984,7 +5876,7 @@ done48:
 	CMPQ      DI, $+1
 	JL        done50
 	MOVQ      SI, DI
-	MOVQ      152(AX), R8
+	MOVQ      136(AX), R8
 	VMOVUPS.Z (DI), K1, Z2
 	VADDPS    Z2, Z0, Z0
 	LEAQ      (DI)(R8*4), DI
@@ -5992,15 +5884,15 @@ done48:
 	VADDPS    Z2, Z1, Z1
 
 done50:
-	MOVQ    152(AX), DI
+	MOVQ    136(AX), DI
 	VMOVUPS Z0, K1, (SI)
 	LEAQ    (SI)(DI*4), SI
 	VMOVUPS Z1, K1, (SI)
 
 done47:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (DX)(SI*8), DX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (BX)(SI*8), BX
 	ADDQ $-2, CX
 	CMPQ CX, $+2
@@ -6012,7 +5904,7 @@ done35:
 
 loop52:
 	MOVQ DX, SI
-	MOVQ 256(AX), DI
+	MOVQ 240(AX), DI
 	MOVQ 8(AX), R8
 	CMPQ R8, $+128
 	JL   done53
@@ -6032,7 +5924,7 @@ loop54:
 	MOVQ   $+0, R12
 	LEAQ   (R12)(R11*4), R12
 	MOVQ   24(AX), R11
-	MOVQ   248(AX), R13
+	MOVQ   232(AX), R13
 	CMPQ   R11, $+1
 	JL     done55
 
@@ -6065,7 +5957,7 @@ done55:
 	CMPQ    R9, $+1
 	JL      done57
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Z8
 	VADDPS  Z8, Z0, Z0
 	VMOVUPS 64(R9), Z8
@@ -6085,7 +5977,7 @@ done55:
 
 done57:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Z0, (R9)
 	VMOVUPS Z1, 64(R9)
 	VMOVUPS Z2, 128(R9)
@@ -6113,7 +6005,7 @@ loop59:
 	MOVQ   BX, R9
 	MOVQ   DI, R10
 	MOVQ   24(AX), R11
-	MOVQ   248(AX), R12
+	MOVQ   232(AX), R12
 	CMPQ   R11, $+1
 	JL     done60
 
@@ -6138,7 +6030,7 @@ done60:
 	CMPQ    R9, $+1
 	JL      done62
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS 64(R9), Z4
@@ -6150,7 +6042,7 @@ done60:
 
 done62:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Z0, (R9)
 	VMOVUPS Z1, 64(R9)
 	VMOVUPS Z2, 128(R9)
@@ -6171,7 +6063,7 @@ loop64:
 	MOVQ   BX, R9
 	MOVQ   DI, R10
 	MOVQ   24(AX), R11
-	MOVQ   248(AX), R12
+	MOVQ   232(AX), R12
 	CMPQ   R11, $+1
 	JL     done65
 
@@ -6190,13 +6082,13 @@ done65:
 	CMPQ    R9, $+1
 	JL      done67
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS (R9), Z1
 	VADDPS  Z1, Z0, Z0
 
 done67:
 	MOVQ    SI, R9
-	MOVQ    152(AX), R10
+	MOVQ    136(AX), R10
 	VMOVUPS Z0, (R9)
 	ADDQ    $+64, SI
 	ADDQ    $+64, DI
@@ -6217,7 +6109,7 @@ done63:
 	VXORPS       Z0, Z0, Z0
 	MOVQ         BX, R8
 	MOVQ         24(AX), R9
-	MOVQ         248(AX), R10
+	MOVQ         232(AX), R10
 	CMPQ         R9, $+1
 	JL           done69
 
@@ -6236,18 +6128,18 @@ done69:
 	CMPQ      DI, $+1
 	JL        done71
 	MOVQ      SI, DI
-	MOVQ      152(AX), R8
+	MOVQ      136(AX), R8
 	VMOVUPS.Z (DI), K1, Z1
 	VADDPS    Z1, Z0, Z0
 
 done71:
-	MOVQ    152(AX), DI
+	MOVQ    136(AX), DI
 	VMOVUPS Z0, K1, (SI)
 
 done68:
-	MOVQ 152(AX), SI
+	MOVQ 136(AX), SI
 	LEAQ (DX)(SI*4), DX
-	MOVQ 200(AX), SI
+	MOVQ 184(AX), SI
 	LEAQ (BX)(SI*4), BX
 	ADDQ $-1, CX
 	CMPQ CX, $+1
@@ -6301,22 +6193,18 @@ DATA constants<>+160(SB)/4, $0x7fffffff
 DATA constants<>+164(SB)/4, $0x00800000
 DATA constants<>+168(SB)/4, $0xff800000
 DATA constants<>+172(SB)/4, $0x42480000
-DATA constants<>+176(SB)/4, $0x85ebca6b
-DATA constants<>+180(SB)/4, $0xc2b2ae35
-DATA constants<>+184(SB)/4, $0x9e3779b9
-DATA constants<>+188(SB)/4, $0xe3779b90
-DATA constants<>+192(SB)/4, $0x0a4fb11f
-DATA constants<>+196(SB)/4, $0x3727c5ac
-DATA constants<>+200(SB)/4, $0xfe967699
-DATA constants<>+204(SB)/4, $0x1af1c901
-DATA constants<>+208(SB)/4, $0x7cf0bdc2
-DATA constants<>+212(SB)/4, $0xbf000000
-DATA constants<>+216(SB)/4, $0x3f6b3f8e
-DATA constants<>+220(SB)/4, $0x3e6d3389
-DATA constants<>+224(SB)/4, $0x3f07dc22
-DATA constants<>+228(SB)/4, $0xbf3a00e3
-DATA constants<>+232(SB)/4, $0x3f35f0e3
-DATA constants<>+236(SB)/4, $0xbe11a98e
-DATA constants<>+240(SB)/4, $0x3e027906
-DATA constants<>+244(SB)/4, $0x00007fff
-GLOBL constants<>(SB), RODATA|NOPTR, $248
+DATA constants<>+176(SB)/4, $0x0a4fb11f
+DATA constants<>+180(SB)/4, $0x3727c5ac
+DATA constants<>+184(SB)/4, $0xfe967699
+DATA constants<>+188(SB)/4, $0x1af1c901
+DATA constants<>+192(SB)/4, $0x7cf0bdc2
+DATA constants<>+196(SB)/4, $0xbf000000
+DATA constants<>+200(SB)/4, $0x3f6b3f8e
+DATA constants<>+204(SB)/4, $0x3e6d3389
+DATA constants<>+208(SB)/4, $0x3f07dc22
+DATA constants<>+212(SB)/4, $0xbf3a00e3
+DATA constants<>+216(SB)/4, $0x3f35f0e3
+DATA constants<>+220(SB)/4, $0xbe11a98e
+DATA constants<>+224(SB)/4, $0x3e027906
+DATA constants<>+228(SB)/4, $0x00007fff
+GLOBL constants<>(SB), RODATA|NOPTR, $232

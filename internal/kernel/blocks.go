@@ -30,7 +30,8 @@ func (job *productJob) cut(d *Device, depth int) int {
 		height := roundUp(ceilDiv(rows, ceilDiv(tasks, across)), tileRows)
 		width := ceilDiv(panels, across) * panelWidth
 		blocks := ceilDiv(rows, height) * ceilDiv(cols, width)
-		if time := ceilDiv(blocks, threads) * job.blockCost(height, width); count == 0 || time < best {
+		time := ceilDiv(blocks, threads) * job.blockCost(height, width)
+		if count == 0 || time < best {
 			best, count, job.blockRows, job.blockCols = time, blocks, height, width
 		}
 	}

@@ -67,19 +67,6 @@ func halves(m Matrix) (left, right Matrix) {
 	return m.Columns(0, m.Cols/2), m.Columns(m.Cols/2, m.Cols)
 }
 
-// Dropout zeroes elements of m at the given rate, and divides the rest by 1−rate. The mask depends
-// only on key, row and column, so the same call on the gradient is the backward pass.
-func (d *Device) Dropout(m Matrix, rate float32, key uint64) {
-	if rate <= 0 {
-		return
-	}
-	first := scramble(uint32(key) + golden)
-	second := scramble(uint32(key>>32) ^ first)
-	o := d.over(0, m).scalars(rate*(1<<24), 1/(1-rate))
-	o.word[0], o.word[1] = second, first
-	d.byRows(d.set.dropout, o)
-}
-
 // Adam holds the settings of one AdamW step. Step counts from 1.
 type Adam struct {
 	Rate, Beta1, Beta2, Epsilon, Decay, GradientScale float32

@@ -19,7 +19,6 @@ var neon = instructionSet{
 	siluBackward:      siluBackwardNEON,
 	swiGLU:            swiGLUNEON,
 	swiGLUBackward:    swiGLUBackwardNEON,
-	dropout:           dropoutNEON,
 	adamW:             adamWNEON,
 	addColumn:         addColumnNEON,
 	sumRows:           sumRowsNEON,
@@ -47,7 +46,6 @@ func siluNEON(o *operands)
 func siluBackwardNEON(o *operands)
 func swiGLUNEON(o *operands)
 func swiGLUBackwardNEON(o *operands)
-func dropoutNEON(o *operands)
 func adamWNEON(o *operands)
 func addColumnNEON(o *operands)
 func sumRowsNEON(o *operands)

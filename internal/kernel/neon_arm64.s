@@ -7,13 +7,13 @@ TEXT ·productNEON(SB), NOSPLIT, $0-8
 	MOVD $constants<>(SB), R0
 	MOVD o+0(FP), R1
 	MOVD 0(R1), R2
-	MOVD 160(R1), R3
-	MOVD 208(R1), R4
+	MOVD 144(R1), R3
+	MOVD 192(R1), R4
 	CMP $6, R2
 	BLT done1
 loop2:
 	MOVD R3, R5
-	MOVD 256(R1), R6
+	MOVD 240(R1), R6
 	MOVD 8(R1), R7
 	CMP $16, R7
 	BLT done3
@@ -43,7 +43,7 @@ loop4:
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
 	MOVD R5, R8
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	PRFM 0(R8), PLDL1KEEP
 	ADD R9<<2, R8
 	PRFM 0(R8), PLDL1KEEP
@@ -56,7 +56,7 @@ loop4:
 	ADD R9<<2, R8
 	PRFM 0(R8), PLDL1KEEP
 	MOVD R4, R8
-	MOVD 200(R1), R9
+	MOVD 184(R1), R9
 	MOVD $0, R10
 	ADD R9<<2, R10
 	MOVD R8, R9
@@ -65,7 +65,7 @@ loop4:
 	ADD R10<<1, R11
 	MOVD R6, R12
 	MOVD 24(R1), R13
-	MOVD 248(R1), R14
+	MOVD 232(R1), R14
 	CMP $4, R13
 	BLT done5
 loop6:
@@ -280,7 +280,7 @@ done7:
 	CMP $1, R8
 	BLT done9
 	MOVD R5, R8
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	FMOVQ 0(R8), F24
 	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
 	FMOVQ 16(R8), F24
@@ -336,7 +336,7 @@ done7:
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
 done9:
 	MOVD R5, R8
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	FMOVQ F2, 32(R8)
@@ -383,7 +383,7 @@ loop11:
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	MOVD R4, R8
-	MOVD 200(R1), R9
+	MOVD 184(R1), R9
 	MOVD $0, R10
 	ADD R9<<2, R10
 	MOVD R8, R9
@@ -392,7 +392,7 @@ loop11:
 	ADD R10<<1, R11
 	MOVD R6, R12
 	MOVD 24(R1), R13
-	MOVD 248(R1), R14
+	MOVD 232(R1), R14
 	CMP $1, R13
 	BLT done12
 loop13:
@@ -424,7 +424,7 @@ done12:
 	CMP $1, R8
 	BLT done14
 	MOVD R5, R8
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	FMOVQ 0(R8), F6
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	ADD R9<<2, R8
@@ -444,7 +444,7 @@ done12:
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 done14:
 	MOVD R5, R8
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	FMOVQ F0, 0(R8)
 	ADD R9<<2, R8
 	FMOVQ F1, 0(R8)
@@ -480,7 +480,7 @@ done10:
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	MOVD R4, R8
-	MOVD 200(R1), R9
+	MOVD 184(R1), R9
 	MOVD $0, R10
 	ADD R9<<2, R10
 	MOVD R8, R9
@@ -489,7 +489,7 @@ done10:
 	ADD R10<<1, R11
 	MOVD R6, R12
 	MOVD 24(R1), R6
-	MOVD 248(R1), R13
+	MOVD 232(R1), R13
 	CMP $1, R6
 	BLT done16
 loop17:
@@ -526,7 +526,7 @@ done16:
 	CMP $1, R6
 	BLT done18
 	MOVD R5, R6
-	MOVD 152(R1), R8
+	MOVD 136(R1), R8
 	FMOVS (R6), F6
 	TBZ $1, R7, 5(PC)
 	FMOVD (R6), F6
@@ -576,7 +576,7 @@ done16:
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 done18:
 	MOVD R5, R6
-	MOVD 152(R1), R5
+	MOVD 136(R1), R5
 	FMOVS F0, 0(R6)
 	TBZ $1, R7, 5(PC)
 	FMOVD F0, (R6)
@@ -619,11 +619,11 @@ done18:
 	ADD $8, R6, R5
 	VST1 V5.S[2], (R5)
 done15:
-	MOVD 152(R1), R5
+	MOVD 136(R1), R5
 	ADD R5<<3, R3
 	ADD R5<<3, R3
 	ADD R5<<3, R3
-	MOVD 200(R1), R5
+	MOVD 184(R1), R5
 	ADD R5<<3, R4
 	ADD R5<<3, R4
 	ADD R5<<3, R4
@@ -635,7 +635,7 @@ done1:
 	BLT done19
 loop20:
 	MOVD R3, R5
-	MOVD 256(R1), R6
+	MOVD 240(R1), R6
 	MOVD 8(R1), R7
 	CMP $16, R7
 	BLT done21
@@ -657,14 +657,14 @@ loop22:
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	MOVD R4, R8
-	MOVD 200(R1), R9
+	MOVD 184(R1), R9
 	MOVD $0, R10
 	ADD R9<<2, R10
 	MOVD R8, R9
 	ADD R10<<1, R9
 	MOVD R6, R11
 	MOVD 24(R1), R12
-	MOVD 248(R1), R13
+	MOVD 232(R1), R13
 	CMP $1, R12
 	BLT done23
 loop24:
@@ -705,7 +705,7 @@ done23:
 	CMP $1, R8
 	BLT done25
 	MOVD R5, R8
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	FMOVQ 0(R8), F16
 	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
 	FMOVQ 16(R8), F16
@@ -743,7 +743,7 @@ done23:
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 done25:
 	MOVD R5, R8
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	FMOVQ F2, 32(R8)
@@ -778,14 +778,14 @@ loop27:
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	MOVD R4, R8
-	MOVD 200(R1), R9
+	MOVD 184(R1), R9
 	MOVD $0, R10
 	ADD R9<<2, R10
 	MOVD R8, R9
 	ADD R10<<1, R9
 	MOVD R6, R11
 	MOVD 24(R1), R12
-	MOVD 248(R1), R13
+	MOVD 232(R1), R13
 	CMP $1, R12
 	BLT done28
 loop29:
@@ -811,7 +811,7 @@ done28:
 	CMP $1, R8
 	BLT done30
 	MOVD R5, R8
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	FMOVQ 0(R8), F4
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	ADD R9<<2, R8
@@ -825,7 +825,7 @@ done28:
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 done30:
 	MOVD R5, R8
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	FMOVQ F0, 0(R8)
 	ADD R9<<2, R8
 	FMOVQ F1, 0(R8)
@@ -855,14 +855,14 @@ done26:
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	MOVD R4, R8
-	MOVD 200(R1), R9
+	MOVD 184(R1), R9
 	MOVD $0, R10
 	ADD R9<<2, R10
 	MOVD R8, R9
 	ADD R10<<1, R9
 	MOVD R6, R11
 	MOVD 24(R1), R6
-	MOVD 248(R1), R12
+	MOVD 232(R1), R12
 	CMP $1, R6
 	BLT done32
 loop33:
@@ -893,7 +893,7 @@ done32:
 	CMP $1, R6
 	BLT done34
 	MOVD R5, R6
-	MOVD 152(R1), R8
+	MOVD 136(R1), R8
 	FMOVS (R6), F4
 	TBZ $1, R7, 5(PC)
 	FMOVD (R6), F4
@@ -927,7 +927,7 @@ done32:
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 done34:
 	MOVD R5, R6
-	MOVD 152(R1), R5
+	MOVD 136(R1), R5
 	FMOVS F0, 0(R6)
 	TBZ $1, R7, 5(PC)
 	FMOVD F0, (R6)
@@ -956,10 +956,10 @@ done34:
 	ADD $8, R6, R5
 	VST1 V3.S[2], (R5)
 done31:
-	MOVD 152(R1), R5
+	MOVD 136(R1), R5
 	ADD R5<<3, R3
 	ADD R5<<3, R3
-	MOVD 200(R1), R5
+	MOVD 184(R1), R5
 	ADD R5<<3, R4
 	ADD R5<<3, R4
 	SUB $4, R2
@@ -970,7 +970,7 @@ done19:
 	BLT done35
 loop36:
 	MOVD R3, R5
-	MOVD 256(R1), R6
+	MOVD 240(R1), R6
 	MOVD 8(R1), R7
 	CMP $16, R7
 	BLT done37
@@ -984,12 +984,12 @@ loop38:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	MOVD R4, R8
-	MOVD 200(R1), R9
+	MOVD 184(R1), R9
 	MOVD $0, R10
 	ADD R9<<2, R10
 	MOVD R6, R9
 	MOVD 24(R1), R11
-	MOVD 248(R1), R12
+	MOVD 232(R1), R12
 	CMP $1, R11
 	BLT done39
 loop40:
@@ -1018,7 +1018,7 @@ done39:
 	CMP $1, R8
 	BLT done41
 	MOVD R5, R8
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	FMOVQ 0(R8), F8
 	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	FMOVQ 16(R8), F8
@@ -1038,7 +1038,7 @@ done39:
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 done41:
 	MOVD R5, R8
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	FMOVQ F2, 32(R8)
@@ -1061,12 +1061,12 @@ loop43:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	MOVD R4, R8
-	MOVD 200(R1), R9
+	MOVD 184(R1), R9
 	MOVD $0, R10
 	ADD R9<<2, R10
 	MOVD R6, R9
 	MOVD 24(R1), R11
-	MOVD 248(R1), R12
+	MOVD 232(R1), R12
 	CMP $1, R11
 	BLT done44
 loop45:
@@ -1086,7 +1086,7 @@ done44:
 	CMP $1, R8
 	BLT done46
 	MOVD R5, R8
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	FMOVQ 0(R8), F2
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	ADD R9<<2, R8
@@ -1094,7 +1094,7 @@ done44:
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 done46:
 	MOVD R5, R8
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	FMOVQ F0, 0(R8)
 	ADD R9<<2, R8
 	FMOVQ F1, 0(R8)
@@ -1118,12 +1118,12 @@ done42:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	MOVD R4, R8
-	MOVD 200(R1), R9
+	MOVD 184(R1), R9
 	MOVD $0, R10
 	ADD R9<<2, R10
 	MOVD R6, R9
 	MOVD 24(R1), R6
-	MOVD 248(R1), R11
+	MOVD 232(R1), R11
 	CMP $1, R6
 	BLT done48
 loop49:
@@ -1148,7 +1148,7 @@ done48:
 	CMP $1, R6
 	BLT done50
 	MOVD R5, R6
-	MOVD 152(R1), R8
+	MOVD 136(R1), R8
 	FMOVS (R6), F2
 	TBZ $1, R7, 5(PC)
 	FMOVD (R6), F2
@@ -1166,7 +1166,7 @@ done48:
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 done50:
 	MOVD R5, R6
-	MOVD 152(R1), R5
+	MOVD 136(R1), R5
 	FMOVS F0, 0(R6)
 	TBZ $1, R7, 5(PC)
 	FMOVD F0, (R6)
@@ -1181,9 +1181,9 @@ done50:
 	ADD $8, R6, R5
 	VST1 V1.S[2], (R5)
 done47:
-	MOVD 152(R1), R5
+	MOVD 136(R1), R5
 	ADD R5<<3, R3
-	MOVD 200(R1), R5
+	MOVD 184(R1), R5
 	ADD R5<<3, R4
 	SUB $2, R2
 	CMP $2, R2
@@ -1193,7 +1193,7 @@ done35:
 	BLT done51
 loop52:
 	MOVD R3, R5
-	MOVD 256(R1), R6
+	MOVD 240(R1), R6
 	MOVD 8(R1), R7
 	CMP $32, R7
 	BLT done53
@@ -1212,7 +1212,7 @@ loop54:
 	MOVD $0, R11
 	ADD R10<<2, R11
 	MOVD 24(R1), R10
-	MOVD 248(R1), R12
+	MOVD 232(R1), R12
 	CMP $1, R10
 	BLT done55
 loop56:
@@ -1247,7 +1247,7 @@ done55:
 	CMP $1, R8
 	BLT done57
 	MOVD R5, R8
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	FMOVQ 0(R8), F8
 	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	FMOVQ 16(R8), F8
@@ -1266,7 +1266,7 @@ done55:
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 done57:
 	MOVD R5, R8
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	FMOVQ F2, 32(R8)
@@ -1292,7 +1292,7 @@ loop59:
 	MOVD R4, R8
 	MOVD R6, R9
 	MOVD 24(R1), R10
-	MOVD 248(R1), R11
+	MOVD 232(R1), R11
 	CMP $1, R10
 	BLT done60
 loop61:
@@ -1315,7 +1315,7 @@ done60:
 	CMP $1, R8
 	BLT done62
 	MOVD R5, R8
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	FMOVQ 0(R8), F4
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	FMOVQ 16(R8), F4
@@ -1326,7 +1326,7 @@ done60:
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 done62:
 	MOVD R5, R8
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	FMOVQ F2, 32(R8)
@@ -1345,7 +1345,7 @@ loop64:
 	MOVD R4, R8
 	MOVD R6, R9
 	MOVD 24(R1), R10
-	MOVD 248(R1), R11
+	MOVD 232(R1), R11
 	CMP $1, R10
 	BLT done65
 loop66:
@@ -1362,12 +1362,12 @@ done65:
 	CMP $1, R8
 	BLT done67
 	MOVD R5, R8
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	FMOVQ 0(R8), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 done67:
 	MOVD R5, R8
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	FMOVQ F0, 0(R8)
 	ADD $16, R5
 	ADD $16, R6
@@ -1390,7 +1390,7 @@ done63:
 	MOVD R4, R8
 	MOVD R6, R9
 	MOVD 24(R1), R6
-	MOVD 248(R1), R10
+	MOVD 232(R1), R10
 	CMP $1, R6
 	BLT done69
 loop70:
@@ -1412,7 +1412,7 @@ done69:
 	CMP $1, R6
 	BLT done71
 	MOVD R5, R6
-	MOVD 152(R1), R8
+	MOVD 136(R1), R8
 	FMOVS (R6), F1
 	TBZ $1, R7, 5(PC)
 	FMOVD (R6), F1
@@ -1422,7 +1422,7 @@ done69:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 done71:
 	MOVD R5, R6
-	MOVD 152(R1), R5
+	MOVD 136(R1), R5
 	FMOVS F0, 0(R6)
 	TBZ $1, R7, 5(PC)
 	FMOVD F0, (R6)
@@ -1430,9 +1430,9 @@ done71:
 	ADD $8, R6, R5
 	VST1 V0.S[2], (R5)
 done68:
-	MOVD 152(R1), R5
+	MOVD 136(R1), R5
 	ADD R5<<2, R3
-	MOVD 200(R1), R5
+	MOVD 184(R1), R5
 	ADD R5<<2, R4
 	SUB $1, R2
 	CMP $1, R2
@@ -1444,13 +1444,13 @@ done51:
 TEXT ·transposeNEON(SB), NOSPLIT, $0-8
 	MOVD $constants<>(SB), R0
 	MOVD o+0(FP), R0
-	MOVD 160(R0), R1
-	MOVD 208(R0), R2
+	MOVD 144(R0), R1
+	MOVD 192(R0), R2
 	MOVD 0(R0), R3
 	CMP $4, R3
 	BLT done1
 loop2:
-	MOVD 152(R0), R4
+	MOVD 136(R0), R4
 	MOVD $0, R5
 	ADD R4<<2, R5
 	MOVD R1, R4
@@ -1469,7 +1469,7 @@ loop4:
 	BGE loop4
 done3:
 	MOVD R2, R6
-	MOVD 200(R0), R7
+	MOVD 184(R0), R7
 	MOVD 8(R0), R8
 	CMP $4, R8
 	BLT done5
@@ -1523,13 +1523,13 @@ TEXT ·gatherNEON(SB), NOSPLIT, $0-8
 	CMP $32, R2
 	BLT done1
 loop2:
-	MOVD 48(R1), R4
-	MOVD 200(R1), R5
+	MOVD 40(R1), R4
+	MOVD 184(R1), R5
 	MOVD $0, R6
 	ADD R5<<2, R6
-	MOVD 208(R1), R5
+	MOVD 192(R1), R5
 	ADD R3<<0, R5
-	MOVD 160(R1), R7
+	MOVD 144(R1), R7
 	MOVD 0(R1), R8
 	CMP $1, R8
 	BLT done3
@@ -1617,7 +1617,7 @@ done6:
 	ADD R3, R7, R9
 	FMOVQ F7, 112(R9)
 	ADD $24, R4
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	ADD R9<<2, R7
 	SUB $1, R8
 	CMP $1, R8
@@ -1631,13 +1631,13 @@ done1:
 	CMP $16, R2
 	BLT done8
 loop9:
-	MOVD 48(R1), R4
-	MOVD 200(R1), R5
+	MOVD 40(R1), R4
+	MOVD 184(R1), R5
 	MOVD $0, R6
 	ADD R5<<2, R6
-	MOVD 208(R1), R5
+	MOVD 192(R1), R5
 	ADD R3<<0, R5
-	MOVD 160(R1), R7
+	MOVD 144(R1), R7
 	MOVD 0(R1), R8
 	CMP $1, R8
 	BLT done10
@@ -1693,7 +1693,7 @@ done13:
 	ADD R3, R7, R9
 	FMOVQ F3, 48(R9)
 	ADD $24, R4
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	ADD R9<<2, R7
 	SUB $1, R8
 	CMP $1, R8
@@ -1707,13 +1707,13 @@ done8:
 	CMP $4, R2
 	BLT done15
 loop16:
-	MOVD 48(R1), R4
-	MOVD 200(R1), R5
+	MOVD 40(R1), R4
+	MOVD 184(R1), R5
 	MOVD $0, R6
 	ADD R5<<2, R6
-	MOVD 208(R1), R5
+	MOVD 192(R1), R5
 	ADD R3<<0, R5
-	MOVD 160(R1), R7
+	MOVD 144(R1), R7
 	MOVD 0(R1), R8
 	CMP $1, R8
 	BLT done17
@@ -1745,7 +1745,7 @@ done20:
 	ADD R3, R7, R9
 	FMOVQ F0, 0(R9)
 	ADD $24, R4
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	ADD R9<<2, R7
 	SUB $1, R8
 	CMP $1, R8
@@ -1767,13 +1767,13 @@ done15:
 	WORD $0x4e21d801 // scvtf v1.4s, v0.4s
 	WORD $0x4e21d840 // scvtf v0.4s, v2.4s
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	MOVD 48(R1), R0
-	MOVD 200(R1), R4
+	MOVD 40(R1), R0
+	MOVD 184(R1), R4
 	MOVD $0, R5
 	ADD R4<<2, R5
-	MOVD 208(R1), R4
+	MOVD 192(R1), R4
 	ADD R3<<0, R4
-	MOVD 160(R1), R6
+	MOVD 144(R1), R6
 	MOVD 0(R1), R7
 	CMP $1, R7
 	BLT done23
@@ -1820,7 +1820,7 @@ done26:
 	ADD $8, R8, R9
 	VST1 V0.S[2], (R9)
 	ADD $24, R0
-	MOVD 152(R1), R8
+	MOVD 136(R1), R8
 	ADD R8<<2, R6
 	SUB $1, R7
 	CMP $1, R7
@@ -1838,13 +1838,13 @@ TEXT ·scatterNEON(SB), NOSPLIT, $0-8
 	CMP $32, R2
 	BLT done1
 loop2:
-	MOVD 48(R1), R4
-	MOVD 200(R1), R5
+	MOVD 40(R1), R4
+	MOVD 184(R1), R5
 	MOVD $0, R6
 	ADD R5<<2, R6
-	MOVD 208(R1), R5
+	MOVD 192(R1), R5
 	ADD R3<<0, R5
-	MOVD 160(R1), R7
+	MOVD 144(R1), R7
 	MOVD 0(R1), R8
 	CMP $1, R8
 	BLT done3
@@ -1904,7 +1904,7 @@ loop6:
 	BGE loop6
 done5:
 	ADD $24, R4
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	ADD R9<<2, R7
 	SUB $1, R8
 	CMP $1, R8
@@ -1918,13 +1918,13 @@ done1:
 	CMP $16, R2
 	BLT done7
 loop8:
-	MOVD 48(R1), R4
-	MOVD 200(R1), R5
+	MOVD 40(R1), R4
+	MOVD 184(R1), R5
 	MOVD $0, R6
 	ADD R5<<2, R6
-	MOVD 208(R1), R5
+	MOVD 192(R1), R5
 	ADD R3<<0, R5
-	MOVD 160(R1), R7
+	MOVD 144(R1), R7
 	MOVD 0(R1), R8
 	CMP $1, R8
 	BLT done9
@@ -1964,7 +1964,7 @@ loop12:
 	BGE loop12
 done11:
 	ADD $24, R4
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	ADD R9<<2, R7
 	SUB $1, R8
 	CMP $1, R8
@@ -1978,13 +1978,13 @@ done7:
 	CMP $4, R2
 	BLT done13
 loop14:
-	MOVD 48(R1), R4
-	MOVD 200(R1), R5
+	MOVD 40(R1), R4
+	MOVD 184(R1), R5
 	MOVD $0, R6
 	ADD R5<<2, R6
-	MOVD 208(R1), R5
+	MOVD 192(R1), R5
 	ADD R3<<0, R5
-	MOVD 160(R1), R7
+	MOVD 144(R1), R7
 	MOVD 0(R1), R8
 	CMP $1, R8
 	BLT done15
@@ -2009,7 +2009,7 @@ loop18:
 	BGE loop18
 done17:
 	ADD $24, R4
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	ADD R9<<2, R7
 	SUB $1, R8
 	CMP $1, R8
@@ -2031,13 +2031,13 @@ done13:
 	WORD $0x4e21d801 // scvtf v1.4s, v0.4s
 	WORD $0x4e21d840 // scvtf v0.4s, v2.4s
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	MOVD 48(R1), R0
-	MOVD 200(R1), R4
+	MOVD 40(R1), R0
+	MOVD 184(R1), R4
 	MOVD $0, R5
 	ADD R4<<2, R5
-	MOVD 208(R1), R4
+	MOVD 192(R1), R4
 	ADD R3<<0, R4
-	MOVD 160(R1), R6
+	MOVD 144(R1), R6
 	MOVD 0(R1), R7
 	CMP $1, R7
 	BLT done20
@@ -2077,7 +2077,7 @@ loop23:
 	BGE loop23
 done22:
 	ADD $24, R0
-	MOVD 152(R1), R8
+	MOVD 136(R1), R8
 	ADD R8<<2, R6
 	SUB $1, R7
 	CMP $1, R7
@@ -2090,8 +2090,8 @@ done19:
 TEXT ·duplicateNEON(SB), NOSPLIT, $0-8
 	MOVD $constants<>(SB), R0
 	MOVD o+0(FP), R1
-	MOVD 160(R1), R2
-	MOVD 208(R1), R3
+	MOVD 144(R1), R2
+	MOVD 192(R1), R3
 	MOVD 0(R1), R4
 	CMP $1, R4
 	BLT done1
@@ -2160,9 +2160,9 @@ done5:
 	ADD $8, R7, R5
 	VST1 V0.S[2], (R5)
 done7:
-	MOVD 152(R1), R5
+	MOVD 136(R1), R5
 	ADD R5<<2, R2
-	MOVD 200(R1), R5
+	MOVD 184(R1), R5
 	ADD R5<<2, R3
 	SUB $1, R4
 	CMP $1, R4
@@ -2174,13 +2174,13 @@ done1:
 TEXT ·combineNEON(SB), NOSPLIT, $0-8
 	MOVD $constants<>(SB), R0
 	MOVD o+0(FP), R1
-	ADD $88, R1, R2
+	ADD $68, R1, R2
 	VLD1R (R2), [V0.S4]
-	ADD $92, R1, R2
+	ADD $72, R1, R2
 	VLD1R (R2), [V1.S4]
-	MOVD 160(R1), R2
-	MOVD 208(R1), R3
-	MOVD 256(R1), R4
+	MOVD 144(R1), R2
+	MOVD 192(R1), R3
+	MOVD 240(R1), R4
 	MOVD 0(R1), R5
 	CMP $1, R5
 	BLT done1
@@ -2238,11 +2238,11 @@ done3:
 	ADD $8, R8, R6
 	VST1 V4.S[2], (R6)
 done5:
-	MOVD 152(R1), R6
+	MOVD 136(R1), R6
 	ADD R6<<2, R2
-	MOVD 200(R1), R6
+	MOVD 184(R1), R6
 	ADD R6<<2, R3
-	MOVD 248(R1), R6
+	MOVD 232(R1), R6
 	ADD R6<<2, R4
 	SUB $1, R5
 	CMP $1, R5
@@ -2254,9 +2254,9 @@ done1:
 TEXT ·multiplyNEON(SB), NOSPLIT, $0-8
 	MOVD $constants<>(SB), R0
 	MOVD o+0(FP), R1
-	MOVD 160(R1), R2
-	MOVD 208(R1), R3
-	MOVD 256(R1), R4
+	MOVD 144(R1), R2
+	MOVD 192(R1), R3
+	MOVD 240(R1), R4
 	MOVD 0(R1), R5
 	CMP $1, R5
 	BLT done1
@@ -2331,11 +2331,11 @@ done7:
 	ADD $8, R8, R6
 	VST1 V2.S[2], (R6)
 done6:
-	MOVD 152(R1), R6
+	MOVD 136(R1), R6
 	ADD R6<<2, R2
-	MOVD 200(R1), R6
+	MOVD 184(R1), R6
 	ADD R6<<2, R3
-	MOVD 248(R1), R6
+	MOVD 232(R1), R6
 	ADD R6<<2, R4
 	SUB $1, R5
 	CMP $1, R5
@@ -2347,12 +2347,12 @@ done1:
 TEXT ·clampNEON(SB), NOSPLIT, $0-8
 	MOVD $constants<>(SB), R0
 	MOVD o+0(FP), R1
-	ADD $88, R1, R2
+	ADD $68, R1, R2
 	VLD1R (R2), [V0.S4]
-	ADD $92, R1, R2
+	ADD $72, R1, R2
 	VLD1R (R2), [V1.S4]
-	MOVD 160(R1), R2
-	MOVD 208(R1), R3
+	MOVD 144(R1), R2
+	MOVD 192(R1), R3
 	MOVD 0(R1), R4
 	CMP $1, R4
 	BLT done1
@@ -2401,9 +2401,9 @@ done3:
 	ADD $8, R7, R5
 	VST1 V2.S[2], (R5)
 done5:
-	MOVD 152(R1), R5
+	MOVD 136(R1), R5
 	ADD R5<<2, R2
-	MOVD 200(R1), R5
+	MOVD 184(R1), R5
 	ADD R5<<2, R3
 	SUB $1, R4
 	CMP $1, R4
@@ -2415,8 +2415,8 @@ done1:
 TEXT ·expNEON(SB), NOSPLIT, $0-8
 	MOVD $constants<>(SB), R0
 	MOVD o+0(FP), R1
-	MOVD 160(R1), R2
-	MOVD 208(R1), R3
+	MOVD 144(R1), R2
+	MOVD 192(R1), R3
 	MOVD 0(R1), R4
 	CMP $1, R4
 	BLT done1
@@ -2557,9 +2557,9 @@ done3:
 	ADD $8, R7, R5
 	VST1 V2.S[2], (R5)
 done5:
-	MOVD 152(R1), R5
+	MOVD 136(R1), R5
 	ADD R5<<2, R2
-	MOVD 200(R1), R5
+	MOVD 184(R1), R5
 	ADD R5<<2, R3
 	SUB $1, R4
 	CMP $1, R4
@@ -2571,8 +2571,8 @@ done1:
 TEXT ·logNEON(SB), NOSPLIT, $0-8
 	MOVD $constants<>(SB), R0
 	MOVD o+0(FP), R1
-	MOVD 160(R1), R2
-	MOVD 208(R1), R3
+	MOVD 144(R1), R2
+	MOVD 192(R1), R3
 	MOVD 0(R1), R4
 	CMP $1, R4
 	BLT done1
@@ -2739,9 +2739,9 @@ done3:
 	ADD $8, R7, R5
 	VST1 V2.S[2], (R5)
 done5:
-	MOVD 152(R1), R5
+	MOVD 136(R1), R5
 	ADD R5<<2, R2
-	MOVD 200(R1), R5
+	MOVD 184(R1), R5
 	ADD R5<<2, R3
 	SUB $1, R4
 	CMP $1, R4
@@ -2753,8 +2753,8 @@ done1:
 TEXT ·siluNEON(SB), NOSPLIT, $0-8
 	MOVD $constants<>(SB), R0
 	MOVD o+0(FP), R1
-	MOVD 160(R1), R2
-	MOVD 208(R1), R3
+	MOVD 144(R1), R2
+	MOVD 192(R1), R3
 	MOVD 0(R1), R4
 	CMP $1, R4
 	BLT done1
@@ -2901,9 +2901,9 @@ done3:
 	ADD $8, R7, R5
 	VST1 V1.S[2], (R5)
 done5:
-	MOVD 152(R1), R5
+	MOVD 136(R1), R5
 	ADD R5<<2, R2
-	MOVD 200(R1), R5
+	MOVD 184(R1), R5
 	ADD R5<<2, R3
 	SUB $1, R4
 	CMP $1, R4
@@ -2915,9 +2915,9 @@ done1:
 TEXT ·siluBackwardNEON(SB), NOSPLIT, $0-8
 	MOVD $constants<>(SB), R0
 	MOVD o+0(FP), R1
-	MOVD 160(R1), R2
-	MOVD 208(R1), R3
-	MOVD 256(R1), R4
+	MOVD 144(R1), R2
+	MOVD 192(R1), R3
+	MOVD 240(R1), R4
 	MOVD 0(R1), R5
 	CMP $1, R5
 	BLT done1
@@ -3087,11 +3087,11 @@ done3:
 	ADD $8, R8, R6
 	VST1 V2.S[2], (R6)
 done5:
-	MOVD 152(R1), R6
+	MOVD 136(R1), R6
 	ADD R6<<2, R2
-	MOVD 200(R1), R6
+	MOVD 184(R1), R6
 	ADD R6<<2, R3
-	MOVD 248(R1), R6
+	MOVD 232(R1), R6
 	ADD R6<<2, R4
 	SUB $1, R5
 	CMP $1, R5
@@ -3103,9 +3103,9 @@ done1:
 TEXT ·swiGLUNEON(SB), NOSPLIT, $0-8
 	MOVD $constants<>(SB), R0
 	MOVD o+0(FP), R1
-	MOVD 160(R1), R2
-	MOVD 208(R1), R3
-	MOVD 256(R1), R4
+	MOVD 144(R1), R2
+	MOVD 192(R1), R3
+	MOVD 240(R1), R4
 	MOVD 0(R1), R5
 	CMP $1, R5
 	BLT done1
@@ -3263,11 +3263,11 @@ done3:
 	ADD $8, R8, R6
 	VST1 V0.S[2], (R6)
 done5:
-	MOVD 152(R1), R6
+	MOVD 136(R1), R6
 	ADD R6<<2, R2
-	MOVD 200(R1), R6
+	MOVD 184(R1), R6
 	ADD R6<<2, R3
-	MOVD 248(R1), R6
+	MOVD 232(R1), R6
 	ADD R6<<2, R4
 	SUB $1, R5
 	CMP $1, R5
@@ -3279,11 +3279,11 @@ done1:
 TEXT ·swiGLUBackwardNEON(SB), NOSPLIT, $0-8
 	MOVD $constants<>(SB), R0
 	MOVD o+0(FP), R1
-	MOVD 160(R1), R2
-	MOVD 208(R1), R3
-	MOVD 256(R1), R4
-	MOVD 304(R1), R5
-	MOVD 352(R1), R6
+	MOVD 144(R1), R2
+	MOVD 192(R1), R3
+	MOVD 240(R1), R4
+	MOVD 288(R1), R5
+	MOVD 336(R1), R6
 	MOVD 0(R1), R7
 	CMP $1, R7
 	BLT done1
@@ -3477,151 +3477,18 @@ done3:
 	ADD $8, R10, R8
 	VST1 V0.S[2], (R8)
 done5:
-	MOVD 152(R1), R8
+	MOVD 136(R1), R8
 	ADD R8<<2, R2
-	MOVD 200(R1), R8
+	MOVD 184(R1), R8
 	ADD R8<<2, R3
-	MOVD 248(R1), R8
+	MOVD 232(R1), R8
 	ADD R8<<2, R4
-	MOVD 296(R1), R8
+	MOVD 280(R1), R8
 	ADD R8<<2, R5
-	MOVD 344(R1), R8
+	MOVD 328(R1), R8
 	ADD R8<<2, R6
 	SUB $1, R7
 	CMP $1, R7
-	BGE loop2
-done1:
-	RET
-
-// func dropoutNEON(o *operands)
-TEXT ·dropoutNEON(SB), NOSPLIT, $0-8
-	MOVD $constants<>(SB), R0
-	MOVD o+0(FP), R1
-	ADD $88, R1, R2
-	VLD1R (R2), [V0.S4]
-	ADD $92, R1, R2
-	VLD1R (R2), [V1.S4]
-	ADD $40, R1, R2
-	VLD1R (R2), [V2.S4]
-	ADD $72, R1, R2
-	VLD1R (R2), [V3.S4]
-	VADD V3.S4, V2.S4, V4.S4
-	MOVD 160(R1), R2
-	MOVD 0(R1), R3
-	CMP $1, R3
-	BLT done1
-loop2:
-	VUSHR $16, V4.S4, V2.S4
-	VEOR V2.B16, V4.B16, V3.B16
-	ADD $128, R0, R4
-	VLD1R (R4), [V2.S4]
-	WORD $0x4ea29c65 // mul v5.4s, v3.4s, v2.4s
-	VUSHR $13, V5.S4, V2.S4
-	VEOR V2.B16, V5.B16, V3.B16
-	ADD $132, R0, R4
-	VLD1R (R4), [V2.S4]
-	WORD $0x4ea29c65 // mul v5.4s, v3.4s, v2.4s
-	VUSHR $16, V5.S4, V2.S4
-	VEOR V2.B16, V5.B16, V3.B16
-	ADD $76, R1, R4
-	VLD1R (R4), [V2.S4]
-	VEOR V2.B16, V3.B16, V5.B16
-	FMOVQ 0(R0), F2
-	ADD $136, R0, R4
-	VLD1R (R4), [V3.S4]
-	WORD $0x4ea39c46 // mul v6.4s, v2.4s, v3.4s
-	VADD V6.S4, V5.S4, V2.S4
-	MOVD 8(R1), R4
-	MOVD $0, R5
-	CMP $4, R4
-	BLT done3
-loop4:
-	VUSHR $16, V2.S4, V3.S4
-	VEOR V3.B16, V2.B16, V5.B16
-	ADD $128, R0, R6
-	VLD1R (R6), [V3.S4]
-	WORD $0x4ea39ca6 // mul v6.4s, v5.4s, v3.4s
-	VUSHR $13, V6.S4, V3.S4
-	VEOR V3.B16, V6.B16, V5.B16
-	ADD $132, R0, R6
-	VLD1R (R6), [V3.S4]
-	WORD $0x4ea39ca6 // mul v6.4s, v5.4s, v3.4s
-	VUSHR $16, V6.S4, V3.S4
-	VEOR V3.B16, V6.B16, V5.B16
-	VUSHR $8, V5.S4, V3.S4
-	WORD $0x4e21d865 // scvtf v5.4s, v3.4s
-	WORD $0x6ea5e403 // fcmgt v3.4s, v0.4s, v5.4s
-	VMOVI $0, V5.B16
-	ADD R5, R2, R6
-	FMOVQ 0(R6), F6
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	VMOV V3.B16, V6.B16
-	VBSL V7.B16, V5.B16, V6.B16
-	ADD R5, R2, R6
-	FMOVQ F6, 0(R6)
-	ADD $140, R0, R6
-	VLD1R (R6), [V3.S4]
-	VADD V3.S4, V2.S4, V2.S4
-	ADD $16, R5
-	SUB $4, R4
-	CMP $4, R4
-	BGE loop4
-done3:
-	CMP $1, R4
-	BLT done5
-	ADD $8, R1, R6
-	VLD1R (R6), [V3.S4]
-	ADD $12, R0, R6
-	VLD1R (R6), [V5.S4]
-	VAND V5.B16, V3.B16, V6.B16
-	FMOVQ 0(R0), F3
-	WORD $0x4e21d865 // scvtf v5.4s, v3.4s
-	WORD $0x4e21d8c3 // scvtf v3.4s, v6.4s
-	WORD $0x6ea5e466 // fcmgt v6.4s, v3.4s, v5.4s
-	VUSHR $16, V2.S4, V3.S4
-	VEOR V3.B16, V2.B16, V5.B16
-	ADD $128, R0, R6
-	VLD1R (R6), [V3.S4]
-	WORD $0x4ea39ca6 // mul v6.4s, v5.4s, v3.4s
-	VUSHR $13, V6.S4, V3.S4
-	VEOR V3.B16, V6.B16, V5.B16
-	ADD $132, R0, R6
-	VLD1R (R6), [V3.S4]
-	WORD $0x4ea39ca6 // mul v6.4s, v5.4s, v3.4s
-	VUSHR $16, V6.S4, V3.S4
-	VEOR V3.B16, V6.B16, V5.B16
-	VUSHR $8, V5.S4, V3.S4
-	WORD $0x4e21d865 // scvtf v5.4s, v3.4s
-	WORD $0x6ea5e403 // fcmgt v3.4s, v0.4s, v5.4s
-	VMOVI $0, V5.B16
-	ADD R5, R2, R6
-	FMOVS (R6), F6
-	TBZ $1, R4, 5(PC)
-	FMOVD (R6), F6
-	TBZ $0, R4, 3(PC)
-	ADD $8, R6, R7
-	VLD1 (R7), V6.S[2]
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	VMOV V3.B16, V6.B16
-	VBSL V7.B16, V5.B16, V6.B16
-	ADD R5, R2, R6
-	FMOVS F6, 0(R6)
-	TBZ $1, R4, 5(PC)
-	FMOVD F6, (R6)
-	TBZ $0, R4, 3(PC)
-	ADD $8, R6, R4
-	VST1 V6.S[2], (R4)
-	ADD $140, R0, R4
-	VLD1R (R4), [V3.S4]
-	VADD V3.S4, V2.S4, V2.S4
-done5:
-	ADD $4, R0, R4
-	VLD1R (R4), [V2.S4]
-	VADD V2.S4, V4.S4, V4.S4
-	MOVD 152(R1), R4
-	ADD R4<<2, R2
-	SUB $1, R3
-	CMP $1, R3
 	BGE loop2
 done1:
 	RET
@@ -3630,26 +3497,26 @@ done1:
 TEXT ·adamWNEON(SB), NOSPLIT, $0-8
 	MOVD $constants<>(SB), R0
 	MOVD o+0(FP), R1
-	ADD $88, R1, R2
+	ADD $68, R1, R2
 	VLD1R (R2), [V0.S4]
-	ADD $92, R1, R2
+	ADD $72, R1, R2
 	VLD1R (R2), [V1.S4]
-	ADD $96, R1, R2
+	ADD $76, R1, R2
 	VLD1R (R2), [V2.S4]
-	ADD $100, R1, R2
+	ADD $80, R1, R2
 	VLD1R (R2), [V3.S4]
-	ADD $104, R1, R2
+	ADD $84, R1, R2
 	VLD1R (R2), [V4.S4]
-	ADD $108, R1, R2
+	ADD $88, R1, R2
 	VLD1R (R2), [V5.S4]
-	ADD $112, R1, R2
+	ADD $92, R1, R2
 	VLD1R (R2), [V6.S4]
-	ADD $116, R1, R2
+	ADD $96, R1, R2
 	VLD1R (R2), [V7.S4]
-	MOVD 160(R1), R2
-	MOVD 208(R1), R3
-	MOVD 256(R1), R4
-	MOVD 304(R1), R5
+	MOVD 144(R1), R2
+	MOVD 192(R1), R3
+	MOVD 240(R1), R4
+	MOVD 288(R1), R5
 	MOVD 0(R1), R6
 	CMP $1, R6
 	BLT done1
@@ -3669,7 +3536,7 @@ loop4:
 	ADD $112, R0, R9
 	VLD1R (R9), [V8.S4]
 	VAND V8.B16, V10.B16, V11.B16
-	ADD $144, R0, R9
+	ADD $128, R0, R9
 	VLD1R (R9), [V8.S4]
 	WORD $0x6eabe50c // fcmgt v12.4s, v8.4s, v11.4s
 	VMOVI $0, V8.B16
@@ -3682,7 +3549,7 @@ loop4:
 	WORD $0x6e28dc6a // fmul v10.4s, v3.4s, v8.4s
 	WORD $0x6e29dc88 // fmul v8.4s, v4.4s, v9.4s
 	VFMLA V9.S4, V8.S4, V10.S4
-	ADD $144, R0, R9
+	ADD $128, R0, R9
 	VLD1R (R9), [V8.S4]
 	WORD $0x6eaae509 // fcmgt v9.4s, v8.4s, v10.4s
 	VMOVI $0, V8.B16
@@ -3736,7 +3603,7 @@ done3:
 	ADD $112, R0, R9
 	VLD1R (R9), [V8.S4]
 	VAND V8.B16, V10.B16, V11.B16
-	ADD $144, R0, R9
+	ADD $128, R0, R9
 	VLD1R (R9), [V8.S4]
 	WORD $0x6eabe50c // fcmgt v12.4s, v8.4s, v11.4s
 	VMOVI $0, V8.B16
@@ -3759,7 +3626,7 @@ done3:
 	WORD $0x6e28dc6a // fmul v10.4s, v3.4s, v8.4s
 	WORD $0x6e29dc88 // fmul v8.4s, v4.4s, v9.4s
 	VFMLA V9.S4, V8.S4, V10.S4
-	ADD $144, R0, R9
+	ADD $128, R0, R9
 	VLD1R (R9), [V8.S4]
 	WORD $0x6eaae509 // fcmgt v9.4s, v8.4s, v10.4s
 	VMOVI $0, V8.B16
@@ -3793,13 +3660,13 @@ done3:
 	ADD $8, R9, R7
 	VST1 V8.S[2], (R7)
 done5:
-	MOVD 152(R1), R7
+	MOVD 136(R1), R7
 	ADD R7<<2, R2
-	MOVD 200(R1), R7
+	MOVD 184(R1), R7
 	ADD R7<<2, R3
-	MOVD 248(R1), R7
+	MOVD 232(R1), R7
 	ADD R7<<2, R4
-	MOVD 296(R1), R7
+	MOVD 280(R1), R7
 	ADD R7<<2, R5
 	SUB $1, R6
 	CMP $1, R6
@@ -3811,8 +3678,8 @@ done1:
 TEXT ·addColumnNEON(SB), NOSPLIT, $0-8
 	MOVD $constants<>(SB), R0
 	MOVD o+0(FP), R1
-	MOVD 160(R1), R2
-	MOVD 208(R1), R3
+	MOVD 144(R1), R2
+	MOVD 192(R1), R3
 	MOVD 0(R1), R4
 	CMP $1, R4
 	BLT done1
@@ -3860,9 +3727,9 @@ done3:
 	ADD $8, R7, R5
 	VST1 V2.S[2], (R5)
 done5:
-	MOVD 152(R1), R5
+	MOVD 136(R1), R5
 	ADD R5<<2, R2
-	MOVD 200(R1), R5
+	MOVD 184(R1), R5
 	ADD R5<<2, R3
 	SUB $1, R4
 	CMP $1, R4
@@ -3883,7 +3750,7 @@ loop2:
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	MOVD 160(R1), R4
+	MOVD 144(R1), R4
 	MOVD 0(R1), R5
 	CMP $1, R5
 	BLT done3
@@ -3900,13 +3767,13 @@ loop4:
 	ADD R3, R4, R6
 	FMOVQ 48(R6), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	MOVD 152(R1), R6
+	MOVD 136(R1), R6
 	ADD R6<<2, R4
 	SUB $1, R5
 	CMP $1, R5
 	BGE loop4
 done3:
-	MOVD 208(R1), R4
+	MOVD 192(R1), R4
 	ADD R3, R4, R5
 	FMOVQ F0, 0(R5)
 	ADD R3, R4, R5
@@ -3924,7 +3791,7 @@ done1:
 	BLT done5
 loop6:
 	VMOVI $0, V0.B16
-	MOVD 160(R1), R4
+	MOVD 144(R1), R4
 	MOVD 0(R1), R5
 	CMP $1, R5
 	BLT done7
@@ -3932,13 +3799,13 @@ loop8:
 	ADD R3, R4, R6
 	FMOVQ 0(R6), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	MOVD 152(R1), R6
+	MOVD 136(R1), R6
 	ADD R6<<2, R4
 	SUB $1, R5
 	CMP $1, R5
 	BGE loop8
 done7:
-	MOVD 208(R1), R4
+	MOVD 192(R1), R4
 	ADD R3, R4, R5
 	FMOVQ F0, 0(R5)
 	ADD $16, R3
@@ -3958,7 +3825,7 @@ done5:
 	WORD $0x4e21d840 // scvtf v0.4s, v2.4s
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	VMOVI $0, V0.B16
-	MOVD 160(R1), R0
+	MOVD 144(R1), R0
 	MOVD 0(R1), R4
 	CMP $1, R4
 	BLT done10
@@ -3971,13 +3838,13 @@ loop11:
 	ADD $8, R5, R6
 	VLD1 (R6), V1.S[2]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	MOVD 152(R1), R5
+	MOVD 136(R1), R5
 	ADD R5<<2, R0
 	SUB $1, R4
 	CMP $1, R4
 	BGE loop11
 done10:
-	MOVD 208(R1), R0
+	MOVD 192(R1), R0
 	ADD R3, R0, R1
 	FMOVS F0, 0(R1)
 	TBZ $1, R2, 5(PC)
@@ -3992,8 +3859,8 @@ done9:
 TEXT ·sumColumnsNEON(SB), NOSPLIT, $0-8
 	MOVD $constants<>(SB), R0
 	MOVD o+0(FP), R1
-	MOVD 160(R1), R2
-	MOVD 208(R1), R3
+	MOVD 144(R1), R2
+	MOVD 192(R1), R3
 	MOVD 0(R1), R4
 	CMP $1, R4
 	BLT done1
@@ -4035,9 +3902,9 @@ done5:
 	WORD $0x6e20d401 // faddp v1.4s, v0.4s, v0.4s
 	WORD $0x6e21d421 // faddp v1.4s, v1.4s, v1.4s
 	FMOVS F1, 0(R3)
-	MOVD 152(R1), R5
+	MOVD 136(R1), R5
 	ADD R5<<2, R2
-	MOVD 200(R1), R5
+	MOVD 184(R1), R5
 	ADD R5<<2, R3
 	SUB $1, R4
 	CMP $1, R4
@@ -4049,8 +3916,8 @@ done1:
 TEXT ·sumSquaresNEON(SB), NOSPLIT, $0-8
 	MOVD $constants<>(SB), R0
 	MOVD o+0(FP), R1
-	MOVD 160(R1), R2
-	MOVD 208(R1), R3
+	MOVD 144(R1), R2
+	MOVD 192(R1), R3
 	MOVD 0(R1), R4
 	CMP $1, R4
 	BLT done1
@@ -4094,9 +3961,9 @@ done5:
 	WORD $0x6e20d401 // faddp v1.4s, v0.4s, v0.4s
 	WORD $0x6e21d421 // faddp v1.4s, v1.4s, v1.4s
 	FMOVS F1, 0(R3)
-	MOVD 152(R1), R5
+	MOVD 136(R1), R5
 	ADD R5<<2, R2
-	MOVD 200(R1), R5
+	MOVD 184(R1), R5
 	ADD R5<<2, R3
 	SUB $1, R4
 	CMP $1, R4
@@ -4108,11 +3975,11 @@ done1:
 TEXT ·layerNormNEON(SB), NOSPLIT, $0-8
 	MOVD $constants<>(SB), R0
 	MOVD o+0(FP), R1
-	ADD $88, R1, R2
+	ADD $68, R1, R2
 	VLD1R (R2), [V0.S4]
-	MOVD 160(R1), R2
-	MOVD 208(R1), R3
-	MOVD 256(R1), R4
+	MOVD 144(R1), R2
+	MOVD 192(R1), R3
+	MOVD 240(R1), R4
 	MOVD 0(R1), R5
 	CMP $1, R5
 	BLT done1
@@ -4198,7 +4065,7 @@ done8:
 	WORD $0x6e22d443 // faddp v3.4s, v2.4s, v2.4s
 	WORD $0x6e23d463 // faddp v3.4s, v3.4s, v3.4s
 	WORD $0x6e20fc62 // fdiv v2.4s, v3.4s, v0.4s
-	ADD $148, R0, R6
+	ADD $132, R0, R6
 	VLD1R (R6), [V3.S4]
 	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
 	WORD $0x6ea1f882 // fsqrt v2.4s, v4.4s
@@ -4250,11 +4117,11 @@ done9:
 	VST1 V1.S[2], (R6)
 done11:
 	FMOVS F4, 0(R4)
-	MOVD 152(R1), R6
+	MOVD 136(R1), R6
 	ADD R6<<2, R2
-	MOVD 200(R1), R6
+	MOVD 184(R1), R6
 	ADD R6<<2, R3
-	MOVD 248(R1), R6
+	MOVD 232(R1), R6
 	ADD R6<<2, R4
 	SUB $1, R5
 	CMP $1, R5
@@ -4266,12 +4133,12 @@ done1:
 TEXT ·layerNormBackwardNEON(SB), NOSPLIT, $0-8
 	MOVD $constants<>(SB), R0
 	MOVD o+0(FP), R1
-	ADD $88, R1, R2
+	ADD $68, R1, R2
 	VLD1R (R2), [V0.S4]
-	MOVD 160(R1), R2
-	MOVD 208(R1), R3
-	MOVD 256(R1), R4
-	MOVD 304(R1), R5
+	MOVD 144(R1), R2
+	MOVD 192(R1), R3
+	MOVD 240(R1), R4
+	MOVD 288(R1), R5
 	MOVD 0(R1), R6
 	CMP $1, R6
 	BLT done1
@@ -4405,13 +4272,13 @@ done10:
 	ADD $8, R9, R7
 	VST1 V2.S[2], (R7)
 done9:
-	MOVD 152(R1), R7
+	MOVD 136(R1), R7
 	ADD R7<<2, R2
-	MOVD 200(R1), R7
+	MOVD 184(R1), R7
 	ADD R7<<2, R3
-	MOVD 248(R1), R7
+	MOVD 232(R1), R7
 	ADD R7<<2, R4
-	MOVD 296(R1), R7
+	MOVD 280(R1), R7
 	ADD R7<<2, R5
 	SUB $1, R6
 	CMP $1, R6
@@ -4428,9 +4295,9 @@ TEXT ·softmaxColumnsNEON(SB), NOSPLIT, $0-8
 	CMP $4, R2
 	BLT done1
 loop2:
-	ADD $152, R0, R4
+	ADD $136, R0, R4
 	VLD1R (R4), [V0.S4]
-	MOVD 160(R1), R4
+	MOVD 144(R1), R4
 	MOVD 0(R1), R5
 	CMP $1, R5
 	BLT done3
@@ -4438,14 +4305,14 @@ loop4:
 	ADD R3, R4, R6
 	FMOVQ 0(R6), F1
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	MOVD 152(R1), R6
+	MOVD 136(R1), R6
 	ADD R6<<2, R4
 	SUB $1, R5
 	CMP $1, R5
 	BGE loop4
 done3:
 	VMOVI $0, V1.B16
-	MOVD 160(R1), R4
+	MOVD 144(R1), R4
 	MOVD 0(R1), R5
 	CMP $1, R5
 	BLT done5
@@ -4504,7 +4371,7 @@ loop6:
 	ADD R3, R4, R6
 	FMOVQ F4, 0(R6)
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	MOVD 152(R1), R6
+	MOVD 136(R1), R6
 	ADD R6<<2, R4
 	SUB $1, R5
 	CMP $1, R5
@@ -4516,7 +4383,7 @@ done5:
 	ADD $60, R0, R4
 	VLD1R (R4), [V2.S4]
 	WORD $0x6e23fc44 // fdiv v4.4s, v2.4s, v3.4s
-	MOVD 160(R1), R4
+	MOVD 144(R1), R4
 	MOVD 0(R1), R5
 	CMP $1, R5
 	BLT done7
@@ -4524,7 +4391,7 @@ loop8:
 	ADD R3, R4, R6
 	FMOVQ 0(R6), F2
 	WORD $0x6e24dc43 // fmul v3.4s, v2.4s, v4.4s
-	ADD $156, R0, R6
+	ADD $140, R0, R6
 	VLD1R (R6), [V2.S4]
 	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
 	VMOVI $0, V2.B16
@@ -4532,7 +4399,7 @@ loop8:
 	VBSL V3.B16, V2.B16, V6.B16
 	ADD R3, R4, R6
 	FMOVQ F6, 0(R6)
-	MOVD 152(R1), R6
+	MOVD 136(R1), R6
 	ADD R6<<2, R4
 	SUB $1, R5
 	CMP $1, R5
@@ -4600,7 +4467,7 @@ done7:
 	VMOV V2.B16, V3.B16
 	VBSL V5.B16, V1.B16, V3.B16
 	WORD $0x4e23d401 // fadd v1.4s, v0.4s, v3.4s
-	MOVD 208(R1), R4
+	MOVD 192(R1), R4
 	ADD R3, R4, R5
 	FMOVQ F1, 0(R5)
 	ADD $16, R3
@@ -4619,9 +4486,9 @@ done1:
 	WORD $0x4e21d801 // scvtf v1.4s, v0.4s
 	WORD $0x4e21d840 // scvtf v0.4s, v2.4s
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	ADD $152, R0, R4
+	ADD $136, R0, R4
 	VLD1R (R4), [V0.S4]
-	MOVD 160(R1), R4
+	MOVD 144(R1), R4
 	MOVD 0(R1), R5
 	CMP $1, R5
 	BLT done10
@@ -4634,14 +4501,14 @@ loop11:
 	ADD $8, R6, R7
 	VLD1 (R7), V1.S[2]
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	MOVD 152(R1), R6
+	MOVD 136(R1), R6
 	ADD R6<<2, R4
 	SUB $1, R5
 	CMP $1, R5
 	BGE loop11
 done10:
 	VMOVI $0, V1.B16
-	MOVD 160(R1), R4
+	MOVD 144(R1), R4
 	MOVD 0(R1), R5
 	CMP $1, R5
 	BLT done12
@@ -4710,7 +4577,7 @@ loop13:
 	ADD $8, R6, R7
 	VST1 V4.S[2], (R7)
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	MOVD 152(R1), R6
+	MOVD 136(R1), R6
 	ADD R6<<2, R4
 	SUB $1, R5
 	CMP $1, R5
@@ -4722,7 +4589,7 @@ done12:
 	ADD $60, R0, R4
 	VLD1R (R4), [V2.S4]
 	WORD $0x6e23fc44 // fdiv v4.4s, v2.4s, v3.4s
-	MOVD 160(R1), R4
+	MOVD 144(R1), R4
 	MOVD 0(R1), R5
 	CMP $1, R5
 	BLT done14
@@ -4735,7 +4602,7 @@ loop15:
 	ADD $8, R6, R7
 	VLD1 (R7), V2.S[2]
 	WORD $0x6e24dc43 // fmul v3.4s, v2.4s, v4.4s
-	ADD $156, R0, R6
+	ADD $140, R0, R6
 	VLD1R (R6), [V2.S4]
 	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
 	VMOVI $0, V2.B16
@@ -4748,7 +4615,7 @@ loop15:
 	TBZ $0, R2, 3(PC)
 	ADD $8, R6, R7
 	VST1 V6.S[2], (R7)
-	MOVD 152(R1), R6
+	MOVD 136(R1), R6
 	ADD R6<<2, R4
 	SUB $1, R5
 	CMP $1, R5
@@ -4816,7 +4683,7 @@ done14:
 	VMOV V2.B16, V3.B16
 	VBSL V5.B16, V1.B16, V3.B16
 	WORD $0x4e23d401 // fadd v1.4s, v0.4s, v3.4s
-	MOVD 208(R1), R0
+	MOVD 192(R1), R0
 	ADD R3, R0, R1
 	FMOVS F1, 0(R1)
 	TBZ $1, R2, 5(PC)
@@ -4836,18 +4703,18 @@ TEXT ·mixturePosteriorNEON(SB), NOSPLIT, $0-8
 	CMP $4, R2
 	BLT done1
 loop2:
-	MOVD 352(R1), R4
+	MOVD 336(R1), R4
 	ADD R3, R4, R5
 	FMOVQ 0(R5), F0
-	MOVD 400(R1), R4
+	MOVD 384(R1), R4
 	ADD R3, R4, R5
 	FMOVQ 0(R5), F1
-	ADD $152, R0, R4
+	ADD $136, R0, R4
 	VLD1R (R4), [V2.S4]
-	MOVD 160(R1), R4
-	MOVD 208(R1), R5
-	MOVD 256(R1), R6
-	MOVD 304(R1), R7
+	MOVD 144(R1), R4
+	MOVD 192(R1), R5
+	MOVD 240(R1), R6
+	MOVD 288(R1), R7
 	MOVD 0(R1), R8
 	CMP $1, R8
 	BLT done3
@@ -4860,32 +4727,32 @@ loop4:
 	FMOVQ 0(R9), F4
 	WORD $0x4e21d485 // fadd v5.4s, v4.4s, v1.4s
 	WORD $0x6e25fc64 // fdiv v4.4s, v3.4s, v5.4s
-	ADD $160, R0, R9
+	ADD $144, R0, R9
 	VLD1R (R9), [V3.S4]
 	WORD $0x4ea3f485 // fmin v5.4s, v4.4s, v3.4s
 	ADD R3, R5, R9
 	FMOVQ 0(R9), F3
-	ADD $164, R0, R9
+	ADD $148, R0, R9
 	VLD1R (R9), [V4.S4]
 	VFMLA V4.S4, V5.S4, V3.S4
 	ADD R3, R4, R9
 	FMOVQ F3, 0(R9)
 	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	ADD R9<<2, R4
-	MOVD 200(R1), R9
+	MOVD 184(R1), R9
 	ADD R9<<2, R5
-	MOVD 248(R1), R9
+	MOVD 232(R1), R9
 	ADD R9<<2, R6
-	MOVD 296(R1), R9
+	MOVD 280(R1), R9
 	ADD R9<<2, R7
 	SUB $1, R8
 	CMP $1, R8
 	BGE loop4
 done3:
 	VMOVI $0, V0.B16
-	MOVD 160(R1), R4
-	MOVD 304(R1), R5
+	MOVD 144(R1), R4
+	MOVD 288(R1), R5
 	MOVD 0(R1), R6
 	CMP $1, R6
 	BLT done5
@@ -4949,9 +4816,9 @@ loop6:
 	ADD R3, R4, R7
 	FMOVQ F4, 0(R7)
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	MOVD 152(R1), R7
+	MOVD 136(R1), R7
 	ADD R7<<2, R4
-	MOVD 296(R1), R7
+	MOVD 280(R1), R7
 	ADD R7<<2, R5
 	SUB $1, R6
 	CMP $1, R6
@@ -4963,7 +4830,7 @@ done5:
 	ADD $60, R0, R4
 	VLD1R (R4), [V1.S4]
 	WORD $0x6e23fc24 // fdiv v4.4s, v1.4s, v3.4s
-	MOVD 160(R1), R4
+	MOVD 144(R1), R4
 	MOVD 0(R1), R5
 	CMP $1, R5
 	BLT done7
@@ -4971,7 +4838,7 @@ loop8:
 	ADD R3, R4, R6
 	FMOVQ 0(R6), F1
 	WORD $0x6e24dc23 // fmul v3.4s, v1.4s, v4.4s
-	ADD $156, R0, R6
+	ADD $140, R0, R6
 	VLD1R (R6), [V1.S4]
 	WORD $0x6ea3e425 // fcmgt v5.4s, v1.4s, v3.4s
 	VMOVI $0, V1.B16
@@ -4979,7 +4846,7 @@ loop8:
 	VBSL V3.B16, V1.B16, V6.B16
 	ADD R3, R4, R6
 	FMOVQ F6, 0(R6)
-	MOVD 152(R1), R6
+	MOVD 136(R1), R6
 	ADD R6<<2, R4
 	SUB $1, R5
 	CMP $1, R5
@@ -5047,10 +4914,10 @@ done7:
 	VMOV V1.B16, V3.B16
 	VBSL V5.B16, V0.B16, V3.B16
 	WORD $0x4e23d440 // fadd v0.4s, v2.4s, v3.4s
-	ADD $168, R0, R4
+	ADD $152, R0, R4
 	VLD1R (R4), [V1.S4]
 	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	MOVD 448(R1), R4
+	MOVD 432(R1), R4
 	ADD R3, R4, R5
 	FMOVQ F2, 0(R5)
 	ADD $16, R3
@@ -5069,7 +4936,7 @@ done1:
 	WORD $0x4e21d801 // scvtf v1.4s, v0.4s
 	WORD $0x4e21d840 // scvtf v0.4s, v2.4s
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	MOVD 352(R1), R4
+	MOVD 336(R1), R4
 	ADD R3, R4, R5
 	FMOVS (R5), F0
 	TBZ $1, R2, 5(PC)
@@ -5077,7 +4944,7 @@ done1:
 	TBZ $0, R2, 3(PC)
 	ADD $8, R5, R4
 	VLD1 (R4), V0.S[2]
-	MOVD 400(R1), R4
+	MOVD 384(R1), R4
 	ADD R3, R4, R5
 	FMOVS (R5), F1
 	TBZ $1, R2, 5(PC)
@@ -5085,12 +4952,12 @@ done1:
 	TBZ $0, R2, 3(PC)
 	ADD $8, R5, R4
 	VLD1 (R4), V1.S[2]
-	ADD $152, R0, R4
+	ADD $136, R0, R4
 	VLD1R (R4), [V2.S4]
-	MOVD 160(R1), R4
-	MOVD 208(R1), R5
-	MOVD 256(R1), R6
-	MOVD 304(R1), R7
+	MOVD 144(R1), R4
+	MOVD 192(R1), R5
+	MOVD 240(R1), R6
+	MOVD 288(R1), R7
 	MOVD 0(R1), R8
 	CMP $1, R8
 	BLT done10
@@ -5113,7 +4980,7 @@ loop11:
 	VLD1 (R10), V4.S[2]
 	WORD $0x4e21d485 // fadd v5.4s, v4.4s, v1.4s
 	WORD $0x6e25fc64 // fdiv v4.4s, v3.4s, v5.4s
-	ADD $160, R0, R9
+	ADD $144, R0, R9
 	VLD1R (R9), [V3.S4]
 	WORD $0x4ea3f485 // fmin v5.4s, v4.4s, v3.4s
 	ADD R3, R5, R9
@@ -5123,7 +4990,7 @@ loop11:
 	TBZ $0, R2, 3(PC)
 	ADD $8, R9, R10
 	VLD1 (R10), V3.S[2]
-	ADD $164, R0, R9
+	ADD $148, R0, R9
 	VLD1R (R9), [V4.S4]
 	VFMLA V4.S4, V5.S4, V3.S4
 	ADD R3, R4, R9
@@ -5134,21 +5001,21 @@ loop11:
 	ADD $8, R9, R10
 	VST1 V3.S[2], (R10)
 	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
-	MOVD 152(R1), R9
+	MOVD 136(R1), R9
 	ADD R9<<2, R4
-	MOVD 200(R1), R9
+	MOVD 184(R1), R9
 	ADD R9<<2, R5
-	MOVD 248(R1), R9
+	MOVD 232(R1), R9
 	ADD R9<<2, R6
-	MOVD 296(R1), R9
+	MOVD 280(R1), R9
 	ADD R9<<2, R7
 	SUB $1, R8
 	CMP $1, R8
 	BGE loop11
 done10:
 	VMOVI $0, V0.B16
-	MOVD 160(R1), R4
-	MOVD 304(R1), R5
+	MOVD 144(R1), R4
+	MOVD 288(R1), R5
 	MOVD 0(R1), R6
 	CMP $1, R6
 	BLT done12
@@ -5227,9 +5094,9 @@ loop13:
 	ADD $8, R7, R8
 	VST1 V4.S[2], (R8)
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	MOVD 152(R1), R7
+	MOVD 136(R1), R7
 	ADD R7<<2, R4
-	MOVD 296(R1), R7
+	MOVD 280(R1), R7
 	ADD R7<<2, R5
 	SUB $1, R6
 	CMP $1, R6
@@ -5241,7 +5108,7 @@ done12:
 	ADD $60, R0, R4
 	VLD1R (R4), [V1.S4]
 	WORD $0x6e23fc24 // fdiv v4.4s, v1.4s, v3.4s
-	MOVD 160(R1), R4
+	MOVD 144(R1), R4
 	MOVD 0(R1), R5
 	CMP $1, R5
 	BLT done14
@@ -5254,7 +5121,7 @@ loop15:
 	ADD $8, R6, R7
 	VLD1 (R7), V1.S[2]
 	WORD $0x6e24dc23 // fmul v3.4s, v1.4s, v4.4s
-	ADD $156, R0, R6
+	ADD $140, R0, R6
 	VLD1R (R6), [V1.S4]
 	WORD $0x6ea3e425 // fcmgt v5.4s, v1.4s, v3.4s
 	VMOVI $0, V1.B16
@@ -5267,7 +5134,7 @@ loop15:
 	TBZ $0, R2, 3(PC)
 	ADD $8, R6, R7
 	VST1 V6.S[2], (R7)
-	MOVD 152(R1), R6
+	MOVD 136(R1), R6
 	ADD R6<<2, R4
 	SUB $1, R5
 	CMP $1, R5
@@ -5335,10 +5202,10 @@ done14:
 	VMOV V1.B16, V3.B16
 	VBSL V5.B16, V0.B16, V3.B16
 	WORD $0x4e23d440 // fadd v0.4s, v2.4s, v3.4s
-	ADD $168, R0, R4
+	ADD $152, R0, R4
 	VLD1R (R4), [V1.S4]
 	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	MOVD 448(R1), R0
+	MOVD 432(R1), R0
 	ADD R3, R0, R1
 	FMOVS F2, 0(R1)
 	TBZ $1, R2, 5(PC)
@@ -5358,21 +5225,21 @@ TEXT ·mixtureGradientNEON(SB), NOSPLIT, $0-8
 	CMP $4, R2
 	BLT done1
 loop2:
-	MOVD 448(R1), R4
+	MOVD 432(R1), R4
 	ADD R3, R4, R5
 	FMOVQ 0(R5), F0
-	MOVD 496(R1), R4
+	MOVD 480(R1), R4
 	ADD R3, R4, R5
 	FMOVQ 0(R5), F1
-	MOVD 544(R1), R4
+	MOVD 528(R1), R4
 	ADD R3, R4, R5
 	FMOVQ 0(R5), F2
-	MOVD 160(R1), R4
-	MOVD 208(R1), R5
-	MOVD 256(R1), R6
-	MOVD 304(R1), R7
-	MOVD 352(R1), R8
-	MOVD 400(R1), R9
+	MOVD 144(R1), R4
+	MOVD 192(R1), R5
+	MOVD 240(R1), R6
+	MOVD 288(R1), R7
+	MOVD 336(R1), R8
+	MOVD 384(R1), R9
 	MOVD 0(R1), R10
 	CMP $1, R10
 	BLT done3
@@ -5412,17 +5279,17 @@ loop4:
 	VFMLA V8.S4, V5.S4, V3.S4
 	ADD R3, R6, R11
 	FMOVQ F3, 0(R11)
-	MOVD 152(R1), R11
+	MOVD 136(R1), R11
 	ADD R11<<2, R4
-	MOVD 200(R1), R11
+	MOVD 184(R1), R11
 	ADD R11<<2, R5
-	MOVD 248(R1), R11
+	MOVD 232(R1), R11
 	ADD R11<<2, R6
-	MOVD 296(R1), R11
+	MOVD 280(R1), R11
 	ADD R11<<2, R7
-	MOVD 344(R1), R11
+	MOVD 328(R1), R11
 	ADD R11<<2, R8
-	MOVD 392(R1), R11
+	MOVD 376(R1), R11
 	ADD R11<<2, R9
 	SUB $1, R10
 	CMP $1, R10
@@ -5444,7 +5311,7 @@ done1:
 	WORD $0x4e21d801 // scvtf v1.4s, v0.4s
 	WORD $0x4e21d840 // scvtf v0.4s, v2.4s
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	MOVD 448(R1), R4
+	MOVD 432(R1), R4
 	ADD R3, R4, R5
 	FMOVS (R5), F0
 	TBZ $1, R2, 5(PC)
@@ -5452,7 +5319,7 @@ done1:
 	TBZ $0, R2, 3(PC)
 	ADD $8, R5, R4
 	VLD1 (R4), V0.S[2]
-	MOVD 496(R1), R4
+	MOVD 480(R1), R4
 	ADD R3, R4, R5
 	FMOVS (R5), F1
 	TBZ $1, R2, 5(PC)
@@ -5460,7 +5327,7 @@ done1:
 	TBZ $0, R2, 3(PC)
 	ADD $8, R5, R4
 	VLD1 (R4), V1.S[2]
-	MOVD 544(R1), R4
+	MOVD 528(R1), R4
 	ADD R3, R4, R5
 	FMOVS (R5), F2
 	TBZ $1, R2, 5(PC)
@@ -5468,12 +5335,12 @@ done1:
 	TBZ $0, R2, 3(PC)
 	ADD $8, R5, R4
 	VLD1 (R4), V2.S[2]
-	MOVD 160(R1), R4
-	MOVD 208(R1), R5
-	MOVD 256(R1), R6
-	MOVD 304(R1), R7
-	MOVD 352(R1), R8
-	MOVD 400(R1), R9
+	MOVD 144(R1), R4
+	MOVD 192(R1), R5
+	MOVD 240(R1), R6
+	MOVD 288(R1), R7
+	MOVD 336(R1), R8
+	MOVD 384(R1), R9
 	MOVD 0(R1), R10
 	CMP $1, R10
 	BLT done6
@@ -5558,17 +5425,17 @@ loop7:
 	TBZ $0, R2, 3(PC)
 	ADD $8, R11, R12
 	VST1 V3.S[2], (R12)
-	MOVD 152(R1), R11
+	MOVD 136(R1), R11
 	ADD R11<<2, R4
-	MOVD 200(R1), R11
+	MOVD 184(R1), R11
 	ADD R11<<2, R5
-	MOVD 248(R1), R11
+	MOVD 232(R1), R11
 	ADD R11<<2, R6
-	MOVD 296(R1), R11
+	MOVD 280(R1), R11
 	ADD R11<<2, R7
-	MOVD 344(R1), R11
+	MOVD 328(R1), R11
 	ADD R11<<2, R8
-	MOVD 392(R1), R11
+	MOVD 376(R1), R11
 	ADD R11<<2, R9
 	SUB $1, R10
 	CMP $1, R10
@@ -5586,13 +5453,13 @@ TEXT ·mixtureCDFNEON(SB), NOSPLIT, $0-8
 	CMP $4, R2
 	BLT done1
 loop2:
-	MOVD 304(R1), R4
+	MOVD 288(R1), R4
 	ADD R3, R4, R5
 	FMOVQ 0(R5), F0
 	VMOVI $0, V1.B16
-	MOVD 160(R1), R4
-	MOVD 208(R1), R5
-	MOVD 256(R1), R6
+	MOVD 144(R1), R4
+	MOVD 192(R1), R5
+	MOVD 240(R1), R6
 	MOVD 0(R1), R7
 	CMP $1, R7
 	BLT done3
@@ -5608,29 +5475,29 @@ loop4:
 	ADD $112, R0, R8
 	VLD1R (R8), [V3.S4]
 	VAND V3.B16, V4.B16, V5.B16
-	ADD $172, R0, R8
+	ADD $156, R0, R8
 	VLD1R (R8), [V3.S4]
 	VFMLA V3.S4, V5.S4, V2.S4
 	ADD $60, R0, R8
 	VLD1R (R8), [V3.S4]
 	WORD $0x6e22fc65 // fdiv v5.4s, v3.4s, v2.4s
-	ADD $176, R0, R8
+	ADD $160, R0, R8
 	VLD1R (R8), [V2.S4]
-	ADD $180, R0, R8
+	ADD $164, R0, R8
 	VLD1R (R8), [V3.S4]
 	VFMLA V5.S4, V2.S4, V3.S4
-	ADD $184, R0, R8
+	ADD $168, R0, R8
 	VLD1R (R8), [V2.S4]
 	VFMLA V5.S4, V3.S4, V2.S4
-	ADD $188, R0, R8
+	ADD $172, R0, R8
 	VLD1R (R8), [V3.S4]
 	VFMLA V5.S4, V2.S4, V3.S4
-	ADD $192, R0, R8
+	ADD $176, R0, R8
 	VLD1R (R8), [V2.S4]
 	VFMLA V5.S4, V3.S4, V2.S4
 	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
 	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
-	ADD $164, R0, R8
+	ADD $148, R0, R8
 	VLD1R (R8), [V5.S4]
 	WORD $0x6e25dc46 // fmul v6.4s, v2.4s, v5.4s
 	ADD $16, R0, R8
@@ -5692,17 +5559,17 @@ loop4:
 	ADD R3, R4, R8
 	FMOVQ 0(R8), F2
 	VFMLA V2.S4, V3.S4, V1.S4
-	MOVD 152(R1), R8
+	MOVD 136(R1), R8
 	ADD R8<<2, R4
-	MOVD 200(R1), R8
+	MOVD 184(R1), R8
 	ADD R8<<2, R5
-	MOVD 248(R1), R8
+	MOVD 232(R1), R8
 	ADD R8<<2, R6
 	SUB $1, R7
 	CMP $1, R7
 	BGE loop4
 done3:
-	MOVD 352(R1), R4
+	MOVD 336(R1), R4
 	ADD R3, R4, R5
 	FMOVQ F1, 0(R5)
 	ADD $16, R3
@@ -5721,7 +5588,7 @@ done1:
 	WORD $0x4e21d801 // scvtf v1.4s, v0.4s
 	WORD $0x4e21d840 // scvtf v0.4s, v2.4s
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	MOVD 304(R1), R4
+	MOVD 288(R1), R4
 	ADD R3, R4, R5
 	FMOVS (R5), F0
 	TBZ $1, R2, 5(PC)
@@ -5730,9 +5597,9 @@ done1:
 	ADD $8, R5, R4
 	VLD1 (R4), V0.S[2]
 	VMOVI $0, V1.B16
-	MOVD 160(R1), R4
-	MOVD 208(R1), R5
-	MOVD 256(R1), R6
+	MOVD 144(R1), R4
+	MOVD 192(R1), R5
+	MOVD 240(R1), R6
 	MOVD 0(R1), R7
 	CMP $1, R7
 	BLT done6
@@ -5758,29 +5625,29 @@ loop7:
 	ADD $112, R0, R8
 	VLD1R (R8), [V3.S4]
 	VAND V3.B16, V4.B16, V5.B16
-	ADD $172, R0, R8
+	ADD $156, R0, R8
 	VLD1R (R8), [V3.S4]
 	VFMLA V3.S4, V5.S4, V2.S4
 	ADD $60, R0, R8
 	VLD1R (R8), [V3.S4]
 	WORD $0x6e22fc65 // fdiv v5.4s, v3.4s, v2.4s
-	ADD $176, R0, R8
+	ADD $160, R0, R8
 	VLD1R (R8), [V2.S4]
-	ADD $180, R0, R8
+	ADD $164, R0, R8
 	VLD1R (R8), [V3.S4]
 	VFMLA V5.S4, V2.S4, V3.S4
-	ADD $184, R0, R8
+	ADD $168, R0, R8
 	VLD1R (R8), [V2.S4]
 	VFMLA V5.S4, V3.S4, V2.S4
-	ADD $188, R0, R8
+	ADD $172, R0, R8
 	VLD1R (R8), [V3.S4]
 	VFMLA V5.S4, V2.S4, V3.S4
-	ADD $192, R0, R8
+	ADD $176, R0, R8
 	VLD1R (R8), [V2.S4]
 	VFMLA V5.S4, V3.S4, V2.S4
 	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
 	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
-	ADD $164, R0, R8
+	ADD $148, R0, R8
 	VLD1R (R8), [V5.S4]
 	WORD $0x6e25dc46 // fmul v6.4s, v2.4s, v5.4s
 	ADD $16, R0, R8
@@ -5847,17 +5714,17 @@ loop7:
 	ADD $8, R8, R9
 	VLD1 (R9), V2.S[2]
 	VFMLA V2.S4, V3.S4, V1.S4
-	MOVD 152(R1), R8
+	MOVD 136(R1), R8
 	ADD R8<<2, R4
-	MOVD 200(R1), R8
+	MOVD 184(R1), R8
 	ADD R8<<2, R5
-	MOVD 248(R1), R8
+	MOVD 232(R1), R8
 	ADD R8<<2, R6
 	SUB $1, R7
 	CMP $1, R7
 	BGE loop7
 done6:
-	MOVD 352(R1), R0
+	MOVD 336(R1), R0
 	ADD R3, R0, R1
 	FMOVS F1, 0(R1)
 	TBZ $1, R2, 5(PC)
@@ -5900,21 +5767,17 @@ DATA constants<>+112(SB)/4, $0x7fffffff
 DATA constants<>+116(SB)/4, $0x00800000
 DATA constants<>+120(SB)/4, $0xff800000
 DATA constants<>+124(SB)/4, $0x42480000
-DATA constants<>+128(SB)/4, $0x85ebca6b
-DATA constants<>+132(SB)/4, $0xc2b2ae35
-DATA constants<>+136(SB)/4, $0x9e3779b9
-DATA constants<>+140(SB)/4, $0x78dde6e4
-DATA constants<>+144(SB)/4, $0x0a4fb11f
-DATA constants<>+148(SB)/4, $0x3727c5ac
-DATA constants<>+152(SB)/4, $0xfe967699
-DATA constants<>+156(SB)/4, $0x1af1c901
-DATA constants<>+160(SB)/4, $0x7cf0bdc2
-DATA constants<>+164(SB)/4, $0xbf000000
-DATA constants<>+168(SB)/4, $0x3f6b3f8e
-DATA constants<>+172(SB)/4, $0x3e6d3389
-DATA constants<>+176(SB)/4, $0x3f07dc22
-DATA constants<>+180(SB)/4, $0xbf3a00e3
-DATA constants<>+184(SB)/4, $0x3f35f0e3
-DATA constants<>+188(SB)/4, $0xbe11a98e
-DATA constants<>+192(SB)/4, $0x3e027906
-GLOBL constants<>(SB), RODATA|NOPTR, $196
+DATA constants<>+128(SB)/4, $0x0a4fb11f
+DATA constants<>+132(SB)/4, $0x3727c5ac
+DATA constants<>+136(SB)/4, $0xfe967699
+DATA constants<>+140(SB)/4, $0x1af1c901
+DATA constants<>+144(SB)/4, $0x7cf0bdc2
+DATA constants<>+148(SB)/4, $0xbf000000
+DATA constants<>+152(SB)/4, $0x3f6b3f8e
+DATA constants<>+156(SB)/4, $0x3e6d3389
+DATA constants<>+160(SB)/4, $0x3f07dc22
+DATA constants<>+164(SB)/4, $0xbf3a00e3
+DATA constants<>+168(SB)/4, $0x3f35f0e3
+DATA constants<>+172(SB)/4, $0xbe11a98e
+DATA constants<>+176(SB)/4, $0x3e027906
+GLOBL constants<>(SB), RODATA|NOPTR, $180

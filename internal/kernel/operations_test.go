@@ -75,10 +75,6 @@ var operations = append(append(modal("", 0), modal("Accumulate", Accumulate)...)
 		m, sum := f.matrix(), f.sized(1, 1, 0, 1)
 		return func() { sum.Data[0] = float32(d.SumSquares(m)) }
 	}},
-	{"Dropout", 0, func(d *Device, f *fixture) func() {
-		m := f.matrix()
-		return func() { d.Dropout(m, 0.3, 1<<40+7) }
-	}},
 	{"AdamW", allApart, func(d *Device, f *fixture) func() {
 		w, g, mean, square := f.matrix(), f.matrix(), f.matrix(), f.between(0.1, 2)
 		return func() { d.AdamW(w, g, mean, square, Adam{0.1, 0.9, 0.99, 1e-3, 0.05, 0.5, 3}) }

@@ -39,7 +39,8 @@ func (d *Device) pack(b factor, rounded bool) panels {
 	for panel := range ceilDiv(width, panelWidth) {
 		start, end := panel*panelWidth, min((panel+1)*panelWidth, width)
 		dst := d.panels.Slice(panel*depth, (panel+1)*depth).Columns(0, end-start)
-		if src := b.across(start, end); src.deepRows {
+		src := b.across(start, end)
+		if src.deepRows {
 			d.call.over(0, dst, src.Matrix).run(d.set.duplicate)
 		} else {
 			d.transpose(dst, src.Matrix)
@@ -82,6 +83,6 @@ func (d *Device) fold(f factor) factor {
 
 func (d *Device) foldPairs(dst, low, high Matrix, highMask uint32) {
 	o := d.call.over(0, dst, low, high)
-	o.word[0] = highMask
+	o.highMask = highMask
 	o.run(d.set.fold)
 }

@@ -67,7 +67,8 @@ func (p *pool) run(tasks int, job Job) {
 	for !p.unfinished.spinUntil(true) {
 		<-p.done
 	}
-	if failure := p.failure.Swap(nil); failure != nil {
+	failure := p.failure.Swap(nil)
+	if failure != nil {
 		panic(*failure)
 	}
 }
@@ -101,7 +102,8 @@ func (p *pool) work(serial *Device) {
 // runTask keeps a panic for the caller, which can recover from it where a worker cannot.
 func (p *pool) runTask(task int, serial *Device) {
 	defer func() {
-		if value := recover(); value != nil {
+		value := recover()
+		if value != nil {
 			failure := value // a copy, so that only a panic allocates
 			p.failure.CompareAndSwap(nil, &failure)
 		}

@@ -8,7 +8,7 @@ var reference = instructionSet{
 
 	duplicate: duplicateGo, combine: combineGo, multiply: multiplyGo, clamp: clampGo, exp: expGo, log: logGo,
 	silu: siluGo, siluBackward: siluBackwardGo, swiGLU: swiGLUGo, swiGLUBackward: swiGLUBackwardGo,
-	dropout: dropoutGo, adamW: adamWGo,
+	adamW: adamWGo,
 
 	addColumn: addColumnGo, sumRows: sumRowsGo, sumColumns: sumColumnsGo, sumSquares: sumSquaresGo,
 	layerNorm: layerNormGo, layerNormBackward: layerNormBackwardGo,

@@ -7,7 +7,6 @@ const (
 	expCeiling     = 88
 	smallestNormal = 0x1p-126
 	smallestMoment = 1e-32
-	golden         = 0x9e3779b9 // 2³²/φ
 )
 
 var negativeInfinity = float32(math.Inf(-1))
@@ -38,14 +37,6 @@ func sigmoid(x float32) float32 { return 1 / (1 + flushedExp(min(-x, -expFloor))
 func siluSlope(x float32) float32 {
 	s := sigmoid(x)
 	return s * (1 + x*(1-s))
-}
-
-// scramble is a bijection in which each input bit flips about half of the output bits
-// (the finaliser of MurmurHash3).
-func scramble(x uint32) uint32 {
-	x = (x ^ x>>16) * 0x85ebca6b
-	x = (x ^ x>>13) * 0xc2b2ae35
-	return x ^ x>>16
 }
 
 // mapOne sets matrix 0 to f of matrix 1.
@@ -110,20 +101,6 @@ func swiGLUBackwardGo(o *operands) {
 		for j, dy := range o.row(2, i) {
 			gate, value := gates[j], values[j]
 			dGate[j], dValue[j] = dy*value*siluSlope(gate), dy*gate*sigmoid(gate)
-		}
-	}
-}
-
-func dropoutGo(o *operands) {
-	threshold, scale := o.scalar[0], o.scalar[1]
-	for i := range o.rows {
-		seed := scramble(uint32(o.firstRow+i)+o.word[0]) ^ o.word[1]
-		row := o.row(0, i)
-		for j := range row {
-			row[j] *= scale
-			if float32(scramble(seed+uint32(j)*golden)>>8) < threshold {
-				row[j] = 0
-			}
 		}
 	}
 }

@@ -25,9 +25,8 @@ type operands struct {
 	accumulate int // zero or one
 	depth      int // of a product
 	panelStep  int // floats from one panel of a product's right factor to the next
-	firstRow   int // of this task, within the whole operation
 	entries    [][]Entry
-	word       [4]uint32
+	highMask   uint32 // the bits of its second operand that fold keeps
 	scalar     [10]float32
 	count      int // of matrices in use
 	matrix     [10]Matrix
@@ -36,7 +35,7 @@ type operands struct {
 // over sets the extent to that of the first matrix, and checks the others against it.
 func (o *operands) over(mode Mode, matrices ...Matrix) *operands {
 	o.rows, o.cols = matrices[0].Rows, matrices[0].Cols
-	o.accumulate, o.firstRow, o.entries, o.count = int(mode&Accumulate), 0, nil, 0
+	o.accumulate, o.entries, o.count = int(mode&Accumulate), nil, 0
 	for _, m := range matrices {
 		o.with(m.shaped(o.rows, o.cols))
 	}

@@ -20,7 +20,7 @@ type instructionSet struct {
 
 	duplicate, combine, multiply, clamp, exp, log routine
 	silu, siluBackward, swiGLU, swiGLUBackward    routine
-	dropout, adamW                                routine
+	adamW                                         routine
 
 	addColumn, sumRows, sumColumns, sumSquares routine
 	layerNorm, layerNormBackward               routine

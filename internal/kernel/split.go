@@ -60,10 +60,11 @@ func (job *splitJob) Run(task int, serial *Device) {
 	if job.byColumn {
 		o.cols = min(job.band, o.cols-start)
 	} else {
-		o.rows, o.firstRow = min(job.band, o.rows-start), start
+		o.rows = min(job.band, o.rows-start)
 	}
 	for i := range o.count {
-		if m := &o.matrix[i]; job.byColumn {
+		m := &o.matrix[i]
+		if job.byColumn {
 			m.Data = m.Data[start:]
 		} else {
 			m.Data = m.Data[start*m.Stride:]

@@ -120,25 +120,3 @@ func TestAdamWMatchesPyTorch(t *testing.T) {
 		}
 	})
 }
-
-func TestDropoutMasksLookIndependent(t *testing.T) {
-	const size, rate = 128, 0.25
-	eachDevice(t, func(t *testing.T, d *Device) {
-		mask := func(key uint64) Matrix {
-			m := NewMatrix(size+1, size+1)
-			fill(m.Data, 1)
-			d.Dropout(m, rate, key)
-			return m
-		}
-		corner := func(m Matrix, i, j int) Matrix { return m.Slice(i, i+size).Columns(j, j+size) }
-		m, both := mask(0), NewMatrix(size, size)
-		for name, other := range map[string]Matrix{
-			"the next row": corner(m, 1, 0), "the next column": corner(m, 0, 1),
-			"the next key": corner(mask(1), 0, 0), "a high key": corner(mask(1<<32), 0, 0),
-		} {
-			d.Multiply(both, corner(m, 0, 0), other, 0)
-			requireNear(t, "the mean product with "+name, sum(both.Data)/(size*size), 1, 0.02)
-		}
-		requireNear(t, "the mean square", float32(d.SumSquares(corner(m, 0, 0))/(size*size)), 1/(1-rate), 0.01)
-	})
-}

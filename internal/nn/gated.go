@@ -2,7 +2,7 @@ package nn
 
 import "github.com/impugen/impugen/internal/kernel"
 
-// GatedBlock is the residual block x += down(dropout(SwiGLU(up(LayerNorm(x))))).
+// GatedBlock is the residual block x += down(SwiGLU(up(LayerNorm(x)))).
 type GatedBlock struct {
 	up, down *Linear
 	hidden   int
@@ -17,37 +17,21 @@ func (p *Params) GatedBlock(name string, width, hidden int) GatedBlock {
 	}
 }
 
-// Dropout is a rate and the key of its mask. The zero value drops nothing.
-type Dropout struct {
-	Rate float32
-	Key  uint64
-}
-
-// Apply drops the same elements each time, so it is also its own backward.
-func (r Dropout) Apply(d *kernel.Device, m kernel.Matrix) {
-	if r.Rate > 0 {
-		d.Dropout(m, r.Rate, r.Key)
-	}
-}
-
 // GatedTape is what a GatedBlock's backward needs from its forward.
 type GatedTape struct {
-	norm    Norm
-	gates   kernel.Matrix // rows × 2·hidden
-	active  kernel.Matrix // rows × hidden
-	dropout Dropout
+	norm   Norm
+	gates  kernel.Matrix // rows × 2·hidden
+	active kernel.Matrix // rows × hidden
 }
 
 // Forward updates x in place.
-func (b GatedBlock) Forward(d *kernel.Device, t *GatedTape, x kernel.Matrix, dropout Dropout) {
+func (b GatedBlock) Forward(d *kernel.Device, t *GatedTape, x kernel.Matrix) {
 	t.gates.Resize(x.Rows, 2*b.hidden)
 	t.active.Resize(x.Rows, b.hidden)
-	t.dropout = dropout
 
 	t.norm.Forward(d, x)
 	b.up.Forward(d, t.gates, t.norm.Output, 0)
 	d.SwiGLU(t.active, t.gates)
-	dropout.Apply(d, t.active)
 	b.down.Forward(d, x, t.active, kernel.Accumulate)
 }
 
@@ -59,7 +43,6 @@ func (b GatedBlock) Backward(d *kernel.Device, t, scratch *GatedTape, dx kernel.
 	scratch.norm.Output.Resize(dx.Rows, dx.Cols)
 
 	b.down.Backward(d, scratch.active, dx, t.active, 0)
-	t.dropout.Apply(d, scratch.active)
 	d.SwiGLUBackward(scratch.gates, scratch.active, t.gates)
 	b.up.Backward(d, scratch.norm.Output, scratch.gates, t.norm.Output, 0)
 	t.norm.Backward(d, dx, scratch.norm.Output, kernel.Accumulate)

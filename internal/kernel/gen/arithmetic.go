@@ -60,9 +60,7 @@ func (p *program) min(a, b vec) vec    { return p.apply(opMin, a, b) }
 func (p *program) max(a, b vec) vec    { return p.apply(opMax, a, b) }
 func (p *program) and(a, b vec) vec    { return p.apply(opAnd, a, b) }
 func (p *program) or(a, b vec) vec     { return p.apply(opOr, a, b) }
-func (p *program) xor(a, b vec) vec    { return p.apply(opXor, a, b) }
 func (p *program) addInt(a, b vec) vec { return p.apply(opAddInt, a, b) }
-func (p *program) mulInt(a, b vec) vec { return p.apply(opMulInt, a, b) }
 func (p *program) clone(a vec) vec     { return p.applyOne(opMove, a) }
 func (p *program) sqrt(a vec) vec      { return p.applyOne(opSqrt, a) }
 func (p *program) toFloat(a vec) vec   { return p.applyOne(opToFloat, a) }

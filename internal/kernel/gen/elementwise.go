@@ -2,10 +2,7 @@ package main
 
 // Each routine here and in the files beside it mirrors the Go reference of the same name.
 
-const (
-	smallestMoment = 1e-32
-	golden         = 0x9e3779b9
-)
+const smallestMoment = 1e-32
 
 func (p *program) mapOne(f func(x vec) vec) {
 	p.eachElement(2, func() { p.set(0, f(p.get(1))) })
@@ -63,21 +60,6 @@ func swiGLUBackward(p *program) {
 	})
 }
 
-func dropout(p *program) {
-	threshold, scale := p.scalar(0), p.scalar(1)
-	row := p.addInt(p.broadcast(p.fieldAt(firstRowField)), p.word(0))
-	p.eachRow(first(1), func() {
-		seed := p.xor(p.scramble(row), p.word(1))
-		counter := p.addInt(seed, p.mulInt(p.laneNumbers(), p.bits(golden)))
-		p.eachVector(func() {
-			draw := p.toFloat(p.shift(p.scramble(counter), -8))
-			p.set(0, p.choose(p.less(draw, threshold), p.zero(), p.mul(p.get(0), scale)))
-			p.binary(opAddInt, counter, counter, p.bits(uint32(p.lanes())*golden))
-		})
-		p.binary(opAddInt, row, row, p.bits(1))
-	})
-}
-
 func adamW(p *program) {
 	const w, g, mean, square = 0, 1, 2, 3
 	scale, beta1, rest1, beta2, rest2 := p.scalar(0), p.scalar(1), p.scalar(2), p.scalar(3), p.scalar(4)
@@ -95,9 +77,9 @@ func adamW(p *program) {
 	})
 }
 
-// fold packs two floats into each word as bfloat16, keeping the bits of the second that word 0 selects.
+// fold packs two floats into each word as bfloat16, keeping the bits of the second that highMask selects.
 func fold(p *program) {
-	highMask := p.word(0)
+	highMask := p.broadcast(p.fieldAt(highMaskField))
 	p.mapTwo(func(low, high vec) vec {
 		return p.or(p.shift(p.roundedHigh(low), -16), p.and(p.roundedHigh(high), highMask))
 	})

@@ -71,12 +71,6 @@ func (p *program) normalCDF(z vec) vec {
 	return p.choose(p.less(z, p.zero()), beyond, p.sub(p.number(1), beyond))
 }
 
-func (p *program) scramble(x vec) vec {
-	x = p.mulInt(p.xor(x, p.shift(x, -16)), p.bits(0x85ebca6b))
-	x = p.mulInt(p.xor(x, p.shift(x, -13)), p.bits(0xc2b2ae35))
-	return p.xor(x, p.shift(x, -16))
-}
-
 // roundedHigh rounds x to bfloat16, ties to even. The low 16 bits are left as junk.
 func (p *program) roundedHigh(x vec) vec {
 	return p.addInt(p.addInt(x, p.bits(0x7fff)), p.and(p.shift(x, -16), p.bits(1)))

@@ -34,7 +34,6 @@ const (
 	opOr
 	opXor
 	opAddInt
-	opMulInt
 	opZipLow
 	opZipHigh
 )

@@ -26,7 +26,7 @@ var routines = []routine{
 
 	{"duplicate", duplicate}, {"combine", combine}, {"multiply", multiply}, {"clamp", clamp},
 	{"exp", exp}, {"log", log}, {"silu", silu}, {"siluBackward", siluBackward},
-	{"swiGLU", swiGLU}, {"swiGLUBackward", swiGLUBackward}, {"dropout", dropout}, {"adamW", adamW},
+	{"swiGLU", swiGLU}, {"swiGLUBackward", swiGLUBackward}, {"adamW", adamW},
 
 	{"addColumn", addColumn}, {"sumRows", sumRows}, {"sumColumns", sumColumns}, {"sumSquares", sumSquares},
 	{"layerNorm", layerNorm}, {"layerNormBackward", layerNormBackward},

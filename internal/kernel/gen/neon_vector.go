@@ -17,7 +17,6 @@ var (
 		opDiv:     {0x6e20fc00, "fdiv" + threeFloats},
 		opMin:     {0x4ea0f400, "fmin" + threeFloats},
 		opMax:     {0x4e20f400, "fmax" + threeFloats},
-		opMulInt:  {0x4ea09c00, "mul" + threeFloats},
 		opSqrt:    {0x6ea1f800, "fsqrt" + twoFloats},
 		opToFloat: {0x4e21d800, "scvtf" + twoFloats},
 	}

@@ -7,11 +7,10 @@ const (
 	accumulateField = 16
 	depthField      = 24
 	panelStepField  = 32
-	firstRowField   = 40
-	entriesField    = 48
-	wordField       = 72
-	scalarField     = 88
-	matrixField     = 136
+	entriesField    = 40
+	highMaskField   = 64
+	scalarField     = 68
+	matrixField     = 120
 
 	matrixSize   = 48
 	matrixStride = 16
@@ -33,8 +32,6 @@ func (p *program) fieldAt(offset int) address { return address{base: p.operands,
 func (p *program) field(offset int) word { return p.loadWord(p.fieldAt(offset)) }
 
 func (p *program) scalar(i int) vec { return p.broadcast(p.fieldAt(scalarField + 4*i)) }
-
-func (p *program) word(i int) vec { return p.broadcast(p.fieldAt(wordField + 4*i)) }
 
 func (p *program) data(m matrix) word { return p.field(matrixField + int(m)*matrixSize + matrixData) }
 

@@ -84,7 +84,7 @@ func (m *x86) binary(op operation, dst, a, b vec) {
 	map[operation]instruction{
 		opAdd: m.c.VADDPS, opSub: m.c.VSUBPS, opMul: m.c.VMULPS, opDiv: m.c.VDIVPS,
 		opMin: m.c.VMINPS, opMax: m.c.VMAXPS, opAnd: m.c.VANDPS, opOr: m.c.VORPS, opXor: m.c.VXORPS,
-		opAddInt: m.c.VPADDD, opMulInt: m.c.VPMULLD, opZipLow: m.c.VUNPCKLPS, opZipHigh: m.c.VUNPCKHPS,
+		opAddInt: m.c.VPADDD, opZipLow: m.c.VUNPCKLPS, opZipHigh: m.c.VUNPCKHPS,
 	}[op](m.registers[b], m.registers[a], m.registers[dst])
 }
 

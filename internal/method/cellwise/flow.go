@@ -87,9 +87,6 @@ type flowSampler struct{ flow }
 
 func newFlowSampler(n *network) *flowSampler {
 	sigmas := append([]float32{40}, edm.Geometric(15, 6, 0.03)...)
-	if n.Solver == "heun" {
-		sigmas = edm.Karras(25, 80, 0.01)
-	}
 	return &flowSampler{flow{sampler: newSampler(n), sigmas: sigmas}}
 }
 
@@ -103,10 +100,6 @@ func (f *flowSampler) Fill(cells encoded.Cells, wanted []bool, keys []uint64) {
 			}
 		}
 	}
-	if f.Solver == "heun" {
-		f.solver.Heun(f, f.x, f.sigmas)
-	} else {
-		f.solver.Multistep(f, f.x, f.sigmas)
-	}
+	f.solver.Multistep(f, f.x, f.sigmas)
 	f.finish(func(i, row int) float64 { return f.head.draw(i, f.streams[row]) })
 }

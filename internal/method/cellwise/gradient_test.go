@@ -40,7 +40,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			cells := echoTable(300)
 			s := automatic(echoColumns, cells, method.Options{})
-			s.Width, s.Hidden, s.Blocks, s.Batch, s.Bins, s.Components, s.Noised, s.Dropout = 8, 6, 2, 24, 3, 2, noised, 0.2
+			s.Width, s.Hidden, s.Blocks, s.Batch, s.Bins, s.Components, s.Noised = 8, 6, 2, 24, 3, 2, noised
 			task, params, rows := newTestTask(s, echoColumns, cells, 1)
 			nntest.Jitter(params, 0.15)
 			d := kernel.NewDevice(1)
@@ -52,7 +52,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 func TestAStepAllocatesNothing(t *testing.T) {
 	cells := echoTable(3000)
 	s := automatic(echoColumns, cells, method.Options{})
-	s.Width, s.Hidden, s.Dropout = 64, 96, 0.1
+	s.Width, s.Hidden = 64, 96
 	task, params, _ := newTestTask(s, echoColumns, cells, 2)
 	methodtest.CheckStepAllocatesNothing(t, task, params, s.Plan)
 }

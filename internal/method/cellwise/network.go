@@ -7,7 +7,6 @@ import (
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/marginal"
 	"github.com/impugen/impugen/internal/nn"
-	"github.com/impugen/impugen/internal/random"
 )
 
 // network is an embedding, a trunk of residual blocks, and a linear head for each column.
@@ -102,17 +101,16 @@ func (p *pass) read(n *network, i int) {
 }
 
 // forward runs rows that have been read.
-func (n *network) forward(d *kernel.Device, p *pass, dropout nn.Dropout) {
+func (n *network) forward(d *kernel.Device, p *pass) {
 	d.SparseMul(p.trunk, p.features, n.embedding.Value, 0)
-	n.runTrunk(d, p, dropout)
+	n.runTrunk(d, p)
 }
 
 // runTrunk takes p.trunk from the embedding to the input of the heads.
-func (n *network) runTrunk(d *kernel.Device, p *pass, dropout nn.Dropout) {
+func (n *network) runTrunk(d *kernel.Device, p *pass) {
 	for i, block := range n.blocks {
-		dropout.Key = random.Key(dropout.Key)
 		// Sampling keeps one tape, which stays in the cache.
-		block.Forward(d, &p.tapes[i%len(p.tapes)], p.trunk, dropout)
+		block.Forward(d, &p.tapes[i%len(p.tapes)], p.trunk)
 	}
 	p.last.Forward(d, p.trunk)
 }

@@ -58,7 +58,7 @@ func export(t testing.TB, task *task, params *nn.Params) {
 func TestAStepAgreesWithPyTorch(t *testing.T) {
 	cells := methodtest.Mixed(300)
 	s := automatic(methodtest.MixedColumns, cells, method.Options{})
-	s.Width, s.Hidden, s.Blocks, s.Batch, s.Bins, s.Components, s.Noised, s.Dropout, s.Rate, s.Decay = 8, 6, 2, 48, 3, 3, 0.5, 0, 0.01, 0.5
+	s.Width, s.Hidden, s.Blocks, s.Batch, s.Bins, s.Components, s.Noised, s.Rate, s.Decay = 8, 6, 2, 48, 3, 3, 0.5, 0.01, 0.5
 	task, params, rows := newTestTask(s, methodtest.MixedColumns, cells, 1)
 	nntest.Jitter(params, 0.15)
 	d := kernel.NewDevice(1)

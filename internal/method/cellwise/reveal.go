@@ -6,7 +6,6 @@ import (
 
 	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/kernel"
-	"github.com/impugen/impugen/internal/nn"
 )
 
 // revealer draws a row's gaps in random order at σ = ∞, and shows the network
@@ -50,7 +49,7 @@ func (s *revealer) Fill(cells encoded.Cells, wanted []bool, keys []uint64) {
 	s.device.Zero(s.embedded)
 	for turn := 1; len(p.rows) > 0; turn++ {
 		s.embed()
-		s.runTrunk(s.device, p, nn.Dropout{})
+		s.runTrunk(s.device, p)
 		s.askForNext(turn)
 		for j := range s.eachHead {
 			for i, row := range s.head.cases {

@@ -78,7 +78,7 @@ func (s *sampler) run() {
 	for i := range s.pass.rows {
 		s.pass.read(s.network, i)
 	}
-	s.forward(s.device, &s.pass, nn.Dropout{})
+	s.forward(s.device, &s.pass)
 }
 
 // eachHead yields the columns that have cases, with the head set to each in turn.

@@ -13,8 +13,8 @@ import (
 var subject = methodtest.Subject{
 	Method: Method,
 	Small:  map[string]string{"width": "32", "hidden": "48", "blocks": "2", "batch": "256", "passes": "3"},
-	Large:  map[string]string{"width": "96", "hidden": "128", "dropout": "0.1"},
-	Wrong:  map[string]string{"bins": "1", "solver": "euler"},
+	Large:  map[string]string{"width": "96", "hidden": "128"},
+	Wrong:  map[string]string{"bins": "1", "noised": "2"},
 }
 
 func TestContract(t *testing.T) { subject.CheckContract(t) }
@@ -41,11 +41,9 @@ func TestPointEstimatesFindTheirCentre(t *testing.T) {
 }
 
 func TestGeneratorsRecoverModesAndDependence(t *testing.T) {
-	heun := *knownModel().(*model).network
-	heun.Solver = "heun"
 	unsearched := *knownModel().(*model)
 	unsearched.DMR.Searched = false
-	samplers := map[string]method.Sampler{"heun": newFlowSampler(&heun), "dmr at one half": unsearched.Sampler("dmr")}
+	samplers := map[string]method.Sampler{"dmr at one half": unsearched.Sampler("dmr")}
 	for _, name := range Method.Generators {
 		samplers[name] = knownModel().Sampler(name)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/impugen/impugen/internal/encoded"
-	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/train"
 )
@@ -15,7 +14,6 @@ type settings struct {
 	Width      int     `json:"width"`
 	Hidden     int     `json:"hidden"`
 	Blocks     int     `json:"blocks"`
-	Dropout    float32 `json:"dropout"`
 	Bins       int     `json:"bins"`       // over a visible number's rank
 	Components int     `json:"components"` // Gaussians in a number's head
 	Atoms      int     `json:"atoms"`      // the most for a number
@@ -23,7 +21,6 @@ type settings struct {
 	Levels     int     `json:"levels"`     // a number with no more values than this is a set of levels
 	Noised     float64 `json:"noised"`     // the share of training rows at finite σ
 	Passes     int     `json:"passes"`     // the most that reveal takes
-	Solver     string  `json:"solver"`     // for edm and dmr
 }
 
 // noisedForFlows is the share of noised rows in a fit that is told of a sampler that denoises.
@@ -36,7 +33,7 @@ func automatic(specs []encoded.Column, cells encoded.Cells, options method.Optio
 		Plan:  train.Plan{Steps: 3400, Batch: 512, Rate: 0.004, Decay: 0.05, Muon: true},
 		Width: 96, Blocks: 3,
 		Bins: 64, Components: 16, Atoms: 32, Echoes: 8, Levels: 128,
-		Noised: 0.1, Passes: 48, Solver: "dpm",
+		Noised: 0.1, Passes: 48,
 	}
 	switch rows := cells.Len(); {
 	case rows < 2500:
@@ -76,14 +73,10 @@ func automatic(specs []encoded.Column, cells encoded.Cells, options method.Optio
 }
 
 func (s settings) check() error {
-	if s.Solver != "dpm" && s.Solver != "heun" {
-		return fault.Usagef("setting solver must be dpm or heun, not %q", s.Solver)
-	}
 	return cmp.Or(s.Check(),
 		method.Within("width", s.Width, 2, 4096),
 		method.Within("hidden", s.Hidden, 1, 8192),
 		method.Within("blocks", s.Blocks, 1, 32),
-		method.Within("dropout", s.Dropout, 0, 0.9),
 		method.Within("bins", s.Bins, 2, 1024),
 		method.Within("components", s.Components, 1, 256),
 		method.Within("atoms", s.Atoms, 0, 256),

@@ -92,7 +92,7 @@ func (t *task) reserve() {
 
 func (t *task) Gradient(d *kernel.Device, rows []int, key uint64) float64 {
 	t.mask(d, batch{rows, key, t.Noised, true})
-	return t.gradientOfPass(d, nn.Dropout{Rate: t.Dropout, Key: key})
+	return t.gradientOfPass(d)
 }
 
 // Validation is the loss at σ = ∞, which is what the default samplers use, unless the fit is for a flow.
@@ -102,7 +102,7 @@ func (t *task) Validation(d *kernel.Device, rows []int, key uint64) float64 {
 		b.noisedShare = t.Noised
 	}
 	t.mask(d, b)
-	return t.loss(d, nn.Dropout{})
+	return t.loss(d)
 }
 
 func (t *task) mask(d *kernel.Device, b batch) {
@@ -124,16 +124,16 @@ func (t maskJob) Run(chunk int, _ *kernel.Device) {
 	}
 }
 
-func (t *task) gradientOfPass(d *kernel.Device, dropout nn.Dropout) float64 {
-	loss := t.loss(d, dropout)
+func (t *task) gradientOfPass(d *kernel.Device) float64 {
+	loss := t.loss(d)
 	d.SparseMul(t.gradient, t.casesOf, t.caseGradients, 0)
 	t.backward(d, &t.pass, &t.scratch, t.gradient)
 	return loss
 }
 
-func (t *task) loss(d *kernel.Device, dropout nn.Dropout) float64 {
+func (t *task) loss(d *kernel.Device) float64 {
 	t.listCases()
-	t.forward(d, &t.pass, dropout)
+	t.forward(d, &t.pass)
 	d.Each(len(t.columns), headJob{t})
 	return floats.Sum(t.losses)
 }

@@ -59,7 +59,7 @@ func (t *transformerBody) encode(d *kernel.Device, visible kernel.Matrix, b *bat
 	t.across.Set(b.hiddenStarts, b.visibleStarts)
 	for i, l := range t.encoder {
 		l.self.Self(d, &t.encoderTapes[i].self, visible, &t.amongVisible)
-		l.feed.Forward(d, &t.encoderTapes[i].feed, visible, nn.Dropout{})
+		l.feed.Forward(d, &t.encoderTapes[i].feed, visible)
 	}
 	t.memory.Forward(d, visible)
 	for i, l := range t.decoder {
@@ -72,7 +72,7 @@ func (t *transformerBody) decode(d *kernel.Device, hidden kernel.Matrix) kernel.
 		tape := &t.decoderTapes[i]
 		l.self.Self(d, &tape.self, hidden, &t.amongHidden)
 		l.cross.Cross(d, &tape.cross, hidden, &t.across)
-		l.feed.Forward(d, &tape.feed, hidden, nn.Dropout{})
+		l.feed.Forward(d, &tape.feed, hidden)
 	}
 	t.last.Forward(d, hidden)
 	return t.last.Output
