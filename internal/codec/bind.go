@@ -40,8 +40,9 @@ func (c *Codec) Bind(first *table.Table) (*Binding, error) {
 	if err := b.noteLeftovers(first.Columns, sources, taken); err != nil {
 		return nil, err
 	}
-	probe := &table.Table{Columns: first.Columns, Rows: first.Rows[:min(len(first.Rows), probeRows)], Dialect: first.Dialect}
-	for j, column := range first.Columns {
+	probe := schema.AsWritten(first)
+	probe.Rows = probe.Rows[:min(len(probe.Rows), probeRows)]
+	for j, column := range probe.Columns {
 		b.columns = append(b.columns, c.boundAsFitted(column, sources[j]))
 	}
 	if !b.readsAsFitted(probe) {

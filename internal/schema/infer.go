@@ -12,6 +12,7 @@ import (
 
 // Infer describes the table that sample comes from.
 func Infer(sample *table.Table, overrides Overrides) (*Schema, error) {
+	sample = AsWritten(sample)
 	declarations, err := overrides.resolve(sample.Columns)
 	if err != nil {
 		return nil, err

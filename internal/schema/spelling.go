@@ -1,6 +1,9 @@
 package schema
 
 import (
+	"slices"
+
+	"github.com/impugen/impugen/internal/native"
 	"github.com/impugen/impugen/internal/schema/calendar"
 	"github.com/impugen/impugen/internal/schema/numeral"
 	"github.com/impugen/impugen/table"
@@ -32,4 +35,17 @@ func Spellings(batch *table.Table) (spellings []Spelling, mark string) {
 		}
 	}
 	return spellings, mark
+}
+
+// AsWritten views a model's output as the text that it is. Its columns have the
+// types that a typed format should store, while its cells keep their own spelling.
+func AsWritten(t *table.Table) *table.Table {
+	view := *t
+	view.Columns = slices.Clone(t.Columns)
+	for j, column := range t.Columns {
+		if column.Canonical != nil && native.Untyped(column.Native) {
+			view.Columns[j] = table.Column{Name: column.Name, Native: column.Native}
+		}
+	}
+	return &view
 }
