@@ -140,7 +140,7 @@ func (r *reading) match(t input) ([]int, error) {
 	}
 	if absent != nil {
 		return nil, fault.WithHint(fmt.Errorf("%s lacks %s: %s", t.name, english.Plural(len(absent), "column", ""), report.List(absent)),
-			"check that it is the right file, or leave columns out with --ignore")
+			"check that it is the right file, or leave columns out with %v", fault.Ignore)
 	}
 	for position, column := range t.Columns {
 		if !slices.Contains(positions, position) {

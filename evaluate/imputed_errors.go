@@ -2,11 +2,13 @@ package evaluate
 
 import (
 	"context"
+	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/metric"
 )
 
@@ -138,7 +140,7 @@ func (r *imputedRun) mean(of func(ImputedColumn) *float64) *float64 {
 func (r *imputedRun) explainNulls() {
 	number, category := "no filled number has a known truth", "no filled category has a known truth"
 	if r.truth == nil {
-		number = "needs --truth: the table before its cells were hidden"
+		number = fmt.Sprintf("needs %v: the table before its cells were hidden", fault.Truth)
 		category = number
 	}
 	if r.MAE == nil {

@@ -88,7 +88,7 @@ func (e *estimates) findColumns(wantDF bool) error {
 	}
 	if wantDF {
 		if e.freedom = max(e.find("df.residual"), e.find("dfcom")); e.freedom < 0 {
-			e.Notes = append(e.Notes, "the sample is taken to be large; for a small one, give the analysis's residual degrees of freedom with --df")
+			e.Notes = append(e.Notes, fmt.Sprintf("the sample is taken to be large; for a small one, give the analysis's residual degrees of freedom with %v", fault.DF))
 		}
 	}
 	return nil
@@ -150,7 +150,7 @@ func (e *estimates) add(i int) error {
 	if e.freedom >= 0 {
 		df, err := e.number(i, e.freedom, 0, "a positive number")
 		if err != nil {
-			return fault.WithHint(err, "give the degrees of freedom with --df")
+			return fault.WithHint(err, "give the degrees of freedom with %v", fault.DF)
 		}
 		t.df = min(t.df, df)
 	}
@@ -174,7 +174,7 @@ func (e *estimates) checkDraws() error {
 	slices.Sort(e.draws)
 	if e.draws = slices.Compact(e.draws); len(e.draws) < 2 {
 		return fault.WithHint(errors.New("pooling needs at least 2 draws, and .imp has "+english.Plural(len(e.draws), "draw", "")),
-			"run the analysis on each table that impute --draws 20 writes")
+			"run the analysis on each table that impute writes with %v", fault.Draws.With(20))
 	}
 	for _, t := range e.terms {
 		for _, draw := range e.draws {

@@ -108,7 +108,7 @@ func (r *reading) chooseColumns(real *table.Table, skipFakes bool) error {
 		r.compared, r.suite.Columns = append(r.compared, j), append(r.suite.Columns, column)
 	}
 	if r.compared == nil {
-		return fault.WithHint(errors.New("every column is empty or ignored"), "impugen inspect shows how each column is read")
+		return fault.WithHint(errors.New("every column is empty or ignored"), "%v shows how each column is read", fault.Inspect)
 	}
 	if skipped != nil {
 		r.notef("Not compared: %s.", report.List(skipped))
@@ -150,7 +150,7 @@ func (r *reading) findCompared(name string) (int, error) {
 	c, ok := r.comparedIndex(j)
 	if !ok {
 		return 0, fault.WithHint(fault.Usagef("column %q is of the kind %s, which is not compared", name, r.sources[j].Kind),
-			"choose another, or name it in --categorical or --numeric")
+			"choose another, or name it in %v or %v", fault.Categorical, fault.Numeric)
 	}
 	return c, nil
 }

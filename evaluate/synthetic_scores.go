@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/impugen/impugen/internal/encoded"
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/metric"
 )
 
@@ -58,7 +59,7 @@ func (r *syntheticRun) scorePrivacy(ctx context.Context) {
 	m := r.membership
 	if m == nil {
 		r.Reference.ExactCopies = new(metric.Duplicates(r.real.cells))
-		r.explain("needs --holdout: real rows that the generator never saw", "dcr_share", "dpi_mia", "near_copies")
+		r.explain(fmt.Sprintf("needs %v: real rows that the generator never saw", fault.Holdout), "dcr_share", "dpi_mia", "near_copies")
 		return
 	}
 	real, synthetic, holdout := m.real.cells, m.synthetic.cells, m.holdout.cells
@@ -97,14 +98,14 @@ func (r *syntheticRun) scoreUtility(ctx context.Context) {
 		r.Utility.Metric = "auc"
 	}
 	if r.holdout == nil {
-		r.notef("ml_efficiency was tested on a ninth of the real rows. The generator has seen them, so it may be too high; pass --holdout.")
+		r.notef("ml_efficiency was tested on a ninth of the real rows. The generator has seen them, so it may be too high; pass %v.", fault.Holdout)
 	}
 }
 
 // utilityRows gives the real rows to train and to test on, or why there are none.
 func (r *syntheticRun) utilityRows() (train, test encoded.Cells, err error) {
 	if r.target < 0 {
-		return train, test, errors.New("needs --target in evaluate: the column to predict")
+		return train, test, fmt.Errorf("needs %v in evaluate: the column to predict", fault.Target)
 	}
 	if r.holdout != nil {
 		train, test = r.real.cells, r.holdout.cells

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/table/internal/grid"
 	"github.com/impugen/impugen/table/internal/limit"
 )
@@ -91,7 +92,7 @@ func (r *CSVReader) readDelimiter() error {
 	}
 	if s.delimiter == "" {
 		if s.delimiter = guessDelimiter(*s); s.delimiter != "," {
-			r.notef("the delimiter is taken to be a %s (--delimiter overrides)", delimiterNames[s.delimiter])
+			r.notef("the delimiter is taken to be a %s (%v overrides)", delimiterNames[s.delimiter], fault.Delimiter)
 		}
 	}
 	if s.delimiter != "," {
@@ -141,7 +142,7 @@ func (r *CSVReader) readNames() error {
 		return nil
 	}
 	if r.head.header = first.text; grid.LikeData(first.cells) {
-		r.notef("line %d is taken as the header though it looks like data (--no-header overrides)", first.line)
+		r.notef("line %d is taken as the header though it looks like data (%v overrides)", first.line, fault.NoHeader)
 	}
 	return nil
 }

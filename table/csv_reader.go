@@ -194,7 +194,7 @@ func (r *CSVReader) addRow() error {
 	}
 	if len(row.cells) != len(r.columns) {
 		err := fmt.Errorf("line %d has %s, but the table has %s", row.line, english.Plural(len(row.cells), "cell", ""), english.Plural(len(r.columns), "column", ""))
-		return fault.WithHint(err, "fix that line, quoting any cell that holds %q; if that is not the delimiter, pass --delimiter", r.scanner.delimiter)
+		return fault.WithHint(err, "fix that line, quoting any cell that holds %q; if that is not the delimiter, pass %v", r.scanner.delimiter, fault.Delimiter)
 	}
 	b := r.batch
 	b.rows, b.records, b.bytes = append(b.rows, row.cells), append(b.records, row.text), b.bytes+len(row.text)

@@ -84,13 +84,13 @@ func (s *scanner) checkText(text string, line int) error {
 	}
 	if s.encoding != "" {
 		err := fmt.Errorf("line %d is not %s text", line, s.encoding)
-		return fault.WithHint(err, "name the file's true character set with --encoding")
+		return fault.WithHint(err, "name the file's true character set with %v", fault.Encoding)
 	}
 	err, guess := fmt.Errorf("line %d is not UTF-8 text", line), "windows-1252"
 	if strings.IndexByte(text, 0) >= 0 {
 		err, guess = fmt.Errorf("line %d is not UTF-8 text: it has a zero byte", line), "utf-16"
 	}
-	return fault.WithHint(err, "name the file's character set, as in --encoding %s, or save it as UTF-8", guess)
+	return fault.WithHint(err, "name the file's character set, as in %v, or save it as UTF-8", fault.Encoding.With(guess))
 }
 
 func (s *scanner) locate(err error) error {

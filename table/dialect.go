@@ -62,7 +62,7 @@ func parseDelimiter(text string) (string, error) {
 	}
 	if utf8.RuneCountInString(text) > 1 || !utf8.ValidString(text) || strings.ContainsAny(text, "\"\r\n") {
 		err := fault.Usagef("%q cannot be a delimiter", text)
-		return "", fault.WithHint(err, "give --delimiter one character, or comma, semicolon, tab, pipe or space")
+		return "", fault.WithHint(err, "give %v one character, or comma, semicolon, tab, pipe or space", fault.Delimiter)
 	}
 	return text, nil
 }
@@ -79,7 +79,7 @@ func findEncoding(name string) (encoding.Encoding, error) {
 	}
 	if found == nil || found == encoding.Replacement {
 		err := fault.Usagef("unknown encoding %q", name)
-		return nil, fault.WithHint(err, "give --encoding a name such as windows-1252, utf-16, shift_jis or gbk")
+		return nil, fault.WithHint(err, "give %v a name such as windows-1252, utf-16, shift_jis or gbk", fault.Encoding)
 	}
 	if canonical, _ := htmlindex.Name(found); canonical == "utf-8" {
 		return nil, nil

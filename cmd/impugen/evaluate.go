@@ -12,8 +12,8 @@ import (
 	"github.com/impugen/impugen"
 	"github.com/impugen/impugen/evaluate"
 	"github.com/impugen/impugen/internal/fault"
-	"github.com/impugen/impugen/internal/store"
 	"github.com/impugen/impugen/table"
+	"github.com/impugen/impugen/table/store"
 )
 
 func (a *app) evaluateCommand() *cobra.Command {

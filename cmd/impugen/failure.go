@@ -9,7 +9,7 @@ import (
 	"syscall"
 
 	"github.com/impugen/impugen/internal/fault"
-	"github.com/impugen/impugen/internal/store"
+	"github.com/impugen/impugen/table/store"
 )
 
 // The exit statuses.

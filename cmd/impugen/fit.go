@@ -13,7 +13,6 @@ import (
 
 	"github.com/impugen/impugen"
 	"github.com/impugen/impugen/internal/fault"
-	"github.com/impugen/impugen/internal/store"
 	"github.com/impugen/impugen/table"
 )
 
@@ -73,7 +72,7 @@ func (a *app) saveModel(model *impugen.Model, file modelFile, name string) error
 	if err := file.Commit(); err != nil {
 		return err
 	}
-	if !store.InMemory(name) && !model.Describe().Shareable {
+	if !inMemory(name) && !model.Describe().Shareable {
 		a.tellNotes([]impugen.Note{{Text: name + " holds real values, so guard it as you would the table", Hint: "to hand a model over, fit it with --shareable"}})
 	}
 	return nil

@@ -12,8 +12,8 @@ import (
 
 	"github.com/impugen/impugen"
 	"github.com/impugen/impugen/internal/fault"
-	"github.com/impugen/impugen/internal/store"
 	"github.com/impugen/impugen/table"
+	"github.com/impugen/impugen/table/store"
 )
 
 type generateCommand struct {
@@ -114,7 +114,7 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	defer sink.Abort()
-	c.tables.CheckFirst = sink.Check
+	c.checkFirst = sink.Check
 	model := origin.model
 	if model == nil {
 		if model, err = c.fitSource(ctx, args[0], origin.fitOptions); err != nil {
@@ -142,7 +142,7 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 // limitRows sees that more rows than the output holds are refused before any training.
 func (c *generateCommand) limitRows(model *impugen.Model, given *input) (err error) {
 	switch {
-	case c.options.Rows > 0 || !store.LimitsRows(c.tables.output):
+	case c.options.Rows > 0 || !c.tables.limitsRows():
 		return nil
 	case given != nil:
 		for err == nil {
@@ -156,7 +156,7 @@ func (c *generateCommand) limitRows(model *impugen.Model, given *input) (err err
 	case model != nil:
 		return c.tables.checkRows(model.Describe().Rows)
 	}
-	c.tables.CheckLength = c.tables.checkRows
+	c.checkLength = c.tables.checkRows
 	return nil
 }
 
@@ -172,7 +172,7 @@ func (c *generateCommand) openGiven(ctx context.Context) (*input, error) {
 	if c.modelName == "" {
 		options = store.Options{Encoding: options.Encoding}
 	}
-	options.Twice = store.LimitsRows(c.tables.output)
+	options.Twice = c.tables.limitsRows()
 	given, err := c.openTable(ctx, c.givenName, options)
 	if err == nil {
 		c.options.Given = given

@@ -66,14 +66,14 @@ func (c *imputeCommand) run(command *cobra.Command, args []string) error {
 	c.tables.Twice, c.tables.Highlight = origin.model == nil || c.needsGapColumns() || c.options.Draws > 0, c.mark
 	c.tables.MoreColumns = c.mark || c.options.Interval > 0 || c.options.Draws > 0
 	c.tables.Input, c.tables.SameRows = args[0], c.options.Draws == 0
-	c.tables.CheckLength = func(rows int) error { return c.tables.checkRows(rows * (c.options.Draws + 1)) }
+	c.checkLength = func(rows int) error { return c.tables.checkRows(rows * (c.options.Draws + 1)) }
 	c.tables.addTokensOf(origin.model)
 	sink, err := c.createTable(ctx, c.tables)
 	if err != nil {
 		return err
 	}
 	defer sink.Abort()
-	c.tables.CheckFirst = sink.Check
+	c.checkFirst = sink.Check
 	in, err := c.openTable(ctx, args[0], c.tables.Options)
 	if err != nil {
 		return err

@@ -13,8 +13,8 @@ import (
 
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/modelfile"
-	"github.com/impugen/impugen/internal/store"
 	"github.com/impugen/impugen/table"
+	"github.com/impugen/impugen/table/store"
 )
 
 // An input is an open table that shows how far it has been read, and says its
@@ -25,6 +25,9 @@ type input struct {
 	meter *meter
 	rows  int
 	told  bool
+
+	checkFirst  func(*table.Table) error
+	checkLength func(rows int) error
 }
 
 func (a *app) openTable(ctx context.Context, name string, options store.Options) (*input, error) {
@@ -38,7 +41,7 @@ func (a *app) openTable(ctx context.Context, name string, options store.Options)
 	if err != nil {
 		return nil, err
 	}
-	return &input{Source: source, name: store.Display(name), meter: a.newMeter("reading")}, nil
+	return &input{Source: source, name: store.Display(name), meter: a.newMeter("reading"), checkFirst: a.checkFirst, checkLength: a.checkLength}, nil
 }
 
 func (in *input) Read() (*table.Table, error) {
@@ -57,7 +60,17 @@ func (in *input) Read() (*table.Table, error) {
 	} else {
 		in.meter.update(0, 0, english.Plural(in.rows, "row", ""))
 	}
-	return batch, nil
+	return batch, in.check(batch)
+}
+
+func (in *input) check(batch *table.Table) (err error) {
+	if in.checkLength != nil {
+		err = in.checkLength(in.rows)
+	}
+	if err == nil && in.checkFirst != nil && batch.Offset == 0 {
+		err = in.checkFirst(batch)
+	}
+	return err
 }
 
 func (in *input) tellGuesses() {

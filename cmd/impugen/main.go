@@ -24,8 +24,10 @@ func run(args []string) int {
 	signal.Ignore(syscall.SIGPIPE) // or a closed pipe would kill us before we tidy up
 
 	if slices.Equal(args, []string{"serve"}) {
+		fault.SetCaller(fault.Python)
 		return serve(ctx, os.Stdin, os.Stdout)
 	}
+	fault.SetCaller(fault.Command)
 	a := &app{console: newConsole(os.Stdout, os.Stderr)}
 	return a.fail(a.executeOrAbandon(ctx, args), args)
 }

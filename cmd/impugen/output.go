@@ -3,11 +3,12 @@ package main
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/impugen/impugen/internal/atomicfile"
 	"github.com/impugen/impugen/internal/fault"
-	"github.com/impugen/impugen/internal/store"
 	"github.com/impugen/impugen/table"
+	"github.com/impugen/impugen/table/store"
 )
 
 // createTable starts the output, so call it before any long work. Defer its Abort, and end with commitTable.
@@ -63,7 +64,7 @@ func (a *app) createFile(name string, others ...string) (*atomicfile.File, error
 
 func refuseToReplace(output string, others ...string) error {
 	for _, other := range others {
-		if store.SameFile(output, other) {
+		if atomicfile.SameFile(output, other) {
 			return fault.WithHint(fault.Usagef("writing %s would replace a file that this command uses", output), "choose another name")
 		}
 	}
@@ -72,6 +73,8 @@ func refuseToReplace(output string, others ...string) error {
 
 // checkRows refuses more rows than the output holds.
 func (f *tableFlags) checkRows(rows int) error { return ofOutput(store.CheckRows(f.output, rows)) }
+
+func (f *tableFlags) limitsRows() bool { return f.checkRows(math.MaxInt) != nil }
 
 func (a *app) track(abort func()) {
 	a.mutex.Lock()

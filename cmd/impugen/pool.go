@@ -10,7 +10,7 @@ import (
 
 	"github.com/impugen/impugen/evaluate"
 	"github.com/impugen/impugen/internal/fault"
-	"github.com/impugen/impugen/internal/store"
+	"github.com/impugen/impugen/table/store"
 )
 
 type poolCommand struct {

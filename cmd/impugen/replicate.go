@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/impugen/impugen"
-	"github.com/impugen/impugen/internal/store"
+	"github.com/impugen/impugen/table/store"
 )
 
 const tuningLabel = "tuning replicas"

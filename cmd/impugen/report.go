@@ -13,8 +13,8 @@ import (
 	"github.com/impugen/impugen/evaluate"
 	"github.com/impugen/impugen/internal/atomicfile"
 	"github.com/impugen/impugen/internal/fault"
-	"github.com/impugen/impugen/internal/store"
 	"github.com/impugen/impugen/table"
+	"github.com/impugen/impugen/table/store"
 )
 
 // A reportFile is the output of --report. Without that flag, its methods do nothing.

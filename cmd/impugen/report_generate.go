@@ -8,8 +8,8 @@ import (
 	"github.com/impugen/impugen"
 	"github.com/impugen/impugen/evaluate"
 	"github.com/impugen/impugen/internal/fault"
-	"github.com/impugen/impugen/internal/store"
 	"github.com/impugen/impugen/table"
+	"github.com/impugen/impugen/table/store"
 )
 
 type generateReport struct {

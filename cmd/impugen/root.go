@@ -12,6 +12,7 @@ import (
 
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/kernel"
+	"github.com/impugen/impugen/table"
 )
 
 // app is what every command shares.
@@ -23,6 +24,10 @@ type app struct {
 	seedPicked bool
 	threads    int  // at least 1 once a command has started
 	started    bool // whether the command line parsed
+
+	// These, once set, refuse an input that the output could not take: by its first batch, and by its rows so far.
+	checkFirst  func(*table.Table) error
+	checkLength func(rows int) error
 
 	mutex  sync.Mutex
 	aborts []func() // of the outputs in progress

@@ -3,16 +3,19 @@ package main
 import (
 	"bytes"
 	"io"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/impugen/impugen"
-	"github.com/impugen/impugen/internal/store"
 )
 
 // modelInMemory is the name that a request gives its model.
 const modelInMemory = "\x00model"
+
+// inMemory reports whether a name stands for bytes that cross the pipe.
+func inMemory(name string) bool { return strings.HasPrefix(name, "\x00") }
 
 // residentModels are kept by the caller's numbers. Each is parsed when it is first used.
 type residentModels map[int]func() (*impugen.Model, error)
@@ -52,7 +55,7 @@ func (returnedModel) Commit() error { return nil }
 func (returnedModel) Abort()        {}
 
 func (a *app) createModelFile(name string, others ...string) (modelFile, error) {
-	if store.InMemory(name) {
+	if inMemory(name) {
 		return returnedModel{a.stdout}, nil
 	}
 	return a.createFile(name, others...)

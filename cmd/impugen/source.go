@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/impugen/impugen/evaluate"
-	"github.com/impugen/impugen/internal/store"
 	"github.com/impugen/impugen/table"
+	"github.com/impugen/impugen/table/store"
 )
 
 // openSource opens a table that will be read several times. The caller closes the input.

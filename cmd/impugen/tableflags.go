@@ -5,7 +5,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/impugen/impugen"
-	"github.com/impugen/impugen/internal/store"
+	"github.com/impugen/impugen/table/store"
 )
 
 // tableFlags say how to read a command's input and where to write its output.

@@ -156,3 +156,16 @@ func (f *File) explain(err error) error {
 	}
 	return fmt.Errorf("cannot write %s: %w", f.name, err)
 }
+
+// SameFile reports whether two names lead to one regular file, or would once it is written.
+func SameFile(a, b string) bool {
+	if a == "" || b == "" {
+		return false
+	}
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	if errA != nil || errB != nil {
+		return filepath.Clean(a) == filepath.Clean(b)
+	}
+	return first.Mode().IsRegular() && os.SameFile(first, second)
+}

@@ -18,7 +18,7 @@ func (b *Binding) Shifter(column int, delta float64) (func(fill string) string, 
 		return nil, fault.Usagef("cannot shift column %q, as its gaps are not filled", c.Name)
 	case !isNumber:
 		return nil, fault.WithHint(fault.Usagef("cannot shift column %q, which is of the kind %s", c.Name, b.codec.data.Schema.Columns[c.source].Kind),
-			"only numbers can be shifted; if it holds numbers, name it in --numeric")
+			"only numbers can be shifted; if it holds numbers, name it in %v", fault.Numeric)
 	case !schema.Learnable(delta):
 		return nil, fault.Usagef("cannot shift column %q by %v", c.Name, delta)
 	}

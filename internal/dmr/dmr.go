@@ -4,6 +4,7 @@ package dmr
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -29,7 +30,7 @@ const unsearchedP = 0.5
 func (c Choice) Advice() string {
 	switch {
 	case !c.Searched:
-		return "dmr redraws half of the cells, because this model was not fitted with --sampler dmr, which chooses the share"
+		return fmt.Sprintf("dmr redraws half of the cells, because this model was not fitted with %v, which chooses the share", fault.FitSampler.With("dmr"))
 	case c.P == 0:
 		return "dmr takes a single pass, because no refinement lowered the energy distance on validation rows"
 	}

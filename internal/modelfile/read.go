@@ -71,7 +71,7 @@ func TooNew(format string, args ...any) error {
 
 var (
 	errCut      = fault.WithHint(ErrCut, restoreHint)
-	errNotModel = fault.WithHint(ErrNotModel, "make one with: impugen fit DATA -o MODEL")
+	errNotModel = fault.WithHint(ErrNotModel, "make one with: %v", fault.SaveModel)
 	errTooLarge = Damaged(fmt.Errorf("it is larger than %d GiB, which is the limit", maxFileBytes>>30))
 )
 

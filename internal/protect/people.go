@@ -46,7 +46,7 @@ func (s *Study) findPeople() error {
 	s.Plan.People = s.describePeople(person, t.sex)
 	if person != nil && person.lead().sign == declared && s.people.count < MinPeople {
 		return fault.WithHint(fmt.Errorf("column %q has %d people, and protection needs %d to hide one", person.lead().Name, s.people.count, MinPeople),
-			"leave out --person, to count rows")
+			"leave out %v, to count rows", fault.Person)
 	}
 	return nil
 }

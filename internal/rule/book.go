@@ -70,7 +70,7 @@ func (b *book) drop(text string) {
 			return
 		}
 	}
-	b.notes = append(b.notes, schema.Note{Text: fmt.Sprintf("there is no found rule '%s' to drop", text), Hint: "impugen inspect lists the found rules"})
+	b.notes = append(b.notes, schema.Note{Text: fmt.Sprintf("there is no found rule '%s' to drop", text), Hint: fmt.Sprintf("%v lists the found rules", fault.Inspect)})
 }
 
 // Compile returns the rules that are not turned off.
@@ -129,7 +129,7 @@ func (b *book) declare(s statement) error {
 	}
 	if b.judge(r, &e, math.MaxInt); 2*e.Broken > e.Rows {
 		return fault.WithHint(fmt.Errorf("%s is broken by %d of the %d rows that it applies to, such as row %d", r, e.Broken, e.Rows, e.Examples[0]),
-			"a rule must hold in most of the table; to generate only the rows that meet it, use --where")
+			"a rule must hold in most of the table; to generate only the rows that meet it, use %v", fault.Where)
 	}
 	b.entries, b.rules = append(b.entries, e), append(b.rules, r)
 	return nil

@@ -112,7 +112,7 @@ func (n *narrowing) conflict(last *Rule) error {
 	blamed, others, hint := involved[first], []string{}, ""
 	for _, r := range slices.Delete(involved, first, first+1) {
 		if others = append(others, r.String()); r.Origin == Found {
-			hint = "to fit without a found rule, give it to --drop-rule"
+			hint = fmt.Sprintf("to fit without a found rule, give it to %v", fault.DropRule)
 		}
 	}
 	return fault.WithHint(fmt.Errorf("%s cannot hold together with %s", blamed, strings.Join(others, " and ")), "%s", hint)

@@ -106,10 +106,10 @@ func (c *compiler) column(o operand, name string) operand {
 	t := &c.terms[j]
 	switch {
 	case t.Range == nil:
-		c.fail(o.node, "declare its kind with --categorical or --numeric", "column %q is not learned, since its kind is %s", name, t.Kind)
+		c.fail(o.node, fmt.Sprintf("declare its kind with %v or %v", fault.Categorical, fault.Numeric), "column %q is not learned, since its kind is %s", name, t.Kind)
 		return o
 	case t.TooLong():
-		c.fail(o.node, "declare it with --categorical", "column %q has numbers too long to compare exactly", name)
+		c.fail(o.node, fmt.Sprintf("declare it with %v", fault.Categorical), "column %q has numbers too long to compare exactly", name)
 	case t.Levels != nil:
 		o.kind = level
 	case t.Kind.IsMoment():

@@ -14,7 +14,7 @@ import (
 )
 
 var errDiverged = fault.WithHint(errors.New("training diverged: the loss is no longer finite"),
-	"try another --seed, or a lower learning rate with --set rate=0.001")
+	"try another %v, or a lower learning rate, such as rate=0.001 in %v", fault.Seed, fault.Settings)
 
 type trainer struct {
 	ctx     context.Context

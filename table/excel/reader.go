@@ -7,6 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/table"
 	"github.com/impugen/impugen/table/internal/limit"
 	"github.com/impugen/impugen/table/internal/typed"
@@ -56,7 +57,7 @@ func NewReader(source io.Reader, options ReadOptions) (_ *Reader, err error) {
 		return nil, err
 	}
 	if options.Sheet == "" && len(s.book.GetSheetList()) > 1 {
-		s.notef("reading sheet %q (--sheet overrides)", s.sheet)
+		s.notef("reading sheet %q (%v overrides)", s.sheet, fault.Sheet)
 	}
 	s.graph = newFormulaGraph(p)
 	if s.scan, err = s.graph.load(s.sheet); err != nil {

@@ -91,7 +91,7 @@ func (p *parts) chooseSheet(asked string) (string, error) {
 		if i := slices.IndexFunc(sheets, func(s string) bool { return strings.EqualFold(s, asked) }); i >= 0 {
 			return sheets[i], nil
 		}
-		return "", fault.WithHint(fmt.Errorf("there is no sheet %q", asked), "give --sheet one of %s", typed.Quote(sheets...))
+		return "", fault.WithHint(fmt.Errorf("there is no sheet %q", asked), "give %v one of %s", fault.Sheet, typed.Quote(sheets...))
 	}
 	if len(sheets) == 1 {
 		return sheets[0], nil
@@ -104,7 +104,7 @@ func (p *parts) chooseSheet(asked string) (string, error) {
 		if first, err := p.scanSheet(sheet, grid.SampleRows); err == nil {
 			values[i], wide[i] = grid.Values(first.values), grid.Width(first.values) > 1
 		} else {
-			return "", fault.WithHint(fmt.Errorf("sheet %q: %w", sheet, err), "if the table is on another sheet, name it with --sheet")
+			return "", fault.WithHint(fmt.Errorf("sheet %q: %w", sheet, err), "if the table is on another sheet, name it with %v", fault.Sheet)
 		}
 	}
 	fullest := slices.Index(values, slices.Max(values))

@@ -114,7 +114,7 @@ func (r *Reader) describe(ctx context.Context, query string) (err error) {
 		return err
 	}
 	if len(r.columns) == 0 {
-		return fault.WithHint(errors.New("the query gives no columns"), "--query takes one SELECT statement")
+		return fault.WithHint(errors.New("the query gives no columns"), "%v takes one SELECT statement", fault.Query)
 	}
 	for _, column := range r.columns {
 		r.families = append(r.families, familyOf(column))

@@ -67,7 +67,7 @@ func (d database) otherColumnsAreRefused(t *testing.T) {
 		ft.WantError(t, d.early(t, data, WriteOptions{Table: "pair"}), want)
 		ft.WantError(t, d.replace("pair", data), want)
 	}
-	ft.WantError(t, d.early(t, d.whole(t, "pair"), WriteOptions{Table: "pair", MoreColumns: true}), "--mark")
+	ft.WantError(t, d.early(t, d.whole(t, "pair"), WriteOptions{Table: "pair", MoreColumns: true}), "ImputeOptions.Mark")
 	ft.OK(t, d.early(t, ft.Made("1", named("a")...), WriteOptions{Table: "pair", MoreColumns: true}))
 	ft.WantError(t, d.early(t, d.whole(t, "pair"), WriteOptions{Table: "pair", NewRows: true}), `"b" is NOT NULL`)
 	ft.Want(t, d.whole(t, "pair"), "a,b / 1,2")

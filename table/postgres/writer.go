@@ -50,7 +50,7 @@ var naming = typed.Naming{MaxBytes: maxNameBytes, Reserved: []string{"tableoid",
 // Create checks that a table at a postgres:// URL can be written. End with Commit or Abort.
 func Create(ctx context.Context, url string, options WriteOptions) (_ *Writer, err error) {
 	if options.Table == "" {
-		return nil, fault.WithHint(fault.Usagef("the output table needs a name"), "pass --out-table")
+		return nil, fault.WithHint(fault.Usagef("the output table needs a name"), "pass %v", fault.OutTable)
 	}
 	w := &Writer{ctx: ctx, url: url, options: options}
 	if err := w.connect(); err != nil {

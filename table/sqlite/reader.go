@@ -70,7 +70,7 @@ func (r *Reader) start(options ReadOptions) error {
 	}
 	query := strings.TrimRight(options.Query, "; \t\r\n")
 	if err := r.describe(query); err != nil {
-		return fault.WithHint(err, "--query takes one SELECT statement")
+		return fault.WithHint(err, "%v takes one SELECT statement", fault.Query)
 	}
 	return r.startQuery(stored(query, len(r.columns)))
 }

@@ -65,7 +65,7 @@ func NewColumns(specs []encoded.Column, scales []*marginal.Scale) (Columns, erro
 // TooWide is the error for a table past one of a method's limits.
 func TooWide(limit int, what string) error {
 	return fault.WithHint(fmt.Errorf("this method takes at most %d %s", limit, what),
-		"use --method cellwise, or leave columns out with --ignore")
+		"use %v, or leave columns out with %v", fault.Method.With("cellwise"), fault.Ignore)
 }
 
 // Size is the number of coordinates in an encoded row.

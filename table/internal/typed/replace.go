@@ -17,18 +17,18 @@ type Definition struct {
 // Refuse explains why a table's rows cannot be replaced.
 func Refuse(name, format string, args ...any) error {
 	err := fmt.Errorf("the rows of table %q cannot be replaced: %s", name, fmt.Sprintf(format, args...))
-	return fault.WithHint(err, "nothing was changed; write another table with --out-table")
+	return fault.WithHint(err, "nothing was changed; write another table with %v", fault.OutTable)
 }
 
 // Changed refuses to overwrite what someone else wrote.
 func Changed(name string) error {
 	err := fmt.Errorf("someone else wrote to table %q during this run", name)
-	return fault.WithHint(err, "nothing was written; run it again, or write another table with --out-table")
+	return fault.WithHint(err, "nothing was written; run it again, or write another table with %v", fault.OutTable)
 }
 
 // ReadInPart refuses to replace a table with rows that were selected from it.
 func ReadInPart(name string) error {
-	return Refuse(name, "the input is a query or a view of it, so whatever that leaves out would be lost; read it whole with --table")
+	return Refuse(name, "the input is a query or a view of it, so whatever that leaves out would be lost; read it whole with %v", fault.Table)
 }
 
 // HasChildren refuses to put unrelated rows under the rows that refer to a table.
@@ -39,7 +39,7 @@ func HasChildren(name, child string) error {
 // BrokenReference refuses rows that would break a foreign key.
 func BrokenReference(name, problem string) error {
 	err := fmt.Errorf("the rows of table %q cannot be replaced: %s", name, problem)
-	return fault.WithHint(err, "nothing was changed; name a foreign key's column with --categorical, so that it gets only values that it has, or write another table with --out-table")
+	return fault.WithHint(err, "nothing was changed; name a foreign key's column with %v, so that it gets only values that it has, or write another table with %v", fault.Categorical, fault.OutTable)
 }
 
 // CheckCount compares the rows that a table holds with those that were written to it.
@@ -60,7 +60,7 @@ func (n Naming) Match(name string, defined []Definition, columns []table.Column,
 	for _, column := range names {
 		k := slices.IndexFunc(left, func(d Definition) bool { return n.key(d.Name) == n.key(column) })
 		if k < 0 {
-			return nil, Refuse(name, "it has no column %q, and --replace never changes a definition", column)
+			return nil, Refuse(name, "it has no column %q, and %v never changes a definition", column, fault.Replace)
 		}
 		matched = append(matched, left[k])
 		left = slices.Delete(left, k, k+1)
@@ -68,7 +68,7 @@ func (n Naming) Match(name string, defined []Definition, columns []table.Column,
 	lacking := Writable(left)
 	switch {
 	case more && lacking == nil:
-		return nil, Refuse(name, "it lacks the columns that --mark, --interval and --draws add, and --replace never changes a definition")
+		return nil, Refuse(name, "it lacks the columns that %v, %v and %v add, and %v never changes a definition", fault.Mark, fault.Interval, fault.Draws, fault.Replace)
 	case !more && lacking != nil:
 		return nil, Refuse(name, "the output has no values for its column %q", lacking[0])
 	}

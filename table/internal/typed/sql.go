@@ -28,7 +28,7 @@ func Definitions(names, types []string) []string {
 }
 
 // ErrTableAndQuery refuses a request for both.
-var ErrTableAndQuery = fault.Usagef("pass --table or --query, not both")
+var ErrTableAndQuery = fault.Usagef("pass %v or %v, not both", fault.Table, fault.Query)
 
 // ErrNoBatch is a writer's error when it is closed before it knows the columns.
 var ErrNoBatch = errors.New("no table was written")
@@ -46,12 +46,12 @@ func ChooseTable(asked string, tables []string) (name, note string, err error) {
 	default:
 		err = fault.Usagef("the database has %d tables", len(tables))
 	}
-	return "", "", fault.WithHint(err, "pass --query, or --table with a name such as %s", Quote(tables[:min(shown, len(tables))]...))
+	return "", "", fault.WithHint(err, "pass %v, or %v with a name such as %s", fault.Query, fault.Table, Quote(tables[:min(shown, len(tables))]...))
 }
 
 // Exists refuses to write over a table.
 func Exists(name string) error {
-	return fault.WithHint(fmt.Errorf("table %q already exists", name), "name another with --out-table, or pass --replace")
+	return fault.WithHint(fmt.Errorf("table %q already exists", name), "name another with %v, or pass %v", fault.OutTable, fault.Replace)
 }
 
 // Written says what became of the output table.

@@ -1,4 +1,7 @@
-// Package store maps the name of a table, be it a file, a stream or a database, to its format.
+// Package store opens and creates tables by name, as the command does. A file's extension sets its
+// format, a postgres:// URL names a database, and "-" is CSV on standard input or output.
+//
+// It links every format's library and driver. A program that needs only CSV can use package table alone.
 package store
 
 import (
@@ -9,18 +12,23 @@ import (
 	"github.com/impugen/impugen/table"
 )
 
-// Options are the flags that bear on reading and writing. Each format takes those that apply to it.
+// Options steer reading and writing. Each format takes those that apply to it, and the zero value is valid.
 type Options struct {
-	Delimiter string   // --delimiter; for an output, overrides the table's dialect
-	Encoding  string   // --encoding; likewise
-	NoHeader  bool     // --no-header; likewise
-	Sheet     string   // --sheet
-	Table     string   // --table
-	Query     string   // --query
-	OutTable  string   // --out-table
-	Replace   bool     // --replace
-	Highlight bool     // --mark: colour the filled cells of a workbook
-	NA        []string // --na: a formula that reads such a cell is a gap too
+	// Delimiter, Encoding and NoHeader are as in [table.CSVOptions]. For an output, they override the table's dialect.
+	Delimiter, Encoding string
+	NoHeader            bool
+	// Sheet names a workbook's sheet.
+	Sheet string
+	// Table names a database's table. Query selects the rows to read instead.
+	Table, Query string
+	// OutTable names the database table to write, if that is not Table.
+	OutTable string
+	// Replace allows an output table that exists: its rows are replaced, and its definition is kept.
+	Replace bool
+	// Highlight colours the filled cells of a workbook.
+	Highlight bool
+	// NA lists further spellings of a gap. A workbook's formula that reads such a cell is a gap too.
+	NA []string
 
 	// Rows is how many rows will be written, if that is known, so that too many are refused at once.
 	Rows int
@@ -29,16 +37,13 @@ type Options struct {
 	// Input names the table that the output is made from, if any. SameRows says that the output has just its rows.
 	Input    string
 	SameRows bool
-	// CheckLength, if set, may refuse an input by the number of rows read so far.
-	CheckLength func(rows int) error
-	// CheckFirst, if set, may refuse an input by its first batch.
-	CheckFirst func(*table.Table) error
 	// Twice says that Rewind will be called, so that a stream must be kept in a temporary file.
 	Twice bool
 	// Stdin and Stdout are what "-" means, if not the process's own.
 	Stdin  io.Reader
 	Stdout io.Writer
-	// Memory holds the inputs whose names are InMemory.
+	// Memory holds Arrow IPC streams, under names that start with a zero byte, which no path has.
+	// An output of such a name goes to Stdout in that format.
 	Memory map[string][]byte
 }
 

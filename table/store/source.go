@@ -17,7 +17,7 @@ type source struct {
 	closed  bool
 }
 
-// Open opens a table by name. "-" is standard input.
+// Open opens a table by name. "-" is CSV on standard input.
 func Open(ctx context.Context, name string, options Options) (Source, error) {
 	s := &source{ctx: ctx, format: formatOf(name), options: options, input: &input{name: name}}
 	err := s.format.refusal
@@ -49,14 +49,6 @@ func (s *source) Read() (*table.Table, error) {
 	batch, err := s.reader.Read()
 	if err == io.EOF {
 		s.notes = s.reader.Notes()
-	}
-	if err == nil && s.options.CheckLength != nil {
-		if err := s.options.CheckLength(batch.Offset + len(batch.Rows)); err != nil {
-			return nil, err
-		}
-	}
-	if err == nil && batch.Offset == 0 && s.options.CheckFirst != nil {
-		return batch, s.options.CheckFirst(batch)
 	}
 	return batch, named(Display(s.input.name), err)
 }

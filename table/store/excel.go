@@ -10,13 +10,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/impugen/impugen/internal/atomicfile"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/table/excel"
 )
 
 var excelFormat = format{
-	reads:  []string{"--sheet", "--no-header"},
-	writes: []string{"--sheet"},
+	reads:  []fault.Text{fault.Sheet, fault.NoHeader},
+	writes: []fault.Text{fault.Sheet},
 	open: func(_ context.Context, in *input, o Options) (reader, error) {
 		return excel.NewReader(in, excel.ReadOptions{Sheet: o.Sheet, NoHeader: o.NoHeader, NA: o.NA})
 	},
@@ -28,12 +29,9 @@ func isWorkbook(name string) bool {
 	return strings.EqualFold(extension, ".xlsx") || strings.EqualFold(extension, ".xlsm")
 }
 
-// LimitsRows reports whether an output holds only so many rows.
-func LimitsRows(output string) bool { return isWorkbook(output) }
-
 // CheckRows refuses more rows than an output holds.
 func CheckRows(output string, rows int) error {
-	if !LimitsRows(output) {
+	if !isWorkbook(output) {
 		return nil
 	}
 	return named(Display(output), excel.CheckRows(rows))
@@ -51,7 +49,7 @@ func createWorkbook(_ context.Context, name string, o Options) (_ Sink, err erro
 }
 
 // workbookToKeep returns the workbook at the output's name, if the table is to join its sheets. That is so where it is the
-// input, or where --sheet can only mean a sheet of it. Any other with several sheets is refused, unless the output
+// input, or where Options.Sheet can only mean a sheet of it. Any other with several sheets is refused, unless the output
 // brings them all: replacing it would lose them, and keeping them could hand real rows over with generated ones.
 func workbookToKeep(name string, o Options) ([]byte, error) {
 	if !isFile(name) {
@@ -67,7 +65,7 @@ func workbookToKeep(name string, o Options) ([]byte, error) {
 		return nil, nil
 	case err != nil:
 		return nil, err
-	case SameFile(name, o.Input):
+	case atomicfile.SameFile(name, o.Input):
 		return old, nil
 	case len(sheets) == 1 && (o.Sheet == "" || isWorkbook(o.Input) || strings.EqualFold(o.Sheet, sheets[0])):
 		return nil, nil
@@ -90,4 +88,9 @@ func (o Options) broughtSheets() []string {
 	input, _ := os.ReadFile(o.Input) // an input that cannot be read brings none
 	sheets, _ := excel.SheetNames(input)
 	return sheets
+}
+
+func isFile(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.Mode().IsRegular()
 }

@@ -12,8 +12,7 @@ import (
 // memoryPrefix starts a name that stands for bytes in memory. No path or argument can hold it.
 const memoryPrefix = "\x00"
 
-// InMemory reports whether a name is an input in Options.Memory, or an output to Options.Stdout.
-func InMemory(name string) bool { return strings.HasPrefix(name, memoryPrefix) }
+func inMemory(name string) bool { return strings.HasPrefix(name, memoryPrefix) }
 
 // memoryFormat is the Arrow IPC stream, in which tables cross to and from another program.
 var memoryFormat = format{

@@ -17,15 +17,15 @@ import (
 type format struct {
 	open   func(context.Context, *input, Options) (reader, error)
 	create func(context.Context, string, Options) (Sink, error)
-	// reads and writes list the flags that it takes.
-	reads, writes []string
+	// reads and writes list the options that it takes.
+	reads, writes []fault.Text
 	seeks         bool  // its reader needs a real file
 	database      bool  // its reader opens the name itself
 	refusal       error // why it is not supported
 }
 
 var (
-	csvFlags  = []string{"--delimiter", "--encoding", "--no-header"}
+	csvFlags  = []fault.Text{fault.Delimiter, fault.Encoding, fault.NoHeader}
 	csvFormat = format{open: openCSV, create: createCSV, reads: csvFlags, writes: csvFlags}
 )
 
@@ -57,7 +57,7 @@ func formatOf(name string) format {
 	packed := filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
 	f, known := byExtension[extension]
 	switch _, typed := byExtension[packed]; {
-	case InMemory(name):
+	case inMemory(name):
 		return memoryFormat
 	case postgresURL.MatchString(name):
 		return postgresFormat
@@ -84,7 +84,7 @@ func Display(name string) string {
 	switch {
 	case name == "-":
 		return "standard input"
-	case InMemory(name):
+	case inMemory(name):
 		return name[len(memoryPrefix):]
 	case anyURL.MatchString(name):
 		return postgres.Redact(name)
@@ -92,7 +92,7 @@ func Display(name string) string {
 	return name
 }
 
-// Check refuses a flag that none of a command's tables would take. An output of "" is standard output.
+// Check refuses an option that none of these tables would take. An output of "" is standard output.
 func Check(o Options, inputs []string, output string) error {
 	out := formatOf(output)
 	if out.refusal != nil {
@@ -107,24 +107,25 @@ func Check(o Options, inputs []string, output string) error {
 		taken = append(taken, in.reads...)
 	}
 	for _, flag := range []struct {
-		name, takenBy string
-		set           bool
+		name    fault.Text
+		takenBy string
+		set     bool
 	}{
-		{"--delimiter", "CSV", o.Delimiter != ""},
-		{"--encoding", "CSV", o.Encoding != ""},
-		{"--no-header", "CSV and Excel", o.NoHeader},
-		{"--sheet", "Excel", o.Sheet != ""},
-		{"--table", "a database", o.Table != ""},
-		{"--query", "a database as input", o.Query != ""},
-		{"--out-table", "a database as output", o.OutTable != ""},
-		{"--replace", "a database as output", o.Replace},
+		{fault.Delimiter, "CSV", o.Delimiter != ""},
+		{fault.Encoding, "CSV", o.Encoding != ""},
+		{fault.NoHeader, "CSV and Excel", o.NoHeader},
+		{fault.Sheet, "Excel", o.Sheet != ""},
+		{fault.Table, "a database", o.Table != ""},
+		{fault.Query, "a database as input", o.Query != ""},
+		{fault.OutTable, "a database as output", o.OutTable != ""},
+		{fault.Replace, "a database as output", o.Replace},
 	} {
 		if flag.set && !slices.Contains(taken, flag.name) {
 			return fault.Usagef("%s applies only to %s", flag.name, flag.takenBy)
 		}
 	}
 	if o.Table != "" && o.Query != "" {
-		return fault.WithHint(fault.Usagef("pass --table or --query, not both"), "--out-table names the output table")
+		return fault.WithHint(fault.Usagef("pass %v or %v, not both", fault.Table, fault.Query), "%v names the output table", fault.OutTable)
 	}
 	return nil
 }

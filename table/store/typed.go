@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/table/arrow"
 	"github.com/impugen/impugen/table/postgres"
 	"github.com/impugen/impugen/table/sqlite"
@@ -31,8 +32,8 @@ func arrowFormat(newReader func(io.ReaderAt, int64) (*arrow.Reader, error), newW
 }
 
 var (
-	databaseReads  = []string{"--table", "--query"}
-	databaseWrites = []string{"--table", "--out-table", "--replace"}
+	databaseReads  = []fault.Text{fault.Table, fault.Query}
+	databaseWrites = []fault.Text{fault.Table, fault.OutTable, fault.Replace}
 )
 
 var sqliteFormat = format{

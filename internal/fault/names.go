@@ -1,0 +1,105 @@
+package fault
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// The options that library messages mention.
+var (
+	Categorical = option("categorical", "ColumnOptions.Categorical")
+	Numeric     = option("numeric", "ColumnOptions.Numeric")
+	Ignore      = option("ignore", "ColumnOptions.Ignore")
+	Personal    = option("personal", "ColumnOptions.Personal")
+	Person      = option("person", "ColumnOptions.Person")
+	Public      = option("public", "ColumnOptions.Public")
+	NA          = option("na", "ColumnOptions.NA")
+	DropRule    = option("drop-rule", "ColumnOptions.DropRules")
+	Schema      = option("schema", "ColumnOptions.Schema")
+
+	Method     = option("method", "FitOptions.Method")
+	Steps      = option("steps", "FitOptions.Steps")
+	Seed       = option("seed", "FitOptions.Seed")
+	Settings   = option("set", "FitOptions.Settings")
+	FitSampler = option("sampler", "FitOptions.Sampler")
+	FitDraws   = option("draws", "FitOptions.Draws")
+	Shareable  = toggle("shareable", "FitOptions.Shareable")
+
+	Estimate     = option("estimate", "ImputeOptions.Estimate")
+	Draws        = option("draws", "ImputeOptions.Draws")
+	Interval     = option("interval", "ImputeOptions.Interval")
+	Mark         = toggle("mark", "ImputeOptions.Mark")
+	Where        = option("where", "GenerateOptions.Where")
+	NoProtection = toggle("no-protection", "GenerateOptions.NoProtection")
+
+	Holdout = option("holdout", "SyntheticOptions.Holdout")
+	Target  = option("target", "SyntheticOptions.Target")
+	Truth   = option("truth", "ImputedOptions.Truth")
+	DF      = option("df", "PoolOptions.DF")
+
+	Delimiter = option("delimiter", "Options.Delimiter")
+	Encoding  = option("encoding", "Options.Encoding")
+	NoHeader  = toggle("no-header", "Options.NoHeader")
+	Sheet     = option("sheet", "Options.Sheet")
+	Table     = option("table", "Options.Table")
+	Query     = option("query", "Options.Query")
+	OutTable  = option("out-table", "Options.OutTable (or WriteOptions.Table)")
+	Replace   = toggle("replace", "Options.Replace")
+)
+
+// The commands that library messages mention.
+var (
+	Inspect     = Text{"impugen inspect", "impugen.inspect()", "impugen.Inspect"}
+	WriteSchema = Text{"inspect --schema-out", "impugen.inspect(schema_out=...)", "Description.Schema"}
+	SaveModel   = Text{"impugen fit DATA -o MODEL", "impugen.fit(data).save(path)", "impugen.Fit and Model.Save"}
+)
+
+// Flag names an option by its flag. Python's keyword is the same, with _ for -.
+func Flag(name string) Text {
+	return Text{Command: "--" + name, Python: strings.ReplaceAll(name, "-", "_") + "="}
+}
+
+func option(flag, field string) Text {
+	t := Flag(flag)
+	t.Go = field
+	return t
+}
+
+// toggle is an option whose flag takes no value.
+func toggle(flag, field string) Text {
+	t := option(flag, field)
+	t.Python += "True"
+	return t
+}
+
+// With gives an option a value, which is a string or a number, spelled so that it can be pasted.
+func (t Text) With(value any) Text {
+	word := fmt.Sprint(value)
+	literal := word
+	if text, ok := value.(string); ok {
+		word, literal = shellWord(text), Quote(text)
+	}
+	return Text{t.Command + " " + word, t.Python + literal, t.Go + " = " + literal}
+}
+
+const longestQuote = 60
+
+// Quote keeps a long cell from flooding a message.
+func Quote(cell string) string {
+	runes := []rune(cell)
+	if len(runes) > longestQuote {
+		cell = string(runes[:longestQuote]) + "…"
+	}
+	return strconv.Quote(cell)
+}
+
+func shellWord(s string) string {
+	if s != "" && strings.Trim(strings.ToLower(s), "abcdefghijklmnopqrstuvwxyz0123456789_./-") == "" {
+		return s
+	}
+	if strings.ContainsAny(s, "$`\\\"!") && len(s) <= longestQuote && !strings.ContainsAny(s, "'\n\x1b") {
+		return "'" + s + "'"
+	}
+	return Quote(s)
+}

@@ -1,0 +1,74 @@
+package fault
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+)
+
+// A Caller is whoever reads the messages of this process.
+type Caller int
+
+// The callers.
+const (
+	Go Caller = iota
+	Command
+	Python
+)
+
+var caller Caller
+
+// SetCaller is for a main function to call before any work. The default is Go.
+func SetCaller(c Caller) { caller = c }
+
+// A Text is worded for each caller, since each has its own names for options and commands.
+// An empty wording stands for the command's. It prints as this process's caller reads it.
+type Text struct {
+	Command string `json:"command"`
+	Python  string `json:"python,omitempty"`
+	Go      string `json:"go,omitempty"`
+}
+
+func (t Text) String() string { return t.wording(caller) }
+
+func (t Text) wording(c Caller) string {
+	wordings := [...]string{Go: t.Go, Command: t.Command, Python: t.Python}
+	return cmp.Or(wordings[c], t.Command)
+}
+
+// Textf formats a message once for each caller. Its arguments may be Texts.
+func Textf(format string, args ...any) Text {
+	wording := func(c Caller) string {
+		worded := slices.Clone(args)
+		for i, arg := range args {
+			if text, ok := arg.(Text); ok {
+				worded[i] = text.wording(c)
+			}
+		}
+		return fmt.Errorf(format, worded...).Error()
+	}
+	if len(args) == 0 {
+		return Text{Command: wording(Command)}
+	}
+	return Text{wording(Command), wording(Python), wording(Go)}
+}
+
+// wordings is a Text without its JSON methods.
+type wordings Text
+
+// MarshalJSON writes a plain string if every caller reads the same.
+func (t Text) MarshalJSON() ([]byte, error) {
+	if t.wording(Python) == t.Command && t.wording(Go) == t.Command {
+		return json.Marshal(t.Command)
+	}
+	return json.Marshal(wordings(t))
+}
+
+// UnmarshalJSON takes a plain string too, which is all that format 1 has.
+func (t *Text) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, &t.Command) == nil {
+		return nil
+	}
+	return json.Unmarshal(data, (*wordings)(t))
+}
