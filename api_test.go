@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -152,4 +154,23 @@ func BenchmarkImputeOneRow(b *testing.B) {
 	for b.Loop() {
 		must(model.Impute(b.Context(), new(table.Table), one.Reader(), impugen.ImputeOptions{}))
 	}
+}
+
+func TestColumnsCanBeReadLikeADescription(t *testing.T) {
+	csv := csvOf("ward,x", 60, func(i int, r *rand.Rand) string { return fmt.Sprint(i%3, ",", r.IntN(50)) })
+	model := fit(t, csv, impugen.FitOptions{Steps: 2, Columns: impugen.ColumnOptions{Categorical: []string{"ward"}, Rules: []string{"x >= 0"}}})
+	again := fit(t, csv, impugen.FitOptions{Steps: 2, Columns: impugen.ColumnOptions{Like: model.Describe().Reading}})
+	if !slices.Equal(saved(t, again), saved(t, model)) {
+		t.Errorf("another model, of %+v", again.Describe())
+	}
+}
+
+func TestFilledSeesEachDrawWithoutItsNumbering(t *testing.T) {
+	const csv = "a,b\n1,x\n,y\n3,x\n4,\n"
+	model := fit(t, csv, impugen.FitOptions{Steps: 2, Draws: 2})
+	var seen []string
+	watch := func(b impugen.FilledBatch) { seen = append(seen, fmt.Sprint(b.Draw, len(b.Table.Columns), b.Intervals)) }
+	impute(t, model, csv, impugen.ImputeOptions{Draws: 2, Filled: watch})
+	impute(t, model, csv, impugen.ImputeOptions{Interval: 0.9, Mark: []int{0}, Filled: watch})
+	wantSame(t, "batches", strings.Join(seen, "; "), "1 2 []; 2 2 []; 0 6 [3 5]")
 }

@@ -1,39 +1,20 @@
 package impugen
 
 import (
-	"cmp"
-	"context"
-	"fmt"
 	"slices"
 
-	"github.com/dustin/go-humanize"
-
-	"github.com/impugen/impugen/internal/codec"
-	"github.com/impugen/impugen/internal/fault"
-	"github.com/impugen/impugen/internal/protect"
-	"github.com/impugen/impugen/internal/schema"
-	"github.com/impugen/impugen/table"
+	"github.com/impugen/impugen/internal/engine"
 )
 
-// ColumnOptions override what is inferred about columns. "#3" names the third column.
-type ColumnOptions struct {
-	Categorical, Numeric, Ignore []string
-	// Personal names columns that are never learned or stored. Generated rows get fakes in them.
-	Personal []string
-	// Person names the column that says whose row it is, so that protection counts people and not rows.
-	Person string
-	// Public names columns whose values name no one. They get no fakes, and are not blurred.
-	Public []string
-	// NA lists further spellings of a gap.
-	NA []string
-	// Rules are what generated rows and filled cells must keep, such as "start <= end".
-	Rules []string
-	// DropRules turns off rules that are found in the table. "all" finds none.
-	DropRules []string
-	// Schema is YAML as [Description.Schema] writes it. The fields above win over it.
-	Schema []byte
-	// SchemaName is what errors call the Schema.
-	SchemaName string
+// Describe says what the model took its table's columns for, and how it was trained.
+func (m *Model) Describe() *Description {
+	d := describe(m.engine.Profile())
+	t := m.engine.Training
+	d.Training = &Training{Method: m.engine.Method.Name, Parameters: t.Parameters, Steps: t.Steps, Budget: t.Budget, Replicas: m.engine.Replicas()}
+	for _, point := range t.Curve {
+		d.Training.Curve = append(d.Training.Curve, Checkpoint(point))
+	}
+	return d
 }
 
 // A Description says what a table's columns were taken for.
@@ -50,9 +31,13 @@ type Description struct {
 	// Training is set for a model.
 	Training *Training `json:"training,omitempty"`
 	// Shareable is set for a model that was fitted with [FitOptions.Shareable].
-	Shareable bool `json:"shareable,omitempty"`
+	Shareable bool    `json:"shareable,omitempty"`
+	Reading   Reading `json:"-"`
+}
 
-	schema *schema.Schema
+// Schema returns the columns as YAML, to edit and pass back in [ColumnOptions].
+func (d *Description) Schema() ([]byte, error) {
+	return d.Reading.Schema.Marshal(d.Reading.SchemaRules())
 }
 
 // ColumnDescription is one column of a [Description].
@@ -70,6 +55,42 @@ type ColumnDescription struct {
 type GapPattern struct {
 	Columns []string `json:"columns"`
 	Rows    int      `json:"rows"`
+}
+
+// A Rule is a statement that every generated row and every filled cell keeps.
+type Rule struct {
+	Text string `json:"text"`
+	// Found says that the rule was not declared, but found in the table. Dropped says that it was then turned off.
+	Found   bool `json:"found,omitempty"`
+	Dropped bool `json:"dropped,omitempty"`
+	// Rows counts the sampled rows that have the cells to judge it by, and Broken those that break it.
+	Rows   int `json:"rows"`
+	Broken int `json:"broken"`
+	// Examples are the first rows that break it, from 1.
+	Examples []int `json:"examples,omitempty"`
+}
+
+// Protection says what generated rows, a shareable model and a report keep back.
+type Protection struct {
+	// People counts those in the sampled rows.
+	People int `json:"people"`
+	// Person lists the columns that say whose row it is, for the reason Why. With none, each row counts as a person.
+	Person  []string           `json:"person"`
+	Why     string             `json:"why,omitempty"`
+	Columns []ColumnProtection `json:"columns"`
+}
+
+// ColumnProtection is one column's part of a [Protection].
+type ColumnProtection struct {
+	Name string `json:"name"`
+	// Fakes, if set, is the kind of fake that stands in for every value.
+	Fakes string `json:"fakes,omitempty"`
+	// Blurred says that values are drawn from groups of people, and never equal a real one.
+	Blurred bool `json:"blurred,omitempty"`
+	// Why gives the reason for either, or the evidence by which a column of many levels is released.
+	Why string `json:"why,omitempty"`
+	// Levels are those that generated rows may have.
+	Levels []string `json:"levels,omitempty"`
 }
 
 // Training says how a model was fitted. Steps is 0 if there was nothing to learn.
@@ -91,95 +112,35 @@ type Checkpoint struct {
 	Validation float64 `json:"validation"`
 }
 
-// InspectOptions steer [Inspect].
-type InspectOptions struct {
-	Columns ColumnOptions
-	// Seed chooses the sample of a large table.
-	Seed uint64
-}
-
-// Inspect says what [Fit] would take a table's columns for.
-func Inspect(ctx context.Context, data table.Reader, options InspectOptions) (_ *Description, err error) {
-	defer fault.Recover(&err)
-	rows, s, err := survey(ctx, data, options.Columns, options.Seed)
-	if err != nil {
-		return nil, err
+func describe(p *engine.Profile) *Description {
+	d := &Description{
+		Rows: p.Rows, SampledRows: p.Schema.Rows, GapPatterns: []GapPattern{}, Rules: []Rule{}, Notes: publicNotes(p.Notes),
+		Protection: describeProtection(p), Shareable: p.Protection.Shareable, Reading: p,
 	}
-	c, _, err := codec.Fit(s, &rows.Table, codec.Options{})
-	if err != nil {
-		return nil, rows.locate(err)
-	}
-	entries, notes, err := fitRules(c, rows, nil)
-	if err != nil {
-		return nil, err
-	}
-	study, err := protect.Examine(c.Terms(), &rows.Table)
-	if err != nil {
-		return nil, err
-	}
-	d := describe(c.Schema(), rows.total)
-	d.Protection = describeProtection(study.Plan, c.Terms(), s.Rows)
-	d.addRules(entries, notes)
-	return d, nil
-}
-
-// Describe says what the model took its table's columns for, and how it was trained.
-func (m *Model) Describe() *Description {
-	d := describe(m.source.Codec.Schema(), m.source.Rows)
-	d.addRules(m.source.Rules, nil)
-	d.Protection = describeProtection(m.source.Protection, m.terms, d.SampledRows)
-	d.Training = &Training{Method: m.method.Name, Parameters: m.training.Parameters, Steps: m.training.Steps, Budget: m.training.Budget, Replicas: len(m.replicas)}
-	for _, point := range m.training.Curve {
-		d.Training.Curve = append(d.Training.Curve, Checkpoint(point))
-	}
-	if d.Shareable = m.source.Protection.Shareable; d.Shareable {
-		d.Notes = append(d.Notes, m.shareableNotes()...)
-	}
-	return d
-}
-
-// Schema returns the columns as YAML, to edit and pass back in [ColumnOptions].
-func (d *Description) Schema() ([]byte, error) { return d.schema.Marshal(d.schemaRules()) }
-
-// survey samples a table and infers its schema.
-func survey(ctx context.Context, data table.Reader, options ColumnOptions, seed uint64) (_ *sample, _ *schema.Schema, err error) {
-	overrides := schema.Overrides{Categorical: options.Categorical, Numeric: options.Numeric, Ignore: options.Ignore, Personal: options.Personal, Person: options.Person, Public: options.Public, Missing: options.NA}
-	if options.Schema != nil {
-		if overrides.File, err = schema.Parse(cmp.Or(options.SchemaName, "schema"), options.Schema); err != nil {
-			return nil, nil, err
-		}
-	}
-	rows, err := takeSample(ctx, data, seed, fitLimits)
-	if err != nil {
-		return nil, nil, err
-	}
-	if rows.rules, rows.dropped = options.Rules, options.DropRules; overrides.File != nil {
-		rows.rules, rows.dropped = slices.Concat(overrides.File.Rules.Declared, rows.rules), slices.Concat(overrides.File.Rules.Dropped, rows.dropped)
-	}
-	s, err := schema.Infer(&rows.Table, overrides)
-	if err != nil {
-		return nil, nil, rows.locate(err)
-	}
-	rows.raiseIdentifiers(s.Columns)
-	return rows, s, nil
-}
-
-// fewRows is the size under which a model learns little but each column's own spread.
-const fewRows = 50
-
-func describe(s *schema.Schema, rows int) *Description {
-	d := &Description{Rows: rows, SampledRows: s.Rows, GapPatterns: []GapPattern{}, Rules: []Rule{}, Notes: publicNotes(s.Notes), schema: s}
-	for _, c := range s.Columns {
+	for _, c := range p.Schema.Columns {
 		d.Columns = append(d.Columns, ColumnDescription{c.Name, string(c.Kind), c.Why, c.Gaps, c.Distinct, slices.Clone(c.Missing)})
 	}
-	for _, p := range s.Patterns {
-		d.GapPatterns = append(d.GapPatterns, GapPattern{slices.Clone(p.Columns), p.Rows})
+	for _, pattern := range p.Schema.Patterns {
+		d.GapPatterns = append(d.GapPatterns, GapPattern{slices.Clone(pattern.Columns), pattern.Rows})
 	}
-	switch {
-	case s.Rows < rows:
-		d.Notes = append(d.Notes, Note{Text: fmt.Sprintf("a fit learns from a random %s of the %s rows", humanize.Comma(int64(s.Rows)), humanize.Comma(int64(rows)))})
-	case rows < fewRows:
-		d.Notes = append(d.Notes, Note{Text: fmt.Sprintf("the table has under %d rows: fills will be rough, and generated rows may be close to real ones", fewRows)})
+	for _, e := range p.Rules {
+		d.Rules = append(d.Rules, Rule{e.Text, e.Found, e.Off, e.Rows, e.Broken, slices.Clone(e.Examples)})
 	}
 	return d
+}
+
+func describeProtection(p *engine.Profile) Protection {
+	plan := p.Protection
+	public := Protection{People: p.Schema.Rows, Person: []string{}}
+	if plan.People != nil {
+		public.People, public.Why = plan.People.Count, plan.People.Why
+		for _, j := range plan.People.Columns {
+			public.Person = append(public.Person, p.Terms[j].Name)
+		}
+	}
+	for j, c := range plan.Columns {
+		t := &p.Terms[j]
+		public.Columns = append(public.Columns, ColumnProtection{t.Name, c.Fake.KindName(), c.Blurred, c.Why, plan.Released(t)})
+	}
+	return public
 }

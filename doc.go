@@ -6,6 +6,9 @@
 // batches, so their size is not bounded by memory. For one that is in memory,
 // [table.Table.Reader] is the source, and an empty [table.Table] the destination.
 //
+// [Inspect] and [Model.Describe] say what each column is taken for. [Model.Save] and [Load] keep a
+// model in a file. Package evaluate judges the results.
+//
 // The zero value of each option is its default. One seed gives the same result
 // at any thread count.
 package impugen

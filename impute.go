@@ -1,15 +1,43 @@
 package impugen
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
-	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/engine"
 	"github.com/impugen/impugen/internal/fault"
-	"github.com/impugen/impugen/internal/random"
 	"github.com/impugen/impugen/table"
 )
+
+// Impute copies src to dst with its gaps filled, and changes no other cell.
+// Columns are matched to the model's by name; others pass through.
+// It takes over the batches that it reads.
+func (m *Model) Impute(ctx context.Context, dst table.Writer, src table.Reader, options ImputeOptions) (_ *Summary, err error) {
+	defer fault.Recover(&err)
+	if err := options.Check(); err != nil {
+		return nil, err
+	}
+	return summarise(m.engine.Impute(ctx, dst, src, options.forEngine()))
+}
+
+// GapColumns reads a table, and returns the positions of the columns in which
+// [Model.Impute] would fill a gap.
+func (m *Model) GapColumns(ctx context.Context, data table.Reader) ([]int, error) {
+	return m.engine.GapColumns(ctx, data)
+}
+
+// WithReplicas returns a copy of the model with a replica for each of options.Draws, tuned on
+// resamples of data. It uses the options' Seed, Threads and Progress too.
+//
+// [Model.Impute] does this by itself for a model with too few. Call it first to fill
+// a table in parts, which must share their replicas. Both refuse a table that says much less
+// than the fitted one did, since its replicas would forget what the model knows.
+func (m *Model) WithReplicas(ctx context.Context, data table.Reader, options ImputeOptions) (_ *Model, err error) {
+	defer fault.Recover(&err)
+	if err := options.Check(); err != nil {
+		return nil, err
+	}
+	return wrap(m.engine.WithReplicas(ctx, data, options.forEngine()))
+}
 
 // ImputeOptions steer [Model.Impute].
 type ImputeOptions struct {
@@ -42,6 +70,19 @@ type ImputeOptions struct {
 	Key string
 	// Threads defaults to all cores.
 	Threads int
+	// Filled, if set, is shown each completed batch before it is written, in order.
+	Filled func(FilledBatch)
+}
+
+// A FilledBatch is some rows as [Model.Impute] completed them. It is valid during the call that gets it.
+type FilledBatch struct {
+	// Draw counts the copies of a multiple imputation, from 1. It is 0 for a single one.
+	Draw int
+	// Table has the input's columns, and then any marks and intervals.
+	Table *table.Table
+	// Intervals has, for each of the input's columns, the position of its lower bound or
+	// its probability, or -1. The upper bound follows the lower. It is nil without an Interval.
+	Intervals []int
 }
 
 // Check reports the options that are wrong whatever the model and the table.
@@ -53,148 +94,33 @@ func (o ImputeOptions) Check() error {
 		return fault.Usagef("an interval's level must be from 0.01 to 0.999, such as 0.9, not %v", o.Interval)
 	case o.Draws > 0 && o.Interval > 0:
 		return fault.Usagef("ask for draws or for intervals, not both")
-	case o.Draws > 0 && o.Estimate != "" && o.Estimate != drawSampler:
+	case o.Draws > 0 && o.Estimate != "" && o.Estimate != engine.DrawEstimate:
 		return fault.Usagef("multiple imputation draws its values, and cannot use the estimate %q", o.Estimate)
 	}
 	return checkDraws(o.Draws)
 }
 
-// Impute copies src to dst with its gaps filled, and changes no other cell.
-// Columns are matched to the model's by name; others pass through.
-// It takes over the batches that it reads.
-func (m *Model) Impute(ctx context.Context, dst table.Writer, src table.Reader, options ImputeOptions) (*Summary, error) {
-	estimate, err := findEstimate(m.method, options.Estimate)
-	if err = cmp.Or(err, options.Check()); err != nil {
-		return nil, err
-	}
-	if options.Estimate = estimate; options.Draws > 0 {
-		options.Estimate = drawSampler
-		return m.imputeDraws(ctx, dst, src, options)
-	}
-	im := &imputation{model: m, ImputeOptions: options, dst: dst}
-	if err := im.run(ctx, src); err != nil {
-		return nil, err
-	}
-	return im.summary(), nil
-}
+// maxDraws stops a mistyped count from filling a disk.
+const maxDraws = 10_000
 
-// imputation is one pass over a table.
-type imputation struct {
-	ImputeOptions
-	model *Model
-	dst   table.Writer
-	// keepsGaps makes the pass for .imp 0, in which each gap is filled with a null.
-	keepsGaps bool
-
-	// Set by the first batch:
-	input, output []table.Column
-	binding       *codec.Binding
-	keyColumn     int
-	rules         fillRules
-	intervals     intervalColumns
-	shifts        map[int]func(fill string) string
-
-	rows   int // read so far
-	tally  codec.Tally
-	filled []int // by column
-}
-
-// outcome is what one chunk found.
-type outcome struct {
-	fills     []fill
-	tally     codec.Tally
-	broken    int      // rows that still break a declared rule
-	intervals []string // the appended cells, row by row
-}
-
-type fill struct {
-	row, column int
-	cell        string
-}
-
-func (im *imputation) run(ctx context.Context, src table.Reader) error {
-	return runJobs(ctx, threadCount(im.Threads), func() (*job, error) { return im.next(ctx, src) })
-}
-
-func (im *imputation) next(ctx context.Context, src table.Reader) (*job, error) {
-	batch, err := readBatch(ctx, src, im.input)
-	if err == nil && im.binding == nil {
-		err = im.bind(batch)
+func checkDraws(draws int) error {
+	switch {
+	case draws == 1 || draws < 0:
+		return fault.WithHint(fault.Usagef("multiple imputation needs at least 2 draws, not %d", draws),
+			"20 is usual; for one drawn table, impute with --estimate draw")
+	case draws > maxDraws:
+		return fault.Usagef("the limit is %d draws, not %d", maxDraws, draws)
 	}
-	if err != nil {
-		return nil, err
-	}
-	firstRow, outcomes := im.Offset+im.rows, make([]outcome, chunkCount(len(batch.Rows)))
-	im.rows += len(batch.Rows)
-	return &job{
-		rows:   len(batch.Rows),
-		chunk:  func(i, start, end int) error { return im.fillChunk(batch, firstRow, start, end, &outcomes[i]) },
-		finish: func() error { return im.write(batch, outcomes) },
-	}, nil
-}
-
-func (im *imputation) bind(first *table.Table) (err error) {
-	if im.binding, err = im.model.source.Codec.Bind(first); err != nil {
-		return err
-	}
-	im.input, im.tally, im.filled = first.Columns, make(codec.Tally, len(first.Columns)), make([]int, len(first.Columns))
-	if im.output, err = withMarkColumns(im.binding.Columns(), im.Mark); err != nil {
-		return err
-	}
-	im.bindRules()
-	return cmp.Or(im.findKey(), im.addIntervalColumns(), im.findShifts())
-}
-
-func (im *imputation) fillChunk(batch *table.Table, firstRow, start, end int, out *outcome) error {
-	if im.keepsGaps {
-		out.fills = im.gapsOf(batch, start, end)
-		return nil
-	}
-	w := im.model.takeWorkerOf(im.model.networkFor(im.Estimate, im.Draw), end-start)
-	out.tally = make(codec.Tally, len(batch.Columns))
-	im.binding.Encode(batch, start, end, w.cells, w.wanted, out.tally)
-	if im.model.untrained() && w.wantsAny() {
-		return errUntrained
-	}
-	gaps := w.cells
-	if im.intervals.width > 0 {
-		gaps.Values = slices.Clone(gaps.Values)
-	}
-	var drawKeys []uint64
-	if im.Estimate == drawSampler {
-		im.keyDraws(w, batch, firstRow, start)
-		drawKeys = w.keys
-	} else {
-		for i := range w.keys {
-			w.keys[i] = random.Key(im.Seed) // for a method whose point fills average draws
-		}
-	}
-	w.fill(im.Estimate, valueStream)
-	im.binding.Decode(batch, start, end, w.cells, drawKeys, func(row, column int, cell string) {
-		out.fills = append(out.fills, fill{row, column, cell})
-	})
-	ruled := im.keepRules(w, batch, start, out)
-	if im.intervals.width > 0 {
-		im.bound(w, gaps, batch.Rows[start:end], start, ruled, out)
-	}
-	for i, f := range out.fills {
-		out.fills[i].cell = im.shifted(f.column, f.cell)
-	}
-	im.model.workers.put(w)
 	return nil
 }
 
-func (im *imputation) write(batch *table.Table, outcomes []outcome) error {
-	for _, o := range outcomes {
-		im.tally.Add(o.tally)
-		im.rules.broken += o.broken
-		for _, f := range o.fills {
-			batch.Fill(f.row, f.column, f.cell)
-			im.filled[f.column]++
-		}
+func (o ImputeOptions) forEngine() engine.ImputeOptions {
+	options := engine.ImputeOptions{
+		Estimate: o.Estimate, Draws: o.Draws, Mark: o.Mark, Interval: o.Interval, IntervalColumns: o.IntervalColumns, Shift: o.Shift,
+		Seed: o.Seed, Draw: o.Draw, Offset: o.Offset, Key: o.Key, Threads: o.Threads, Progress: reportTo(o.Progress),
 	}
-	appendMarks(batch, im.Mark)
-	im.intervals.appendTo(batch, outcomes)
-	batch.Columns = im.output
-	return im.dst.Write(batch)
+	if o.Filled != nil {
+		options.Filled = func(batch engine.FilledBatch) { o.Filled(FilledBatch(batch)) }
+	}
+	return options
 }

@@ -1,10 +1,9 @@
 package impugen
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
+	"github.com/impugen/impugen/internal/engine"
 	"github.com/impugen/impugen/internal/schema"
 )
 
@@ -63,59 +62,13 @@ func publicNotes(notes []schema.Note) []Note {
 	return public
 }
 
-func (im *imputation) summary() *Summary {
-	s := &Summary{Rows: im.rows, Columns: make([]ColumnSummary, len(im.input)), Notes: publicNotes(im.binding.Notes())}
-	for j, count := range im.tally {
-		c := &s.Columns[j]
-		*c = ColumnSummary{Name: im.input[j].Name, Filled: im.filled[j], Left: count.Gaps - im.filled[j], Unseen: count.Unseen, Unreadable: count.Unreadable}
-		if c.Left > 0 {
-			c.Why = cmp.Or(im.model.whyUnfilled(im.binding, j), "a rule leaves it empty")
-		}
-		if im.shifts[j] != nil && c.Filled == 0 {
-			s.Notes = append(s.Notes, Note{Columns: []string{c.Name}, Text: "nothing was filled, so nothing was shifted"})
-		}
-		if c.Unseen+c.Unreadable > 0 {
-			s.Notes = append(s.Notes, strangerNote(*c, count.Example, count.ExampleRow))
-		}
+func summarise(s *engine.Summary, err error) (*Summary, error) {
+	if err != nil {
+		return nil, err
 	}
-	s.Notes = append(append(s.Notes, im.rules.notes()...), im.model.advice(im.Estimate)...)
-	if im.model.source.Protection.Shareable {
-		s.Notes = append(s.Notes, shareableFillsNote)
+	public := &Summary{Rows: s.Rows, Notes: publicNotes(s.Notes)}
+	for _, column := range s.Columns {
+		public.Columns = append(public.Columns, ColumnSummary(column))
 	}
-	return s
-}
-
-func strangerNote(c ColumnSummary, example string, row int) Note {
-	what, hint := "levels that the fit never met", ""
-	if c.Unreadable > 0 {
-		what, hint = "cells that are not of the column's kind", "fix them; if they mean a gap, fit with --na"
-	}
-	text := fmt.Sprintf("%s (%d, such as %.60q in row %d) stay as they are, and count as unknown", what, c.Unseen+c.Unreadable, example, row)
-	return Note{[]string{c.Name}, text, hint}
-}
-
-func (g *generation) summary() *Summary {
-	s := &Summary{Rows: g.started, Notes: append(append(g.model.advice(g.Sampler), g.notes...), publicNotes(g.given.notes)...)}
-	columns := g.model.source.Codec.Schema().Columns
-	for j, c := range columns {
-		column := ColumnSummary{Name: c.Name, Why: c.WhyBlank()}
-		if g.given.terms != nil && g.given.terms[j].At >= 0 {
-			column.Why = ""
-		} else if column.Why != "" {
-			column.Left = s.Rows
-		}
-		s.Columns = append(s.Columns, column)
-	}
-	if g.model.source.ImputeOnly && !g.Complete && slices.ContainsFunc(columns, hasGapsToFill) {
-		s.Notes = append(s.Notes, Note{Text: "the model was fitted only to impute, so gaps fall at random and not in the source's pattern"})
-	}
-	g.tellWithheld(s)
-	return s
-}
-
-func (m *Model) advice(sampler string) []Note {
-	if m.network == nil || m.network.Advice(sampler) == "" {
-		return []Note{}
-	}
-	return []Note{{Text: m.network.Advice(sampler)}}
+	return public, nil
 }

@@ -133,9 +133,11 @@ func (d *Document) make(s *subject, key uint64) string {
 	return d.Open + strings.Join(members, d.Separator) + d.Close
 }
 
-// KindName is what a summary calls the fakes.
+// KindName is what a summary calls the fakes, or "" if there are none.
 func (f *Fake) KindName() string {
 	switch {
+	case f == nil:
+		return ""
 	case f.Document != nil && f.Document.isJSON():
 		return string(personal.JSON)
 	case f.Document != nil:

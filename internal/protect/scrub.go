@@ -19,7 +19,7 @@ type Shareable struct {
 	Cells encoded.Cells
 	// Rows are for finding rules. Their numbers are still real, so only a rule's text may be stored.
 	Rows [][]string
-	// Plan has Copies until Seal.
+	// Plan has Copies until DropFingerprints.
 	Plan *Plan
 }
 
@@ -162,7 +162,7 @@ func (s *Study) scrubbedPlan(terms []codec.Term, sample *table.Table) *Plan {
 	return p
 }
 
-// Seal drops the fingerprints, once they have counted the copies among the model's rows.
-func (p *Plan) Seal(t Tally) {
+// DropFingerprints keeps only what they have shown: the copies among the model's rows.
+func (p *Plan) DropFingerprints(t Tally) {
 	p.Excess, p.Copies = p.Copies.Excess(t.Rows()-t[Novel], t.Rows()), nil
 }

@@ -1,4 +1,4 @@
-package impugen
+package engine
 
 import (
 	"slices"
@@ -11,32 +11,17 @@ import (
 	"github.com/impugen/impugen/internal/method/tabgenddpm"
 )
 
-// methods lists every method, the default first.
-var methods = []method.Method{
+// Methods lists every method, the default first.
+var Methods = []method.Method{
 	cellwise.Method,
 	impugen.Method,
 	tabgenddpm.Method,
 }
 
-// Method names a way to model a table, and its samplers.
-type Method struct {
-	Name string
-	// Estimates are for imputation and Samplers for generation. The first of each is the default.
-	Estimates, Samplers []string
-}
-
-// Methods lists the methods, the default first.
-func Methods() []Method {
-	var list []Method
-	for _, m := range methods {
-		list = append(list, Method{m.Name, slices.Clone(m.Estimates), slices.Clone(m.Generators)})
-	}
-	return list
-}
-
-func findMethod(name string) (method.Method, error) {
+// FindMethod takes "" for the default, as the two below do.
+func FindMethod(name string) (method.Method, error) {
 	var names []string
-	for _, m := range methods {
+	for _, m := range Methods {
 		if m.Name == name || name == "" {
 			return m, nil
 		}
@@ -45,14 +30,16 @@ func findMethod(name string) (method.Method, error) {
 	return method.Method{}, fault.Usagef("there is no method %q; choose from %s", name, strings.Join(names, ", "))
 }
 
-// drawSampler is the estimate, which every method has, that draws and does not summarise.
-const drawSampler = "draw"
+// DrawEstimate is the estimate, which every method has, that draws and does not summarise.
+const DrawEstimate = "draw"
 
-func findEstimate(m method.Method, name string) (string, error) {
+// FindEstimate names one of the method's samplers for imputation.
+func FindEstimate(m method.Method, name string) (string, error) {
 	return choose(m, "estimate", m.Estimates, name)
 }
 
-func findSampler(m method.Method, name string) (string, error) {
+// FindSampler names one of its samplers for generation.
+func FindSampler(m method.Method, name string) (string, error) {
 	if name == "auto" {
 		name = ""
 	}

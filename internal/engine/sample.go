@@ -1,4 +1,4 @@
-package impugen
+package engine
 
 import (
 	"context"
@@ -23,15 +23,14 @@ type sample struct {
 	total   int            // rows in the whole table
 	numbers []int          // where each row stands in the whole table, from 0
 	highest []highestCells // of the whole table, by column
-
-	rules, dropped []string // as the options and the schema file give them
 }
 
 func (s *sample) whole() bool { return len(s.Rows) == s.total }
 
 // locate makes an error about a cell of the sample give its row in the whole table.
 func (s *sample) locate(err error) error {
-	if cell, ok := errors.AsType[*schema.CellError](err); ok && cell.Row > 0 {
+	cell, ok := errors.AsType[*schema.CellError](err)
+	if ok && cell.Row > 0 {
 		cell.Row = s.numbers[cell.Row-1] + 1
 	}
 	return err

@@ -1,4 +1,4 @@
-package impugen
+package engine
 
 import (
 	"io"

@@ -1,4 +1,4 @@
-package impugen
+package engine
 
 import (
 	"context"
@@ -16,43 +16,31 @@ import (
 // ampleValues are enough of a column to tune on, however many the fit had.
 const ampleValues = 10_000
 
-// WithReplicas returns a copy of the model with a replica for each of options.Draws, tuned on
-// resamples of data. It uses the options' Seed, Threads and Progress too.
-//
-// [Model.Impute] does this by itself for a model with too few. Call it first to fill
-// a table in parts, which must share their replicas. Both refuse a table that says much less
-// than the fitted one did, since its replicas would forget what the model knows.
-func (m *Model) WithReplicas(ctx context.Context, data table.Reader, options ImputeOptions) (_ *Model, err error) {
-	defer fault.Recover(&err)
-	if err := options.Check(); err != nil {
-		return nil, err
-	}
+// WithReplicas returns a copy of the model with a replica for each draw, tuned on resamples of data.
+func (m *Model) WithReplicas(ctx context.Context, data table.Reader, options ImputeOptions) (*Model, error) {
 	if m.network == nil || options.Draws == 0 {
 		return m, nil
 	}
 	if !method.Tunable(m.network) {
-		return nil, m.tooFewReplicas(options.Draws, "the method %s makes them only in a fit", m.method.Name)
+		return nil, m.tooFewReplicas(options.Draws, "the method %s makes them only in a fit", m.Method.Name)
 	}
-	cells, err := m.tuningCells(ctx, data, options)
+	values, err := m.tuningValues(ctx, data, options)
 	if err != nil {
 		return nil, err
 	}
-	tuned := &Model{source: m.source, method: m.method, network: m.network, training: m.training}
+	tuned := &Model{source: m.source, Method: m.Method, network: m.network, Training: m.Training}
 	if err := tuned.compile(); err != nil {
 		return nil, err
 	}
-	plan := method.Options{Seed: options.Seed, Threads: threadCount(options.Threads)}
-	if options.Progress != nil {
-		plan.Progress = func(p method.Progress) { options.Progress(Progress(p)) }
-	}
-	if err := tuned.fitReplicas(ctx, cells, options.Draws, plan); err != nil {
+	plan := method.Options{Seed: options.Seed, Threads: ThreadCount(options.Threads), Progress: options.Progress}
+	if err := tuned.fitReplicas(ctx, values, options.Draws, plan); err != nil {
 		return nil, err
 	}
 	return tuned, nil
 }
 
-// tuningCells encodes a sample of data. Its gap flags stay unknown, as they are in filling.
-func (m *Model) tuningCells(ctx context.Context, data table.Reader, options ImputeOptions) (encoded.Cells, error) {
+// tuningValues encodes a sample of data. Its gap flags stay unknown, as they are in filling.
+func (m *Model) tuningValues(ctx context.Context, data table.Reader, options ImputeOptions) (encoded.Cells, error) {
 	rows, err := takeSample(ctx, data, options.Seed, fitLimits)
 	if err != nil {
 		return encoded.Cells{}, err
@@ -61,9 +49,9 @@ func (m *Model) tuningCells(ctx context.Context, data table.Reader, options Impu
 	if err != nil {
 		return encoded.Cells{}, err
 	}
-	cells := encoded.NewCells(len(rows.Rows), len(m.columns))
+	values := encoded.NewCells(len(rows.Rows), len(m.columns))
 	tally := make(codec.Tally, len(rows.Columns))
-	binding.Encode(&rows.Table, 0, len(rows.Rows), cells, make([]bool, len(cells.Values)), tally)
+	binding.Encode(&rows.Table, 0, len(rows.Rows), values, make([]bool, len(values.Values)), tally)
 	fitted := m.source.Codec.Schema()
 	for j, column := range rows.Columns {
 		if !binding.Fills(j) {
@@ -72,11 +60,11 @@ func (m *Model) tuningCells(ctx context.Context, data table.Reader, options Impu
 		known := len(rows.Rows) - tally[j].Gaps
 		needed := min((fitted.Rows-fitted.Columns[binding.Source(j)].Gaps+1)/2, ampleValues)
 		if known < needed {
-			return cells, m.tooFewReplicas(options.Draws, "tuning them needs %s values of %q, where this table has %s",
+			return values, m.tooFewReplicas(options.Draws, "tuning them needs %s values of %q, where this table has %s",
 				humanize.Comma(int64(needed)), column.Name, humanize.Comma(int64(known)))
 		}
 	}
-	return cells, nil
+	return values, nil
 }
 
 func (m *Model) tooFewReplicas(draws int, whyNotTuned string, args ...any) error {
@@ -105,11 +93,4 @@ func (m *Model) readyForDraws(ctx context.Context, data rewinder, options Impute
 		return nil, err
 	}
 	return tuned, data.Rewind()
-}
-
-func tunedNote(draws int) Note {
-	return Note{
-		Text: "the model has too few replicas for these draws, so they were tuned on this table",
-		Hint: fmt.Sprintf("fit with --draws %d to store them", draws),
-	}
 }

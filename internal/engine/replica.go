@@ -1,8 +1,7 @@
-package impugen
+package engine
 
 import (
 	"context"
-	"fmt"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -16,12 +15,12 @@ import (
 const maxReplicas = 100
 
 // fitReplicas fits a network to a bootstrap resample for each draw. They run side by side, on a thread each.
-func (m *Model) fitReplicas(ctx context.Context, cells encoded.Cells, draws int, plan method.Options) error {
+func (m *Model) fitReplicas(ctx context.Context, values encoded.Cells, draws int, plan method.Options) error {
 	if m.network == nil || draws == 0 {
 		return nil
 	}
 	m.replicas = make([]method.Model, min(draws, maxReplicas))
-	replicate := m.method.Replicator(m.network, m.columns, cells, m.training)
+	replicate := m.Method.Replicator(m.network, m.columns, values, m.Training)
 	progress := replicaProgress{report: plan.Progress, each: make([]method.Progress, len(m.replicas))}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(plan.Threads)
@@ -32,7 +31,7 @@ func (m *Model) fitReplicas(ctx context.Context, cells encoded.Cells, draws int,
 		own.Progress = func(p method.Progress) { progress.update(k, p) }
 		group.Go(func() error {
 			return recovered(func() (err error) {
-				m.replicas[k], err = replicate(ctx, method.Resample(cells, own.Seed), own)
+				m.replicas[k], err = replicate(ctx, method.Resample(values, own.Seed), own)
 				return err
 			})
 		})
@@ -58,7 +57,8 @@ func (r *replicaProgress) update(k int, p method.Progress) {
 	r.each[k] = p
 	total := method.Progress{Loss: p.Loss}
 	for _, one := range r.each {
-		if total.Step += one.Step; one.Steps == 0 {
+		total.Step += one.Step
+		if one.Steps == 0 {
 			one.Steps = p.Steps
 		}
 		total.Steps += one.Steps
@@ -68,26 +68,8 @@ func (r *replicaProgress) update(k int, p method.Progress) {
 
 // networkFor returns the network that makes an estimate: for a draw, its replica if there are any.
 func (m *Model) networkFor(estimate string, draw int) method.Model {
-	if estimate != drawSampler || len(m.replicas) == 0 {
+	if estimate != DrawEstimate || len(m.replicas) == 0 {
 		return m.network
 	}
 	return m.replicas[draw%len(m.replicas)]
-}
-
-func (m *Model) replicaStates() (states []method.State) {
-	for _, replica := range m.replicas {
-		states = append(states, replica.State())
-	}
-	return states
-}
-
-func (m *Model) loadReplicas(states []method.State) error {
-	for k, state := range states {
-		replica, err := m.method.Load(m.columns, state)
-		if err != nil {
-			return fmt.Errorf("replica %d: %w", k+1, err)
-		}
-		m.replicas = append(m.replicas, replica)
-	}
-	return nil
 }

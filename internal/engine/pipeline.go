@@ -1,4 +1,4 @@
-package impugen
+package engine
 
 import (
 	"context"
@@ -106,7 +106,8 @@ func recovered(work func() error) (err error) {
 // maxThreads bounds the memory that a mistyped count can claim.
 const maxThreads = 256
 
-func threadCount(asked int) int {
+// ThreadCount takes 0 for all cores.
+func ThreadCount(asked int) int {
 	if asked <= 0 {
 		asked = runtime.GOMAXPROCS(0)
 	}

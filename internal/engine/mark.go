@@ -1,4 +1,4 @@
-package impugen
+package engine
 
 import (
 	"cmp"
@@ -14,7 +14,7 @@ import (
 )
 
 // GapColumns reads a table, and returns the positions of the columns in which
-// [Model.Impute] would fill a gap.
+// Impute would fill a gap.
 func (m *Model) GapColumns(ctx context.Context, data table.Reader) ([]int, error) {
 	batch, err := readBatch(ctx, data, nil)
 	if err != nil {
@@ -42,7 +42,8 @@ func (m *Model) GapColumns(ctx context.Context, data table.Reader) ([]int, error
 
 // whyUnfilled says why the gaps of an input column are left, or "" if they are filled.
 func (m *Model) whyUnfilled(binding *codec.Binding, column int) string {
-	if source := binding.Source(column); source >= 0 {
+	source := binding.Source(column)
+	if source >= 0 {
 		return m.source.Codec.Schema().Columns[source].WhyUnfilled()
 	}
 	return "not in the model"

@@ -1,4 +1,4 @@
-package impugen
+package engine
 
 import (
 	"bytes"
@@ -27,7 +27,8 @@ type rankedCell struct {
 // appendDigits leaves out leading zeros. The buffer must be empty.
 func appendDigits(buffer []byte, cell string) []byte {
 	for i := range len(cell) {
-		if c := cell[i]; '1' <= c && c <= '9' || c == '0' && len(buffer) > 0 {
+		c := cell[i]
+		if '1' <= c && c <= '9' || c == '0' && len(buffer) > 0 {
 			buffer = append(buffer, c)
 		}
 	}
@@ -62,7 +63,8 @@ func (s *sample) raiseIdentifiers(columns []schema.Column) {
 		}
 		gaps := schema.NewGaps(column.Missing, column.Style)
 		isValue := func(cell string) bool { return !gaps.Has(strings.TrimSpace(cell)) }
-		if k := slices.IndexFunc(s.highest[j], func(c rankedCell) bool { return isValue(c.text) }); k >= 0 {
+		k := slices.IndexFunc(s.highest[j], func(c rankedCell) bool { return isValue(c.text) })
+		if k >= 0 {
 			s.replaceHighest(j, s.highest[j][k], isValue)
 		}
 	}

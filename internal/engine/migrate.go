@@ -1,4 +1,4 @@
-package impugen
+package engine
 
 import (
 	"encoding/json"
@@ -24,7 +24,8 @@ func (s *source) migrateFormatOne(stored json.RawMessage) error {
 	}
 	for j, described := range s.Codec.Schema().Columns {
 		c := &s.Protection.Columns[j]
-		if fake := old.Codec.Fields[j].Fakes; fake != nil {
+		fake := old.Codec.Fields[j].Fakes
+		if fake != nil {
 			c.Fake, c.Why = fake, "a personal field"
 		} else if described.Kind == schema.Text {
 			c.Blank, c.Why = true, "free text"

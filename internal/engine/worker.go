@@ -1,4 +1,4 @@
-package impugen
+package engine
 
 import (
 	"slices"
@@ -15,7 +15,7 @@ type worker struct {
 	samplers map[string]method.Sampler
 	bounds   method.Bounder
 
-	cells       encoded.Cells
+	values      encoded.Cells
 	wanted      []bool
 	keys        []uint64 // of the rows
 	samplerKeys []uint64
@@ -32,7 +32,7 @@ const (
 
 // resize readies the worker for a chunk whose contents the caller will set.
 func (w *worker) resize(rows, width int) {
-	w.cells = encoded.Cells{Width: width, Values: resized(w.cells.Values, rows*width)}
+	w.values = encoded.Cells{Width: width, Values: resized(w.values.Values, rows*width)}
 	w.wanted = resized(w.wanted, rows*width)
 	w.keys, w.samplerKeys = resized(w.keys, rows), resized(w.samplerKeys, rows)
 }
@@ -49,7 +49,7 @@ func (w *worker) fill(sampler string, stream uint64) {
 	for i, key := range w.keys {
 		w.samplerKeys[i] = random.Key(key, stream)
 	}
-	w.sampler(sampler).Fill(w.cells, w.wanted, w.samplerKeys)
+	w.sampler(sampler).Fill(w.values, w.wanted, w.samplerKeys)
 }
 
 func (w *worker) sampler(name string) method.Sampler {
@@ -60,15 +60,15 @@ func (w *worker) sampler(name string) method.Sampler {
 }
 
 func (w *worker) truncatesExactly() bool {
-	_, exact := w.sampler(drawSampler).(method.Truncator)
+	_, exact := w.sampler(DrawEstimate).(method.Truncator)
 	return exact
 }
 
 func (w *worker) truncator() method.Truncator {
-	if exact, ok := w.sampler(drawSampler).(method.Truncator); ok {
+	if exact, ok := w.sampler(DrawEstimate).(method.Truncator); ok {
 		return exact
 	}
-	return method.Retrying{Sampler: w.sampler(drawSampler)}
+	return method.Retrying{Sampler: w.sampler(DrawEstimate)}
 }
 
 func (w *worker) bounder(columns []encoded.Column) method.Bounder {
@@ -100,7 +100,8 @@ func (m *Model) takeWorkerOf(network method.Model, rows int) *worker {
 func (p *workerPool) take() (w *worker) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if last := len(p.idle) - 1; last >= 0 {
+	last := len(p.idle) - 1
+	if last >= 0 {
 		w, p.idle = p.idle[last], p.idle[:last]
 	}
 	return w

@@ -1,4 +1,4 @@
-package impugen
+package engine
 
 import (
 	"fmt"
@@ -18,15 +18,16 @@ var numberingColumns = []table.Column{{Name: ".imp", Type: table.Integer}, {Name
 
 // longWriter puts the numbers of the draw and of the row before each row, and makes every gap a null.
 type longWriter struct {
-	dst           table.Writer
-	pass          *imputation
-	imp, id, rows int
-	ambiguous     []string // the columns in which gapInR is a value
+	dst       table.Writer
+	pass      *imputation
+	id, rows  int
+	ambiguous []string // the columns in which gapInR is a value
 }
 
 func (w *longWriter) Write(batch *table.Table) error {
 	for _, column := range batch.Columns {
-		if name := strings.TrimSpace(column.Name); name == ".imp" || name == ".id" {
+		name := strings.TrimSpace(column.Name)
+		if name == ".imp" || name == ".id" {
 			return fault.WithHint(fmt.Errorf("the table already has a column %q", name), "impute the table from which those draws were made, or rename the column")
 		}
 	}
@@ -36,7 +37,7 @@ func (w *longWriter) Write(batch *table.Table) error {
 	if batch.Origin != nil {
 		long.Origin = table.Prepended{Origin: batch.Origin, Columns: len(numberingColumns)}
 	}
-	imp := strconv.Itoa(w.imp)
+	imp := strconv.Itoa(w.pass.completed)
 	for _, row := range batch.Rows {
 		w.id++
 		long.Rows = append(long.Rows, slices.Concat([]string{imp, strconv.Itoa(w.id)}, row))
@@ -52,7 +53,8 @@ func (w *longWriter) Write(batch *table.Table) error {
 func (w *longWriter) setCells(long, batch *table.Table, j int) {
 	column := batch.Columns[j]
 	for i, row := range batch.Rows {
-		switch cell := row[j]; {
+		cell := row[j]
+		switch {
 		case batch.Filled(i, j):
 			long.Fill(i, len(numberingColumns)+j, cell)
 		case cell == "" || column.Type == table.Opaque:
@@ -62,14 +64,4 @@ func (w *longWriter) setCells(long, batch *table.Table, j int) {
 			w.ambiguous = append(w.ambiguous, column.Name)
 		}
 	}
-}
-
-func (w *longWriter) notes() (notes []Note) {
-	for _, name := range w.ambiguous {
-		notes = append(notes, Note{
-			Text: fmt.Sprintf("column %q has the value %s, which is also how the long form spells a gap in CSV", name, gapInR),
-			Hint: "write .parquet to keep the two apart",
-		})
-	}
-	return notes
 }

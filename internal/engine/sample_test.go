@@ -1,4 +1,4 @@
-package impugen
+package engine
 
 import (
 	"errors"
@@ -85,7 +85,7 @@ func TestFreshIdentifiersStartAboveThoseThatASampleMissed(t *testing.T) {
 		data.Rows = append(data.Rows, []string{strconv.Itoa(n), fmt.Sprintf("A7-%06d", n)})
 	}
 	data.Rows[5][0] = "999999"
-	model, err := Fit(t.Context(), data.Reader(), FitOptions{Columns: ColumnOptions{NA: []string{"999999"}}})
+	model, err := Fit(t.Context(), data.Reader(), Plan{Method: Methods[0], Columns: ColumnOptions{NA: []string{"999999"}}})
 	if err != nil {
 		t.Fatal(err)
 	}

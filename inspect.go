@@ -1,0 +1,52 @@
+package impugen
+
+import (
+	"context"
+
+	"github.com/impugen/impugen/internal/engine"
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/table"
+)
+
+// Inspect says what [Fit] would take a table's columns for.
+func Inspect(ctx context.Context, data table.Reader, options InspectOptions) (_ *Description, err error) {
+	defer fault.Recover(&err)
+	profile, err := engine.Inspect(ctx, data, engine.ColumnOptions(options.Columns), options.Seed)
+	if err != nil {
+		return nil, err
+	}
+	return describe(profile), nil
+}
+
+// InspectOptions steer [Inspect].
+type InspectOptions struct {
+	Columns ColumnOptions
+	// Seed chooses the sample of a large table.
+	Seed uint64
+}
+
+// ColumnOptions override what is inferred about columns. "#3" names the third column.
+type ColumnOptions struct {
+	Categorical, Numeric, Ignore []string
+	// Personal names columns that are never learned or stored. Generated rows get fakes in them.
+	Personal []string
+	// Person names the column that says whose row it is, so that protection counts people and not rows.
+	Person string
+	// Public names columns whose values name no one. They get no fakes, and are not blurred.
+	Public []string
+	// NA lists further spellings of a gap.
+	NA []string
+	// Rules are what generated rows and filled cells must keep, such as "start <= end".
+	Rules []string
+	// DropRules turns off rules that are found in the table. "all" finds none.
+	DropRules []string
+	// Schema is YAML as [Description.Schema] writes it. The fields above win over it.
+	Schema []byte
+	// SchemaName is what errors call the Schema.
+	SchemaName string
+	// Like stands in for a Schema: it reads the columns as a [Description] does.
+	Like Reading
+}
+
+// A Reading is how a table's columns were read. It is only for [ColumnOptions].
+type Reading = *engine.Profile

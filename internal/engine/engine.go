@@ -1,0 +1,65 @@
+// Package engine fits, fills and generates one table. Each job is a line of stages, and data goes one way:
+//
+//	Fit       sample → infer → encode → protect → find rules → train
+//	Impute    read → encode → predict → decode → keep rules → add intervals → write
+//	Generate  request → propose → complete → repair → accept → disguise → write
+//
+// The root package checks the options, and turns the results into its public types.
+// Here a cell is text, and a value is the number that a method sees of it.
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"sync"
+
+	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/encoded"
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/protect"
+	"github.com/impugen/impugen/internal/rule"
+	"github.com/impugen/impugen/table"
+)
+
+// A Model has learned one table. It is safe for concurrent use.
+type Model struct {
+	Method   method.Method
+	Training method.Training
+
+	source   source
+	columns  []encoded.Column // the values of a row
+	terms    []codec.Term     // the source's columns, as rules see them
+	rules    []*rule.Rule
+	network  method.Model   // nil if there was nothing to learn
+	replicas []method.Model // of the network, for multiple imputation
+	workers  workerPool
+	quotas   sync.Map // by copyTrial
+}
+
+// source is what a model keeps of the table that it was fitted on.
+type source struct {
+	Rows       int           `json:"rows"`
+	Dialect    table.Dialect `json:"dialect"`
+	ImputeOnly bool          `json:"impute_only,omitempty"`
+	Codec      *codec.Codec  `json:"codec"`
+	Protection *protect.Plan `json:"protection"`
+	Rules      []rule.Entry  `json:"rules,omitempty"`
+	// KeysByValues makes a row's own values part of its key in a draw. A model of format 1 lacks it.
+	KeysByValues bool `json:"keys_by_values,omitempty"`
+}
+
+// compile derives what the source implies.
+func (m *Model) compile() (err error) {
+	m.columns = m.source.Codec.Columns()
+	m.terms = m.source.Codec.Terms()
+	m.rules, err = rule.Compile(m.source.Rules, m.terms)
+	return cmp.Or(err, m.source.Protection.Check(m.terms))
+}
+
+// Replicas counts the networks for multiple imputation.
+func (m *Model) Replicas() int { return len(m.replicas) }
+
+// untrained reports whether the model has columns that it never learned.
+func (m *Model) untrained() bool { return m.network == nil && len(m.columns) > 0 }
+
+var errUntrained = errors.New("the model is not trained: it was fitted with OwnGapsOnly on a table with no gap to fill")

@@ -1,0 +1,77 @@
+package engine
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/impugen/impugen/internal/modelfile"
+)
+
+// Write writes the model's file.
+func (m *Model) Write(w io.Writer) error {
+	if m.untrained() {
+		return errUntrained
+	}
+	source, sourceErr := json.Marshal(m.source)
+	training, trainingErr := json.Marshal(m.Training)
+	if err := cmp.Or(sourceErr, trainingErr); err != nil {
+		return err
+	}
+	file := modelfile.File{Method: m.Method.Name, Schema: source, Training: training}
+	if m.network != nil {
+		file.State = m.network.State()
+	}
+	for _, replica := range m.replicas {
+		file.Replicas = append(file.Replicas, replica.State())
+	}
+	return modelfile.Write(w, file)
+}
+
+// Read reads a model's file, of this format or an earlier one.
+func Read(r io.Reader) (*Model, error) {
+	file, err := modelfile.Read(r)
+	if err != nil {
+		return nil, err
+	}
+	m := new(Model)
+	m.Method, err = FindMethod(file.Method)
+	if err != nil {
+		return nil, modelfile.TooNew("this version has no method %q", file.Method)
+	}
+	if err := recovered(func() error { return m.restore(file) }); err != nil {
+		return nil, modelfile.Damaged(err)
+	}
+	return m, nil
+}
+
+func (m *Model) restore(file modelfile.File) (err error) {
+	if err := cmp.Or(json.Unmarshal(file.Schema, &m.source), json.Unmarshal(file.Training, &m.Training)); err != nil {
+		return err
+	}
+	if m.source.Codec == nil || m.source.Rows < minRows {
+		return errors.New("its schema is incomplete")
+	}
+	if file.Version == 1 {
+		if err := m.source.migrateFormatOne(file.Schema); err != nil {
+			return err
+		}
+	}
+	if err := m.compile(); err != nil || len(m.columns) == 0 {
+		return err
+	}
+	m.network, err = m.Method.Load(m.columns, file.State)
+	if err != nil {
+		return err
+	}
+	for k, state := range file.Replicas {
+		replica, err := m.Method.Load(m.columns, state)
+		if err != nil {
+			return fmt.Errorf("replica %d: %w", k+1, err)
+		}
+		m.replicas = append(m.replicas, replica)
+	}
+	return nil
+}

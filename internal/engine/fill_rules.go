@@ -1,0 +1,127 @@
+package engine
+
+import (
+	"math"
+	"slices"
+
+	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/rule"
+)
+
+// fillRules make the fills of one table keep the model's rules.
+type fillRules struct {
+	model   *Model
+	binding *codec.Binding
+	terms   []codec.Term
+	solver  *rule.Solver // nil without rules
+}
+
+func newFillRules(m *Model, binding *codec.Binding) fillRules {
+	if len(m.rules) == 0 {
+		return fillRules{}
+	}
+	terms := binding.Terms()
+	return fillRules{m, binding, terms, rule.NewSolver(terms, m.rules, false)}
+}
+
+func (r fillRules) binds(f fill) bool { return r.solver.Binds(r.binding.Source(f.column)) }
+
+// A ruledRow is a filled row, of which some fills are in a rule.
+type ruledRow struct {
+	*rule.Repair
+	cells []string
+	fills []fill
+}
+
+// keep changes the fills that break a rule, and drops those that a rule wants empty.
+// It returns the rows that rules bind, by their place in the batch.
+func (r fillRules) keep(w *worker, c *chunk, draw bool) map[int]ruledRow {
+	if r.solver == nil {
+		return nil
+	}
+	rows := map[int]ruledRow{}
+	var broken []brokenRow
+	for _, fills := range byRow(c.fills) {
+		if !slices.ContainsFunc(fills, r.binds) {
+			continue
+		}
+		i := fills[0].row
+		row := r.read(c.batch.Rows[i], fills)
+		rows[i] = row
+		if row.Start() {
+			broken = append(broken, brokenRow{Repair: row.Repair, cells: row.cells, values: w.values.Row(i - c.start), key: w.keys[i-c.start]})
+		}
+	}
+	if len(broken) > 0 {
+		spare := r.model.takeWorkerOf(w.network, 0)
+		spare.repair(r.model.source.Codec, r.terms, broken, draw)
+		r.model.workers.put(spare)
+	}
+	for i, row := range rows {
+		r.takeRepairs(row, w.values.Row(i-c.start))
+		if row.Broken(rule.Declared) != nil {
+			c.broken++
+		}
+	}
+	c.fills = slices.DeleteFunc(c.fills, func(f fill) bool { return r.binds(f) && r.binding.IsGap(f.column, f.cell) })
+	return rows
+}
+
+// byRow cuts fills, which are in order, into those of each row.
+func byRow(fills []fill) (rows [][]fill) {
+	start := 0
+	for end := 1; end <= len(fills); end++ {
+		if end == len(fills) || fills[end].row != fills[start].row {
+			rows = append(rows, fills[start:end])
+			start = end
+		}
+	}
+	return rows
+}
+
+// read leaves only the fills free to change.
+func (r fillRules) read(row []string, fills []fill) ruledRow {
+	cells := slices.Clone(row)
+	fixed := slices.Repeat([]bool{true}, len(r.terms))
+	for _, f := range fills {
+		cells[f.column] = f.cell
+		fixed[r.binding.Source(f.column)] = false
+	}
+	return ruledRow{r.solver.Read(cells, fixed), cells, fills}
+}
+
+// takeRepairs also updates the value of a changed level, whose chance an interval gives.
+func (r fillRules) takeRepairs(row ruledRow, values []float64) {
+	for k, f := range row.fills {
+		cell := row.cells[f.column]
+		if cell == f.cell {
+			continue
+		}
+		row.fills[k].cell = cell
+		t := &r.terms[r.binding.Source(f.column)]
+		if t.Levels != nil && t.Cell >= 0 && !t.IsGap(cell) {
+			values[t.Cell] = t.Encode(cell)
+		}
+	}
+}
+
+// confine brings a fill's bounds within what the rules allow, given the row's observed cells.
+func (r fillRules) confine(row ruledRow, f fill, lower, upper string) (string, string) {
+	if row.Repair == nil || !r.binds(f) {
+		return lower, upper
+	}
+	source := r.binding.Source(f.column)
+	t := &r.terms[source]
+	allowed := row.Reach(source)
+	if len(allowed) == 0 {
+		return f.cell, f.cell
+	}
+	bound := func(cell string, outer func(x, y float64) float64) string {
+		x := outer(allowed.Nearest(t.Read(cell)), t.Read(f.cell))
+		if x == t.Read(cell) {
+			return cell
+		}
+		return t.Spell(x)
+	}
+	return bound(lower, math.Min), bound(upper, math.Max)
+}

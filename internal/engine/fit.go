@@ -1,0 +1,182 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/encoded"
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/protect"
+	"github.com/impugen/impugen/internal/rule"
+	"github.com/impugen/impugen/internal/schema"
+	"github.com/impugen/impugen/table"
+)
+
+// A Plan says what to fit.
+type Plan struct {
+	Columns  ColumnOptions
+	Method   method.Method
+	Training method.Options
+	// ImputeOnly leaves out how gaps depend on other columns. OwnGapsOnly trains only if the table has a gap to fill.
+	ImputeOnly, OwnGapsOnly bool
+	Shareable               bool
+	Draws                   int
+	// Generate, if set, is checked before training starts, and Profiled is called then.
+	Generate *GenerateOptions
+	Profiled func(*Profile)
+}
+
+// minRows is the fewest rows from which anything can be learned.
+const minRows = 2
+
+// Fit trains a model on a sample of data.
+func Fit(ctx context.Context, data table.Reader, plan Plan) (*Model, error) {
+	p, err := infer(ctx, data, plan.Columns, plan.Training.Seed)
+	if err != nil {
+		return nil, err
+	}
+	idle := plan.OwnGapsOnly && p.sample.whole() && !slices.ContainsFunc(p.schema.Columns, hasGapsToFill)
+	rows := p.sample.total
+	if rows == 0 || rows < minRows && !idle {
+		return nil, fmt.Errorf("a fit needs at least %d rows, and the table has %d", minRows, rows)
+	}
+	m, err := p.prepare(plan)
+	if err != nil {
+		return nil, err
+	}
+	if !idle && len(m.columns) > 0 {
+		plan.Training.Units = p.units
+		if err := m.train(ctx, p.values, plan); err != nil {
+			return nil, err
+		}
+	}
+	if err := m.dropFingerprints(ctx, plan.Training.Threads); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// Inspect runs the stages of a fit that need no training.
+func Inspect(ctx context.Context, data table.Reader, columns ColumnOptions, seed uint64) (profile *Profile, err error) {
+	p, err := infer(ctx, data, columns, seed)
+	if err != nil {
+		return nil, err
+	}
+	_, err = p.prepare(Plan{ImputeOnly: true, Profiled: func(found *Profile) { profile = found }})
+	return profile, err
+}
+
+func hasGapsToFill(c schema.Column) bool { return c.Gaps > 0 && c.WhyUnfilled() == "" }
+
+// A preparation is a sample on its way to being trained on. Each stage sets the fields below its name.
+type preparation struct {
+	// infer
+	sample *sample
+	schema *schema.Schema
+	rules  schema.Rules
+	// encode
+	codec  *codec.Codec
+	values encoded.Cells
+	// protect
+	protection *protect.Plan
+	units      []int
+	isShared   func(rows []int) bool // nil unless the model is shareable
+}
+
+// infer samples a table, and says what its columns are.
+func infer(ctx context.Context, data table.Reader, columns ColumnOptions, seed uint64) (*preparation, error) {
+	overrides, rules, err := columns.Overrides()
+	if err != nil {
+		return nil, err
+	}
+	rows, err := takeSample(ctx, data, seed, fitLimits)
+	if err != nil {
+		return nil, err
+	}
+	inferred, err := schema.Infer(&rows.Table, overrides)
+	if err != nil {
+		return nil, rows.locate(err)
+	}
+	rows.raiseIdentifiers(inferred.Columns)
+	return &preparation{sample: rows, schema: inferred, rules: rules}, nil
+}
+
+// prepare returns a model that has all but its network.
+func (p *preparation) prepare(plan Plan) (m *Model, err error) {
+	coding := codec.Options{GapPatterns: !plan.ImputeOnly}
+	p.codec, p.values, err = codec.Fit(p.schema, &p.sample.Table, coding)
+	if err != nil {
+		return nil, p.sample.locate(err)
+	}
+	profile, err := p.protect(plan, coding)
+	if err != nil {
+		return nil, err
+	}
+	entries, notes, err := p.findRules()
+	if err != nil {
+		return nil, err
+	}
+	profile.addRules(entries, notes)
+	if plan.Profiled != nil {
+		plan.Profiled(profile)
+	}
+	m = &Model{Method: plan.Method, source: source{
+		Rows: p.sample.total, Dialect: p.sample.Dialect, ImputeOnly: plan.ImputeOnly,
+		Codec: p.codec, Protection: p.protection, Rules: entries, KeysByValues: true,
+	}}
+	err = m.compile()
+	if err == nil && plan.Generate != nil {
+		_, err = m.newGeneration(*plan.Generate)
+	}
+	return m, err
+}
+
+// protect finds what to withhold. For a shareable model it also takes that out of the sample, and encodes it again.
+// The profile is that of the whole sample.
+func (p *preparation) protect(plan Plan, coding codec.Options) (*Profile, error) {
+	terms := p.codec.Terms()
+	study, err := protect.Examine(terms, &p.sample.Table)
+	if err != nil {
+		return nil, err
+	}
+	p.protection = study.Plan
+	described := *p.codec.Schema()
+	if !plan.ImputeOnly { // these notes may be passed on with the rows
+		described.Notes = study.Censor(described.Notes)
+	}
+	profile := newProfile(&described, p.sample.total, study.Plan, terms)
+	if !plan.Shareable {
+		return profile, nil
+	}
+	scrubbed, err := study.Scrub(described, coding)
+	if err != nil {
+		return nil, err
+	}
+	p.codec, p.values, p.protection = scrubbed.Codec, scrubbed.Cells, scrubbed.Plan
+	p.sample.Rows = scrubbed.Rows
+	p.units, p.isShared = study.Units(), study.Shared
+	return profile, nil
+}
+
+// everyFoundRule, among the rules to drop, turns discovery off.
+const everyFoundRule = "all"
+
+// findRules judges the declared rules on the sample, and finds others.
+func (p *preparation) findRules() ([]rule.Entry, []schema.Note, error) {
+	return rule.Fit(p.codec.Terms(), p.sample.Rows, p.sample.numbers, rule.Options{
+		Declared: p.rules.Declared,
+		Discover: !slices.Contains(p.rules.Dropped, everyFoundRule),
+		Off:      p.rules.Dropped,
+		Shared:   p.isShared,
+	})
+}
+
+func (m *Model) train(ctx context.Context, values encoded.Cells, plan Plan) (err error) {
+	m.network, m.Training, err = m.Method.Fit(ctx, m.columns, values, plan.Training)
+	if err != nil {
+		return err
+	}
+	return m.fitReplicas(ctx, values, plan.Draws, plan.Training)
+}

@@ -1,0 +1,192 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/encoded"
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/table"
+)
+
+// ImputeOptions are those of the root package, which documents them.
+type ImputeOptions struct {
+	Estimate        string
+	Draws           int
+	Mark            []int
+	Interval        float64
+	IntervalColumns []int
+	Shift           map[string]float64
+	Seed            uint64
+	Draw, Offset    int
+	Key             string
+	Threads         int
+	Progress        func(method.Progress)
+	Filled          func(FilledBatch)
+}
+
+// A FilledBatch is that of the root package, which documents it.
+type FilledBatch struct {
+	Draw      int
+	Table     *table.Table
+	Intervals []int
+}
+
+// Impute copies src to dst with its gaps filled.
+func (m *Model) Impute(ctx context.Context, dst table.Writer, src table.Reader, options ImputeOptions) (_ *Summary, err error) {
+	options.Estimate, err = FindEstimate(m.Method, options.Estimate)
+	if err != nil {
+		return nil, err
+	}
+	if options.Draws > 0 {
+		options.Estimate = DrawEstimate
+		return m.imputeDraws(ctx, dst, src, options)
+	}
+	im := &imputation{ImputeOptions: options, model: m, dst: dst}
+	return im.run(ctx, src)
+}
+
+// An imputation is one pass over a table.
+type imputation struct {
+	ImputeOptions
+	model *Model
+	dst   table.Writer
+	// completed counts the tables of a multiple imputation, from 1. The pass before them keeps the gaps.
+	completed int
+
+	// The first batch sets these.
+	input, output []table.Column
+	binding       *codec.Binding
+	keys          rowKeys
+	rules         fillRules
+	intervals     intervals
+	shifts        shifts
+
+	counts fillCounts
+}
+
+// A chunk is the rows of a batch that one worker fills, and what it found.
+type chunk struct {
+	batch      *table.Table
+	start, end int
+	firstRow   int // the batch's number in the table
+
+	fills     []fill
+	tally     codec.Tally
+	broken    int      // rows that still break a declared rule
+	intervals []string // the appended cells, row by row
+}
+
+// A fill is the new cell for a gap of a batch.
+type fill struct {
+	row, column int
+	cell        string
+}
+
+func (im *imputation) run(ctx context.Context, src table.Reader) (*Summary, error) {
+	err := runJobs(ctx, ThreadCount(im.Threads), func() (*job, error) { return im.read(ctx, src) })
+	if err != nil {
+		return nil, err
+	}
+	return im.summary(), nil
+}
+
+// read makes the job for the next batch.
+func (im *imputation) read(ctx context.Context, src table.Reader) (*job, error) {
+	batch, err := readBatch(ctx, src, im.input)
+	if err == nil && im.binding == nil {
+		err = im.bind(batch)
+	}
+	if err != nil {
+		return nil, err
+	}
+	firstRow := im.Offset + im.counts.rows
+	im.counts.rows += len(batch.Rows)
+	chunks := make([]chunk, chunkCount(len(batch.Rows)))
+	return &job{
+		rows: len(batch.Rows),
+		chunk: func(i, start, end int) error {
+			chunks[i] = chunk{batch: batch, start: start, end: end, firstRow: firstRow}
+			return im.fill(&chunks[i])
+		},
+		finish: func() error { return im.write(batch, chunks) },
+	}, nil
+}
+
+// bind matches the table's columns to the model's, and readies each stage for them.
+func (im *imputation) bind(first *table.Table) (err error) {
+	im.binding, err = im.model.source.Codec.Bind(first)
+	if err != nil {
+		return err
+	}
+	im.input = first.Columns
+	im.counts.tally = make(codec.Tally, len(im.input))
+	im.counts.filled = make([]int, len(im.input))
+	im.rules = newFillRules(im.model, im.binding)
+	im.output, err = withMarkColumns(im.binding.Columns(), im.Mark)
+	if err != nil {
+		return err
+	}
+	im.keys, err = newRowKeys(im.ImputeOptions, im.input, im.model.source.KeysByValues)
+	if err != nil {
+		return err
+	}
+	im.intervals, im.output, err = newIntervals(im.ImputeOptions, im.binding, im.output)
+	if err != nil {
+		return err
+	}
+	im.shifts, err = newShifts(im.Shift, im.binding, im.input)
+	return err
+}
+
+// fill takes a chunk through the stages.
+func (im *imputation) fill(c *chunk) error {
+	if im.Draws > 0 && im.completed == 0 {
+		c.fills = gapsAsNulls(c, im.binding)
+		return nil
+	}
+	w := im.model.takeWorkerOf(im.model.networkFor(im.Estimate, im.Draw), c.end-c.start)
+	c.tally = make(codec.Tally, len(im.input))
+	im.binding.Encode(c.batch, c.start, c.end, w.values, w.wanted, c.tally)
+	if im.model.untrained() && w.wantsAny() {
+		return errUntrained
+	}
+	var unfilled encoded.Cells
+	if im.intervals.width > 0 {
+		unfilled = encoded.Cells{Width: w.values.Width, Values: slices.Clone(w.values.Values)}
+	}
+	drawKeys := im.keys.set(w, c)
+	w.fill(im.Estimate, valueStream)
+	im.binding.Decode(c.batch, c.start, c.end, w.values, drawKeys, func(row, column int, cell string) {
+		c.fills = append(c.fills, fill{row, column, cell})
+	})
+	ruled := im.rules.keep(w, c, drawKeys != nil)
+	if im.intervals.width > 0 {
+		im.intervals.find(w, c, unfilled, im.model.columns, func(f fill, lower, upper string) (string, string) {
+			lower, upper = im.rules.confine(ruled[f.row], f, lower, upper)
+			return im.shifts.apply(f.column, lower), im.shifts.apply(f.column, upper)
+		})
+	}
+	for i, f := range c.fills {
+		c.fills[i].cell = im.shifts.apply(f.column, f.cell)
+	}
+	im.model.workers.put(w)
+	return nil
+}
+
+func (im *imputation) write(batch *table.Table, chunks []chunk) error {
+	for _, c := range chunks {
+		im.counts.add(c)
+		for _, f := range c.fills {
+			batch.Fill(f.row, f.column, f.cell)
+		}
+	}
+	appendMarks(batch, im.Mark)
+	im.intervals.appendTo(batch, chunks)
+	batch.Columns = im.output
+	if im.Filled != nil && (im.Draws == 0 || im.completed > 0) {
+		im.Filled(FilledBatch{Draw: im.completed, Table: batch, Intervals: im.intervals.positions})
+	}
+	return im.dst.Write(batch)
+}

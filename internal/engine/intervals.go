@@ -1,0 +1,88 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/encoded"
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/table"
+)
+
+// intervals are the columns that hold a fill's bounds, or its probability.
+type intervals struct {
+	level   float64
+	binding *codec.Binding
+	// positions has, for each column of the input, where its own start in the output, or -1.
+	positions    []int
+	first, width int // of them all in the output
+}
+
+// newIntervals appends them to the output, for each chosen column.
+func newIntervals(options ImputeOptions, binding *codec.Binding, output []table.Column) (intervals, []table.Column, error) {
+	if options.Interval == 0 {
+		return intervals{}, output, nil
+	}
+	input := binding.Columns()
+	for _, j := range options.IntervalColumns {
+		if j < 0 || j >= len(input) {
+			return intervals{}, nil, fault.Usagef("cannot give intervals for column %d of %d", j, len(input))
+		}
+	}
+	v := intervals{level: options.Interval, binding: binding, positions: slices.Repeat([]int{-1}, len(input)), first: len(output)}
+	for j, column := range input {
+		chosen := options.IntervalColumns == nil || slices.Contains(options.IntervalColumns, j)
+		if !chosen || !binding.Fills(j) {
+			continue
+		}
+		v.positions[j] = len(output)
+		stem := nameStem(column, j)
+		if !binding.HasBounds(j) {
+			output = append(output, codec.ChanceColumn(unusedName(output, stem+"_probability")))
+			continue
+		}
+		for _, suffix := range []string{"_lower", "_upper"} {
+			column.Name = unusedName(output, stem+suffix)
+			output = append(output, column)
+		}
+	}
+	v.width = len(output) - v.first
+	return v, output, nil
+}
+
+// find sets the appended cells of a chunk whose fills are known. Unfilled has its values from before,
+// and adjust does to a fill's bounds what was done to the fill.
+func (v intervals) find(w *worker, c *chunk, unfilled encoded.Cells, columns []encoded.Column, adjust func(f fill, lower, upper string) (string, string)) {
+	blank := func() encoded.Cells { return encoded.NewCells(c.end-c.start, unfilled.Width) }
+	bounds := method.Bounds{Level: v.level, Lower: blank(), Upper: blank(), Chance: blank()}
+	if w.wantsAny() {
+		w.bounder(columns).Bound(unfilled, w.values, w.wanted, w.keys, bounds)
+	}
+	c.intervals = make([]string, (c.end-c.start)*v.width)
+	for _, f := range c.fills {
+		if v.positions[f.column] < 0 {
+			continue
+		}
+		i := f.row - c.start
+		cells := c.intervals[i*v.width+v.positions[f.column]-v.first:]
+		if v.binding.HasBounds(f.column) {
+			lower, upper := v.binding.DecodeBounds(c.batch.Rows[f.row], f.column, bounds, i)
+			cells[0], cells[1] = adjust(f, lower, upper)
+		} else {
+			cells[0] = v.binding.DecodeChance(f.cell, f.column, bounds, i)
+		}
+	}
+}
+
+func (v intervals) appendTo(batch *table.Table, chunks []chunk) {
+	if v.width == 0 {
+		return
+	}
+	for _, c := range chunks {
+		for i := c.start; i < c.end; i++ {
+			cells := c.intervals[(i-c.start)*v.width:][:v.width]
+			batch.Rows[i] = slices.Concat(batch.Rows[i], cells)
+		}
+	}
+}

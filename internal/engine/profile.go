@@ -1,0 +1,101 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/protect"
+	"github.com/impugen/impugen/internal/rule"
+	"github.com/impugen/impugen/internal/schema"
+)
+
+// A Profile is what was found in a table. Its caller must not change it.
+type Profile struct {
+	Rows       int // in the whole table
+	Schema     *schema.Schema
+	Terms      []codec.Term
+	Protection *protect.Plan
+	Rules      []rule.Entry
+	Notes      []schema.Note
+}
+
+// fewRows is the size under which a model learns little but each column's own spread.
+const fewRows = 50
+
+func newProfile(s *schema.Schema, rows int, plan *protect.Plan, terms []codec.Term) *Profile {
+	p := &Profile{Rows: rows, Schema: s, Terms: terms, Protection: plan, Notes: slices.Clone(s.Notes)}
+	switch {
+	case s.Rows < rows:
+		p.notef("", "a fit learns from a random %s of the %s rows", humanize.Comma(int64(s.Rows)), humanize.Comma(int64(rows)))
+	case rows < fewRows:
+		p.notef("", "the table has under %d rows: fills will be rough, and generated rows may be close to real ones", fewRows)
+	}
+	return p
+}
+
+func (p *Profile) notef(hint, format string, args ...any) {
+	p.Notes = append(p.Notes, schema.Note{Text: fmt.Sprintf(format, args...), Hint: hint})
+}
+
+// Profile says what the model took its table for.
+func (m *Model) Profile() *Profile {
+	p := newProfile(m.source.Codec.Schema(), m.source.Rows, m.source.Protection, m.terms)
+	p.addRules(m.source.Rules, nil)
+	if p.Protection.Shareable {
+		p.Notes = append(p.Notes, shareableNotes(p.Protection, m.terms)...)
+	}
+	return p
+}
+
+// addRules lists the rules, and notes those that were found or that rows break.
+func (p *Profile) addRules(entries []rule.Entry, notes []schema.Note) {
+	p.Rules = entries
+	p.Notes = append(p.Notes, notes...)
+	var found []string
+	for _, e := range entries {
+		if e.Found && !e.Off {
+			found = append(found, "'"+e.Text+"'")
+		}
+		if e.Broken > 0 {
+			p.notef("", "the rule '%s' is broken by %d of %d rows (%s)", e.Text, e.Broken, e.Rows, listRows(e))
+		}
+	}
+	const shown = 3
+	if len(found) > shown+1 {
+		found = append(found[:shown], fmt.Sprintf("%d more rules", len(found)-shown))
+	}
+	if found != nil {
+		p.notef("--drop-rule turns one off, and --drop-rule all every one", "new values will keep what the source does: %s", strings.Join(found, ", "))
+	}
+}
+
+func listRows(e rule.Entry) string {
+	var numbers []string
+	for _, row := range e.Examples {
+		numbers = append(numbers, strconv.Itoa(row))
+	}
+	if e.Broken > len(numbers) {
+		numbers = append(numbers, "…")
+	}
+	return "row " + strings.Join(numbers, ", ")
+}
+
+// SchemaRules are the rules as a schema file lists them.
+func (p *Profile) SchemaRules() (rules schema.Rules) {
+	for _, e := range p.Rules {
+		switch {
+		case e.Off:
+			rules.Dropped = append(rules.Dropped, e.Text)
+		case e.Found:
+			rules.Found = append(rules.Found, e.Text)
+		default:
+			rules.Declared = append(rules.Declared, e.Text)
+		}
+	}
+	return rules
+}

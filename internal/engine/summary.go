@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/schema"
+)
+
+// A Summary says what an imputation or a generation did.
+type Summary struct {
+	Rows    int
+	Columns []ColumnSummary
+	Notes   []schema.Note
+}
+
+// ColumnSummary is that of the root package, which documents it.
+type ColumnSummary struct {
+	Name                 string
+	Filled, Left         int
+	Why                  string
+	Unseen, Unreadable   int
+	RareLevels, Extremes int
+	MadeUp               bool
+	Fakes                string
+	Blurred              bool
+}
+
+func (s *Summary) note(text, hint string) {
+	s.Notes = append(s.Notes, schema.Note{Text: text, Hint: hint})
+}
+
+// fillCounts add up the chunks of an imputation.
+type fillCounts struct {
+	rows   int // read so far
+	broken int // rows that still break a declared rule
+	tally  codec.Tally
+	filled []int // by column
+}
+
+func (n *fillCounts) add(c chunk) {
+	n.tally.Add(c.tally)
+	n.broken += c.broken
+	for _, f := range c.fills {
+		n.filled[f.column]++
+	}
+}
+
+func (im *imputation) summary() *Summary {
+	s := &Summary{Rows: im.counts.rows, Notes: slices.Clone(im.binding.Notes())}
+	for j, count := range im.counts.tally {
+		filled := im.counts.filled[j]
+		c := ColumnSummary{Name: im.input[j].Name, Filled: filled, Left: count.Gaps - filled, Unseen: count.Unseen, Unreadable: count.Unreadable}
+		if c.Left > 0 {
+			c.Why = cmp.Or(im.model.whyUnfilled(im.binding, j), "a rule leaves it empty")
+		}
+		if im.shifts[j] != nil && filled == 0 {
+			s.Notes = append(s.Notes, schema.Note{Columns: []string{c.Name}, Text: "nothing was filled, so nothing was shifted"})
+		}
+		if c.Unseen+c.Unreadable > 0 {
+			s.Notes = append(s.Notes, unknownCellsNote(c.Name, count))
+		}
+		s.Columns = append(s.Columns, c)
+	}
+	if im.counts.broken > 0 {
+		s.note(fmt.Sprintf("rows whose own cells leave no fill that keeps every rule: %d", im.counts.broken), "")
+	}
+	s.Notes = append(s.Notes, im.model.advice(im.Estimate)...)
+	if im.model.source.Protection.Shareable {
+		s.note("the model is shareable, so no fill is a rare level or an extreme value, and some may be made-up labels", refitHint)
+	}
+	return s
+}
+
+func unknownCellsNote(column string, count codec.Count) schema.Note {
+	what, hint := "levels that the fit never met", ""
+	if count.Unreadable > 0 {
+		what, hint = "cells that are not of the column's kind", "fix them; if they mean a gap, fit with --na"
+	}
+	text := fmt.Sprintf("%s (%d, such as %.60q in row %d) stay as they are, and count as unknown", what, count.Unseen+count.Unreadable, count.Example, count.ExampleRow)
+	return schema.Note{Columns: []string{column}, Text: text, Hint: hint}
+}
+
+func (g *generation) summary() *Summary {
+	s := &Summary{Rows: g.started, Notes: slices.Concat(g.model.advice(g.Sampler), g.notes, g.given.notes)}
+	columns := g.model.source.Codec.Schema().Columns
+	for j, c := range columns {
+		column := ColumnSummary{Name: c.Name}
+		if c.WhyBlank() != "" && !g.given.has(j) {
+			column.Left, column.Why = s.Rows, c.WhyBlank()
+		}
+		s.Columns = append(s.Columns, column)
+	}
+	if g.model.source.ImputeOnly && !g.Complete && slices.ContainsFunc(columns, hasGapsToFill) {
+		s.note("the model was fitted only to impute, so gaps fall at random and not in the source's pattern", "")
+	}
+	g.guard.summarise(s, g.NoProtection, int(g.rows.copies.Load()))
+	return s
+}
+
+func (m *Model) advice(sampler string) []schema.Note {
+	if m.network == nil || m.network.Advice(sampler) == "" {
+		return nil
+	}
+	return []schema.Note{{Text: m.network.Advice(sampler)}}
+}
