@@ -6,30 +6,30 @@ import (
 	"github.com/impugen/impugen/internal/interval"
 )
 
-// quantity is a part of a statement that has a value. Its arithmetic is on intervals.
-type quantity interface {
-	measure(row []value) value
+// expression is a part of a statement that has a value. Its arithmetic is on intervals.
+type expression interface {
+	evaluate(row []value) value
 	// count is how often a column occurs in it.
 	count(column int) int
-	// invert returns the values of a column, which occurs once, that can put the quantity in a set.
+	// invert returns the values of a column, which occurs once, that can put the expression in a set.
 	invert(column int, row []value, target interval.Set) interval.Set
 }
 
 type constant float64
 
-func (c constant) measure([]value) value { return exactly(float64(c)) }
+func (c constant) evaluate([]value) value { return exactly(float64(c)) }
 
 func (constant) count(int) int { return 0 }
 
 func (constant) invert(int, []value, interval.Set) interval.Set { return interval.All }
 
-// cell is a column's value. Levels, if set, has what each level stands for.
-type cell struct {
+// variable is a column's value. Levels, if set, has what each level stands for.
+type variable struct {
 	column int
 	levels []float64
 }
 
-func (c cell) measure(row []value) value {
+func (c variable) evaluate(row []value) value {
 	v := row[c.column]
 	switch {
 	case c.levels == nil || v.isGap():
@@ -42,14 +42,14 @@ func (c cell) measure(row []value) value {
 	return v
 }
 
-func (c cell) count(column int) int {
+func (c variable) count(column int) int {
 	if c.column == column {
 		return 1
 	}
 	return 0
 }
 
-func (c cell) invert(_ int, _ []value, target interval.Set) interval.Set {
+func (c variable) invert(_ int, _ []value, target interval.Set) interval.Set {
 	if c.levels == nil {
 		return target
 	}
@@ -59,13 +59,13 @@ func (c cell) invert(_ int, _ []value, target interval.Set) interval.Set {
 // operation is an operator or a function of two quantities.
 type operation struct {
 	name        string
-	left, right quantity
+	left, right expression
 }
 
 func (o operation) count(column int) int { return o.left.count(column) + o.right.count(column) }
 
-func (o operation) measure(row []value) value {
-	left, right := o.left.measure(row), o.right.measure(row)
+func (o operation) evaluate(row []value) value {
+	left, right := o.left.evaluate(row), o.right.evaluate(row)
 	if left.isGap() || right.isGap() || o.divides() && right.isKnown() && right.Low == 0 {
 		return gap
 	}
@@ -79,7 +79,8 @@ func (o operation) divides() bool { return o.name == "/" || o.name == "%" }
 func operate(name string, a, b interval.Interval) interval.Interval {
 	corners := func(f func(x, y float64) float64) interval.Interval {
 		p, q, r, s := f(a.Low, b.Low), f(a.Low, b.High), f(a.High, b.Low), f(a.High, b.High)
-		if low := min(p, q, r, s); !math.IsNaN(low) {
+		low := min(p, q, r, s)
+		if !math.IsNaN(low) {
 			return interval.Interval{Low: low, High: max(p, q, r, s)}
 		}
 		return anything.Interval
@@ -111,7 +112,11 @@ var operators = map[string]func(x, y float64) float64{
 	"ceil":  func(x, scale float64) float64 { return math.Ceil(min(x*scale*nudge, x*scale/nudge)) / scale },
 }
 
+var inverses = map[string]string{"+": "-", "-": "+", "*": "/", "/": "*"}
+
 // remainder is that of decimals: 0.15 % 0.05 is 0, whatever their binary forms leave.
+//
+//	x % y = x − y · ⌊x/y⌋
 func remainder(x, y float64) float64 {
 	steps := x / y
 	if math.Abs(steps-math.Round(steps)) <= 1e-14*math.Abs(steps) {
@@ -125,18 +130,15 @@ func (o operation) invert(column int, row []value, target interval.Set) interval
 	if !onLeft {
 		inner, outer = outer, inner
 	}
-	other := outer.measure(row).Interval
-	undo := func(name string) interval.Set {
-		return target.Map(func(part interval.Interval) interval.Interval {
+	other := outer.evaluate(row).Interval
+	switch o.name {
+	case "+", "-", "*", "/":
+		target = target.Map(func(part interval.Interval) interval.Interval {
 			if onLeft || o.name == "+" || o.name == "*" {
-				return operate(name, part, other)
+				return operate(inverses[o.name], part, other)
 			}
 			return operate(o.name, other, part)
 		})
-	}
-	switch o.name {
-	case "+", "-", "*", "/":
-		target = undo(map[string]string{"+": "-", "-": "+", "*": "/", "/": "*"}[o.name])
 	case "abs":
 		target = target.Intersect(interval.Between(0, math.Inf(1)))
 		target = target.Union(target.Map(func(part interval.Interval) interval.Interval {
@@ -148,9 +150,9 @@ func (o operation) invert(column int, row []value, target interval.Set) interval
 			return interval.Interval{Low: (math.Ceil(part.Low*scale) - 0.5) / scale, High: (math.Floor(part.High*scale) + 0.499999) / scale}
 		})
 	case "**":
-		target = roots(inner.measure(row), other, target, onLeft)
+		target = roots(inner.evaluate(row), other, target, onLeft)
 	case "%":
-		target = nearbyMultiples(inner.measure(row), other, target, onLeft)
+		target = nearbyMultiples(inner.evaluate(row), other, target, onLeft)
 	default:
 		return interval.All
 	}
@@ -158,6 +160,8 @@ func (o operation) invert(column int, row []value, target interval.Set) interval
 }
 
 // roots solves x ** power for an x that is not negative, or not at all.
+//
+//	xᵖ ∈ [a, b]  ⇔  x ∈ [a^(1/p), b^(1/p)]
 func roots(x value, power interval.Interval, target interval.Set, isBase bool) interval.Set {
 	if !isBase || !(x.Low >= 0) || power.Low != power.High || power.Low <= 0 {
 		return interval.All
@@ -168,6 +172,8 @@ func roots(x value, power interval.Interval, target interval.Set, isBase bool) i
 }
 
 // nearbyMultiples solves x % step for the periods around x, or not at all if x is not known.
+//
+//	x = k · step + remainder,  k = ⌊x/step⌋ + {−1, 0, 1}
 func nearbyMultiples(x value, step interval.Interval, remainders interval.Set, isDividend bool) interval.Set {
 	if !isDividend || !x.isKnown() || step.Low != step.High || step.Low <= 0 {
 		return interval.All

@@ -16,7 +16,7 @@ import (
 )
 
 // compare compiles any comparison, as an equality or an ordering or the denial of one.
-func (c *compiler) compare(node ast.Node, operator string, left, right operand) claim {
+func (c *compiler) compare(node ast.Node, operator string, left, right operand) predicate {
 	switch operator {
 	case "!=":
 		return not{c.compare(node, "==", left, right)}
@@ -31,7 +31,8 @@ func (c *compiler) compare(node ast.Node, operator string, left, right operand) 
 		if left.column < 0 {
 			left, right = right, left
 		}
-		if equality := c.equalWithoutArithmetic(left, right); equality != nil {
+		equality := c.equalWithoutArithmetic(left, right)
+		if equality != nil {
 			return equality
 		}
 	}
@@ -39,9 +40,9 @@ func (c *compiler) compare(node ast.Node, operator string, left, right operand) 
 	if left.kind != right.kind && left.text != "0" && right.text != "0" {
 		c.fail(node, timeHint, "%s cannot be compared with %s", left.kind, right.kind)
 	}
-	compared := comparison{left: left.quantity, right: right.quantity, equal: operator == "==", columns: union(left.columns, right.columns)}
-	_, leftComputes := left.quantity.(operation)
-	_, rightComputes := right.quantity.(operation)
+	compared := comparison{left: left.expression, right: right.expression, equal: operator == "==", columns: union(left.columns, right.columns)}
+	_, leftComputes := left.expression.(operation)
+	_, rightComputes := right.expression.(operation)
 	if leftComputes || rightComputes {
 		c.allowSlack(&compared, left)
 	}
@@ -79,11 +80,12 @@ func (c *compiler) noteFormula(compared comparison, left, right operand) {
 		return c.terms[j].Range[0].High - c.terms[j].Range[0].Low
 	}
 	c.prefer(slices.SortedStableFunc(slices.Values(compared.columns), func(a, b int) int { return cmp.Compare(width(b), width(a)) })...)
-	c.rule.computed, c.rule.defines = true, len(left.columns)+len(right.columns) > 1
+	c.rule.computed = true
+	c.rule.defines = len(left.columns)+len(right.columns) > 1
 }
 
 // equalWithoutArithmetic compiles a test for a gap, or between levels. It returns nil for other equalities.
-func (c *compiler) equalWithoutArithmetic(left, right operand) claim {
+func (c *compiler) equalWithoutArithmetic(left, right operand) predicate {
 	switch {
 	case left.column >= 0 && right.kind == nothing:
 		c.rule.testsGaps = append(c.rule.testsGaps, left.column)
@@ -98,11 +100,12 @@ func (c *compiler) equalWithoutArithmetic(left, right operand) claim {
 }
 
 // labelled numbers a column's levels by their names, alike in all the columns that share labels.
-func (c *compiler) labelled(column int, labels map[string]float64) cell {
-	numbered := cell{column: column}
+func (c *compiler) labelled(column int, labels map[string]float64) variable {
+	numbered := variable{column: column}
 	for _, name := range c.terms[column].Levels {
 		name = strings.TrimSpace(name)
-		if _, known := labels[name]; !known {
+		_, known := labels[name]
+		if !known {
 			labels[name] = float64(len(labels))
 		}
 		numbered.levels = append(numbered.levels, labels[name])
@@ -112,7 +115,8 @@ func (c *compiler) labelled(column int, labels map[string]float64) cell {
 
 func (c *compiler) levelNamed(column int, name operand) interval.Set {
 	t := &c.terms[column]
-	if x := t.Literal(name.text); !math.IsNaN(x) {
+	x := t.Literal(name.text)
+	if !math.IsNaN(x) {
 		return interval.Point(x)
 	}
 	hint := "a gap is written nil"
@@ -139,15 +143,16 @@ func (c *compiler) literal(o, other operand) operand {
 	}
 	t := &c.terms[other.columns[0]]
 	x := t.Literal(o.text)
-	if other = c.numeric(other); math.IsNaN(x) || other.kind == duration {
+	other = c.numeric(other)
+	if math.IsNaN(x) || other.kind == duration {
 		c.fail(o.node, "", "%q is not a value for column %q, whose kind is %s", o.text, t.Name, t.Kind)
 	}
 	if c.err != nil {
-		return operand{quantity: constant(0), node: o.node, kind: number, column: -1}
+		return operand{expression: constant(0), node: o.node, kind: number, column: -1}
 	}
 	if t.Levels != nil {
 		x = t.Quantities()[int(x)]
 	}
-	o.quantity, o.kind = constant(x), other.kind
+	o.expression, o.kind = constant(x), other.kind
 	return o
 }

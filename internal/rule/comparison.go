@@ -6,22 +6,26 @@ import (
 	"github.com/impugen/impugen/internal/interval"
 )
 
-// comparison claims that left = right, or that left ≤ right.
+// comparison states that left = right, or that left ≤ right.
 type comparison struct {
-	left, right quantity
+	left, right expression
 	equal       bool
 	// The sides may differ by a slack: rounding, plus noise times the size of the columns.
 	rounding, noise float64
 	columns         []int
 }
 
+// slack is how far the sides may differ, with infinite sizes left out:
+//
+//	slack = rounding + noise · (Σ |column| + Σ |side|)
 func (c comparison) slack(row []value, sides ...value) float64 {
 	if c.noise == 0 {
 		return 0
 	}
 	size := 0.0
 	add := func(v value) {
-		if x := max(-v.Low, v.High); x < math.Inf(1) {
+		x := max(-v.Low, v.High)
+		if x < math.Inf(1) {
 			size += x
 		}
 	}
@@ -34,26 +38,28 @@ func (c comparison) slack(row []value, sides ...value) float64 {
 	return c.rounding + c.noise*size
 }
 
-func (c comparison) judge(row []value) verdict {
-	left, right := c.left.measure(row), c.right.measure(row)
+func (c comparison) evaluate(row []value) truthRange {
+	left, right := c.left.evaluate(row), c.right.evaluate(row)
 	if left.isGap() || right.isGap() {
-		return verdict{}
+		return truthRange{}
 	}
 	slack := c.slack(row, left, right)
 	mayPass, mayFail := left.Low <= right.High+slack, left.High > right.Low+slack
 	if c.equal {
-		mayPass, mayFail = mayPass && right.Low <= left.High+slack, mayFail || right.High > left.Low+slack
+		mayPass = mayPass && right.Low <= left.High+slack
+		mayFail = mayFail || right.High > left.Low+slack
 	}
-	return judged(mayPass, mayFail, left.mayBeGap || right.mayBeGap)
+	return possibleTruths(mayPass, mayFail, left.mayBeGap || right.mayBeGap)
 }
 
 func (c comparison) solve(column int, row []value, g goal) interval.Set {
 	onLeft, onRight := c.left.count(column), c.right.count(column)
 	if onLeft+onRight == 0 {
-		return allOrNone(g.allows(c.judge(row)))
+		return allOrNone(g.allows(c.evaluate(row)))
 	}
 	for _, other := range c.columns {
-		if v := row[other]; other != column && (v.isGap() || v.mayBeGap && g.truth == unknown) {
+		v := row[other]
+		if other != column && (v.isGap() || v.mayBeGap && g.truth == unknown) {
 			return allOrNone(g.truth == unknown)
 		}
 	}
@@ -64,7 +70,7 @@ func (c comparison) solve(column int, row []value, g goal) interval.Set {
 	if onLeft == 0 {
 		side, other = other, side
 	}
-	v := other.measure(row)
+	v := other.evaluate(row)
 	if v.isGap() {
 		return allOrNone(g.truth == unknown)
 	}
@@ -74,11 +80,12 @@ func (c comparison) solve(column int, row []value, g goal) interval.Set {
 	return side.invert(column, row, c.sideValues(v.Interval, slack, onLeft > 0, g.atLeast))
 }
 
-// sideValues returns what one side can be, for the claim to pass or to fail, given the other.
+// sideValues returns what one side can be, for the predicate to pass or to fail, given the other.
 func (c comparison) sideValues(other interval.Interval, slack float64, isLeft, pass bool) interval.Set {
 	low, high := other.Low-slack, other.High+slack
 	if !pass { // it can fail unless it passes for every value of the other side
-		low, high = other.High-slack, other.Low+slack
+		low = other.High - slack
+		high = other.Low + slack
 	}
 	if !c.equal && isLeft {
 		low = math.Inf(-1)
@@ -92,36 +99,39 @@ func (c comparison) sideValues(other interval.Interval, slack float64, isLeft, p
 }
 
 // solveLinear handles a column that occurs several times, as in total = net + net × rate,
-// if the difference of the sides is a straight line in it.
+// if the difference of the sides is a straight line in it. Two points give the line:
+//
+//	d(x) = d(0) + x · (d(far) − d(0)) / far
 func (c comparison) solveLinear(column int, row []value, g goal) interval.Set {
 	difference := operation{"-", c.left, c.right}
 	if degree(difference, column) > 1 {
 		return interval.All
 	}
 	defer replace(row, column, exactly(0))()
-	start := difference.measure(row)
+	start := difference.evaluate(row)
 	slack, far := c.slack(row, start, start), max(1, math.Abs(start.Low))
 	row[column] = exactly(far)
-	end := difference.measure(row)
+	end := difference.evaluate(row)
 	if !start.isKnown() || !end.isKnown() || start == end {
 		return interval.All
 	}
-	line := operation{"+", operation{"*", cell{column: column}, constant((end.Low - start.Low) / far)}, constant(start.Low)}
+	line := operation{"+", operation{"*", variable{column: column}, constant((end.Low - start.Low) / far)}, constant(start.Low)}
 	return line.invert(column, row, c.sideValues(exactly(0).Interval, slack, true, g.atLeast))
 }
 
-// degree is that of a quantity as a polynomial in a column, or 2 if it is none.
-func degree(q quantity, column int) int {
+// degree is that of an expression as a polynomial in a column, or 2 if it is none.
+func degree(q expression, column int) int {
 	if q.count(column) == 0 {
 		return 0
 	}
 	switch q := q.(type) {
-	case cell:
+	case variable:
 		if q.levels == nil {
 			return 1
 		}
 	case operation:
-		switch left, right := degree(q.left, column), degree(q.right, column); q.name {
+		left, right := degree(q.left, column), degree(q.right, column)
+		switch q.name {
 		case "+", "-":
 			return max(left, right)
 		case "*":

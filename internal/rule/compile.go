@@ -48,10 +48,11 @@ type compiler struct {
 // compile takes the values of a together() rule from combine.
 func compile(s statement, origin Origin, terms []codec.Term, combine func(columns []int) ([][]float64, error)) (*Rule, error) {
 	c := &compiler{statement: s, rule: &Rule{Text: s.text, Origin: origin}, terms: terms}
-	if name, arguments := callOf(s.tree); name == "together" && combine != nil {
+	name, arguments := callOf(s.tree)
+	if name == "together" && combine != nil {
 		c.together(arguments, combine)
 	} else {
-		c.rule.root = c.claim(s.tree)
+		c.rule.root = c.predicate(s.tree)
 	}
 	if len(c.rule.columns) == 0 {
 		c.fail(s.tree, "", "it names no column")
@@ -76,7 +77,8 @@ func (c *compiler) prefer(columns ...int) {
 func (c *compiler) together(arguments []ast.Node, combine func([]int) ([][]float64, error)) {
 	var columns []int
 	for _, argument := range arguments {
-		if o := c.operand(argument); o.column < 0 || slices.Contains(columns, o.column) {
+		o := c.operand(argument)
+		if o.column < 0 || slices.Contains(columns, o.column) {
 			c.fail(argument, "", "together() takes different columns")
 		} else {
 			columns = append(columns, o.column)
@@ -89,33 +91,37 @@ func (c *compiler) together(arguments []ast.Node, combine func([]int) ([][]float
 		return
 	}
 	combinations, err := combine(columns)
-	if c.err = err; err != nil {
+	if err != nil {
+		c.err = err
 		return
 	}
 	t, err := newTogether(columns, combinations, c.terms)
-	if c.rule.root, c.rule.defines, c.err = t, true, err; err == nil {
-		distinct := func(column int) int { return len(t.holding[slices.Index(columns, column)]) }
-		slices.SortStableFunc(c.rule.columns, func(a, b int) int { return cmp.Compare(distinct(a), distinct(b)) })
+	if err != nil {
+		c.err = err
+		return
 	}
+	c.rule.root, c.rule.defines = t, true
+	distinct := func(column int) int { return len(t.holding[slices.Index(columns, column)]) }
+	slices.SortStableFunc(c.rule.columns, func(a, b int) int { return cmp.Compare(distinct(a), distinct(b)) })
 }
 
-func (c *compiler) claim(node ast.Node) claim {
+func (c *compiler) predicate(node ast.Node) predicate {
 	switch n := node.(type) {
 	case *ast.BoolNode:
-		return fact(n.Value)
+		return boolean(n.Value)
 	case *ast.ConditionalNode:
-		premise, then, otherwise := c.claim(n.Cond), c.claim(n.Exp1), c.claim(n.Exp2)
+		premise, then, otherwise := c.predicate(n.Cond), c.predicate(n.Exp1), c.predicate(n.Exp2)
 		return and{or(not{premise}, then), or(premise, otherwise)}
 	case *ast.UnaryNode:
 		if n.Operator == "not" || n.Operator == "!" {
-			return not{c.claim(n.Node)}
+			return not{c.predicate(n.Node)}
 		}
 	case *ast.BinaryNode:
 		switch n.Operator {
 		case "and", "&&":
-			return and{c.claim(n.Left), c.claim(n.Right)}
+			return and{c.predicate(n.Left), c.predicate(n.Right)}
 		case "or", "||":
-			return or(c.claim(n.Left), c.claim(n.Right))
+			return or(c.predicate(n.Left), c.predicate(n.Right))
 		case "==", "!=", "<", "<=", ">", ">=":
 			return c.compare(n, n.Operator, c.operand(n.Left), c.operand(n.Right))
 		case "in":
@@ -124,23 +130,25 @@ func (c *compiler) claim(node ast.Node) claim {
 			return c.search(n)
 		}
 	}
-	if o := c.operand(node); o.column >= 0 && c.terms[o.column].Levels != nil && !math.IsNaN(c.terms[o.column].Literal("true")) {
+	o := c.operand(node)
+	if o.column >= 0 && c.terms[o.column].Levels != nil && !math.IsNaN(c.terms[o.column].Literal("true")) {
 		return c.compare(node, "==", o, operand{node: node, kind: text, text: "true", column: -1})
 	}
 	c.fail(node, "compare it with something, as in age >= 18", "this is not true or false")
-	return fact(true)
+	return boolean(true)
 }
 
-func (c *compiler) in(n *ast.BinaryNode) claim {
+func (c *compiler) in(n *ast.BinaryNode) predicate {
 	left := c.operand(n.Left)
 	switch list := n.Right.(type) {
 	case *ast.ArrayNode:
-		var either claim = fact(false)
+		var either predicate = boolean(false)
 		for i, item := range list.Nodes {
 			next := c.compare(n, "==", left, c.operand(item))
-			sofar, wasSet := either.(member)
-			if more, isSet := next.(member); wasSet && isSet && more.column == sofar.column {
-				either = member{more.column, sofar.values.Union(more.values)}
+			soFar, wasSet := either.(member)
+			more, isSet := next.(member)
+			if wasSet && isSet && more.column == soFar.column {
+				either = member{more.column, soFar.values.Union(more.values)}
 			} else if i == 0 {
 				either = next
 			} else {
@@ -154,15 +162,15 @@ func (c *compiler) in(n *ast.BinaryNode) claim {
 		}
 	}
 	c.fail(n.Right, "", `"in" takes a list in square brackets, or a range such as 1..5`)
-	return fact(true)
+	return boolean(true)
 }
 
 // search tests the names of a column's levels.
-func (c *compiler) search(n *ast.BinaryNode) claim {
+func (c *compiler) search(n *ast.BinaryNode) predicate {
 	left, right := c.operand(n.Left), c.operand(n.Right)
 	if left.kind != level || right.kind != text {
 		c.fail(n, "", "%s takes a column of categories, then text in quotes", n.Operator)
-		return fact(true)
+		return boolean(true)
 	}
 	shape := map[string]string{"contains": "%s", "startsWith": "^%s", "endsWith": "%s$"}[n.Operator]
 	if shape != "" {
@@ -171,7 +179,7 @@ func (c *compiler) search(n *ast.BinaryNode) claim {
 	pattern, err := regexp.Compile(right.text)
 	if err != nil {
 		c.fail(n.Right, "", "%v", err)
-		return fact(true)
+		return boolean(true)
 	}
 	names := c.terms[left.column].Levels
 	return member{left.column, interval.Indices(len(names), func(i int) bool { return pattern.MatchString(strings.TrimSpace(names[i])) })}

@@ -10,22 +10,23 @@ import (
 
 // findMappings looks for a column whose value decides another's, as a city does its
 // country. The closest pairs go first, and a pair that others already link is left out.
-func (b *book) findMappings(probe *sample) {
+func (f *fitter) findMappings(subsample *sample) {
 	var pairs [][2]int
-	columns := b.choose(func(j int) bool { return 2*b.terms[j].Distinct <= len(b.rows) })
+	columns := f.choose(func(j int) bool { return 2*f.terms[j].Distinct <= len(f.rows) })
 	for from, to := range nearPairs(columns) {
-		if b.mayDecide(from, to) && len(pairs) < maxPairs {
-			if evidence, _ := mapping(probe.column(from), probe.column(to)); evidence >= 1 {
+		if f.mayDecide(from, to) && len(pairs) < maxPairs {
+			evidence, _ := mapping(subsample.column(from), subsample.column(to))
+			if evidence >= 1 {
 				pairs = append(pairs, [2]int{from, to})
 			}
 		}
 	}
 	ratio := func(pair [2]int) float64 {
-		return float64(b.terms[pair[0]].Distinct) / float64(b.terms[pair[1]].Distinct)
+		return float64(f.terms[pair[0]].Distinct) / float64(f.terms[pair[1]].Distinct)
 	}
 	slices.SortStableFunc(pairs, func(p, q [2]int) int { return cmp.Compare(ratio(p), ratio(q)) })
-	linked := newLinks(len(b.terms))
-	for _, r := range b.rules {
+	linked := newLinks(len(f.terms))
+	for _, r := range f.rules {
 		if r.defines && (!r.computed || len(r.columns) == 2) {
 			for _, j := range r.columns {
 				linked.join(r.columns[0], j)
@@ -34,22 +35,22 @@ func (b *book) findMappings(probe *sample) {
 	}
 	for _, pair := range pairs {
 		from, to := pair[0], pair[1]
-		if linked.root(from) == linked.root(to) || b.trials >= maxTrials/2 || !b.mayTry() {
+		if linked.root(from) == linked.root(to) || f.trials >= maxTrials/2 || !f.mayTry() {
 			continue
 		}
 		// A value that few rows share is all but a person, whose other cells a rule would copy.
-		evidence, common := mapping(b.column(from), b.column(to))
-		if evidence >= minEvidence && common >= 0.8 && b.propose("together("+b.name(from)+", "+b.name(to)+")", 0, from, to) {
+		evidence, common := mapping(f.column(from), f.column(to))
+		if evidence >= minEvidence && common >= 0.8 && f.propose("together("+f.name(from)+", "+f.name(to)+")", 0, from, to) {
 			linked.join(from, to)
 		}
 	}
 }
 
 // mayDecide lets a number decide only if its values are few and whole, so that the table has all that matter.
-func (b *book) mayDecide(from, to int) bool {
-	t := &b.terms[from]
+func (f *fitter) mayDecide(from, to int) bool {
+	t := &f.terms[from]
 	listable := t.Levels != nil || t.Kind == schema.Integer && t.Distinct <= 256 && t.Range[0].High-t.Range[0].Low < 2*float64(t.Distinct)
-	return listable && t.Distinct >= b.terms[to].Distinct
+	return listable && t.Distinct >= f.terms[to].Distinct
 }
 
 // mapping returns zeros unless equal values of x have equal values of y. Then evidence is how many
@@ -70,11 +71,13 @@ func mapping(xs, ys []float64) (evidence, common float64) {
 		if g.rows > 0 && g.y != ys[i] {
 			return 0, 0
 		}
-		groups[x], rows = group{ys[i], g.rows + 1}, rows+1
+		groups[x] = group{ys[i], g.rows + 1}
+		rows = rows + 1
 	}
 	counts, squares, shared := map[float64]int{}, 0, 0
 	for _, g := range groups {
-		if counts[g.y] += g.rows; g.rows >= 5 {
+		counts[g.y] += g.rows
+		if g.rows >= 5 {
 			shared += g.rows
 		}
 	}

@@ -11,18 +11,18 @@ import (
 
 // sums looks for a column that is the sum of others.
 type sums struct {
-	*book
-	values   [][]float64 // the probe, by column
+	*fitter
+	values   [][]float64 // the subsample, by column
 	isResult []bool
 }
 
-func (b *book) findSums(probe *sample) {
-	s := sums{b, make([][]float64, len(b.terms)), make([]bool, len(b.terms))}
-	columns := b.choose(func(j int) bool { return b.terms[j].Kind.IsNumber() })
+func (f *fitter) findSums(subsample *sample) {
+	s := sums{f, make([][]float64, len(f.terms)), make([]bool, len(f.terms))}
+	columns := f.choose(func(j int) bool { return f.terms[j].Kind.IsNumber() })
 	for _, j := range columns {
-		s.values[j] = probe.column(j)
+		s.values[j] = subsample.column(j)
 	}
-	for _, r := range b.rules {
+	for _, r := range f.rules {
 		s.isResult[r.columns[0]] = s.isResult[r.columns[0]] || r.defines && r.computed
 	}
 	for total, a := range nearPairs(columns) {
@@ -32,7 +32,7 @@ func (b *book) findSums(probe *sample) {
 	}
 	s.findTriples(columns)
 	// A narrow window has complete rows where gaps are many, and a wide one finds long sums.
-	for _, window := range []struct{ width, stride, rows int }{{6, 1, 64}, {48, 24, probeRows}} {
+	for _, window := range []struct{ width, stride, rows int }{{6, 1, 64}, {48, 24, subsampleRows}} {
 		for start := 0; start == 0 || start+window.width-window.stride < len(columns); start += window.stride {
 			s.eliminate(columns[start:min(start+window.width, len(columns))], window.rows)
 		}
@@ -44,7 +44,8 @@ func (s sums) findTriples(columns []int) {
 	const maxTriples = 1 << 19
 	reach := int(math.Sqrt(maxTriples / float64(2*len(columns)+1)))
 	for k, total := range columns {
-		near, rows := columns[max(k-reach, 0):min(k+reach+1, len(columns))], nonzeroRows(s.values[total], 48)
+		near := columns[max(k-reach, 0):min(k+reach+1, len(columns))]
+		rows := nonzeroRows(s.values[total], 48)
 		for n, a := range near {
 			for _, b := range near[:n] {
 				if a != total && b != total && addsUp(s.values[total], s.values[a], s.values[b], rows) {
@@ -67,6 +68,7 @@ func nonzeroRows(values []float64, most int) (rows []int) {
 // tolerance is relative, and loose enough for single precision. A trial is exact.
 const tolerance = 1e-6
 
+// addsUp reports whether |total − a − b| ≤ tolerance · (|a| + |b|) in all the complete rows, of which there must be one.
 func addsUp(total, a, b []float64, rows []int) (seen bool) {
 	for _, i := range rows {
 		miss := math.Abs(total[i] - a[i] - b[i])
@@ -89,13 +91,14 @@ func (s sums) eliminate(window []int, mostRows int) {
 		for n, i := range rows {
 			v[n] = s.values[j][i]
 		}
-		cells, weights := v[:len(rows)], v[len(rows):]
-		size := floats.Norm(cells, 2)
+		values, weights := v[:len(rows)], v[len(rows):]
+		size := floats.Norm(values, 2)
 		weights[k] = 1
 		for _, u := range basis {
-			floats.AddScaled(v, -floats.Dot(cells, u[:len(rows)]), u)
+			floats.AddScaled(v, -floats.Dot(values, u[:len(rows)]), u)
 		}
-		if rest := floats.Norm(cells, 2); rest > tolerance*size {
+		rest := floats.Norm(values, 2)
+		if rest > tolerance*size {
 			floats.Scale(1/rest, v)
 			basis = append(basis, v)
 		} else {
@@ -116,7 +119,8 @@ func (s sums) completeBlock(window []int) (columns, rows []int) {
 		if len(left) < len(columns)+minEvidence/2 {
 			break
 		}
-		columns, rows = append(columns, j), left
+		columns = append(columns, j)
+		rows = left
 	}
 	return columns, rows
 }
@@ -156,7 +160,7 @@ func (s sums) try(left, right []int) {
 	s.isResult[result] = s.propose(text, 0, slices.Concat(left, right)...)
 }
 
-// balances reports whether the probe bears a sum out, with every column playing a part.
+// balances reports whether the subsample bears a sum out, with every column playing a part.
 func (s sums) balances(left, right []int) bool {
 	const minNonzero = 3
 	columns := slices.Concat(left, right)
@@ -165,7 +169,8 @@ func (s sums) balances(left, right []int) bool {
 		miss, size := 0.0, 0.0
 		for k, j := range columns {
 			x := s.values[j][i]
-			if size += math.Abs(x); k < len(left) {
+			size += math.Abs(x)
+			if k < len(left) {
 				x = -x
 			}
 			miss += x

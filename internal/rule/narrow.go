@@ -38,13 +38,15 @@ func Demands(terms []codec.Term, conditions, rules []*Rule, complete bool) ([]De
 		if terms[j].Range != nil {
 			v = value{terms[j].Range.Hull(), terms[j].Gaps > 0 && !complete}
 		}
-		n.row, n.values = append(n.row, v), append(n.values, terms[j].Range)
+		n.row = append(n.row, v)
+		n.values = append(n.values, terms[j].Range)
 	}
 	all := slices.Concat(conditions, rules)
 	for round, changed := 0, true; changed && round < maxRounds; round++ {
 		changed = false
 		for _, r := range all {
-			if changed = n.apply(r) || changed; !n.allows(r) {
+			changed = n.apply(r) || changed
+			if !n.allows(r) {
 				return nil, n.conflict(r)
 			}
 		}
@@ -52,7 +54,8 @@ func Demands(terms []codec.Term, conditions, rules []*Rule, complete bool) ([]De
 	var demands []Demand
 	for j, v := range n.row {
 		asked := slices.ContainsFunc(conditions, func(r *Rule) bool { return r.Uses(j) })
-		if d := (Demand{Column: j, Gap: v.isGap()}); asked && (d.Gap || !v.mayBeGap) {
+		d := Demand{Column: j, Gap: v.isGap()}
+		if asked && (d.Gap || !v.mayBeGap) {
 			if n.cut[j] && !d.Gap {
 				d.Values = n.values[j]
 			}
@@ -64,16 +67,20 @@ func Demands(terms []codec.Term, conditions, rules []*Rule, complete bool) ([]De
 
 func (n *narrowing) apply(r *Rule) (changed bool) {
 	for _, j := range r.columns {
-		values, mayBeGap := n.values[j].Intersect(r.options(j, n.row)), n.row[j].mayBeGap && r.allowsGap(j, n.row)
+		values := n.values[j].Intersect(r.options(j, n.row))
+		mayBeGap := n.row[j].mayBeGap && r.allowsGap(j, n.row)
 		fewer := !slices.Equal(values, n.values[j])
 		if !fewer && mayBeGap == n.row[j].mayBeGap {
 			continue
 		}
-		n.values[j], n.row[j], n.cut[j] = n.terms[j].Snap(values), gap, n.cut[j] || fewer && r.Origin == Condition
-		if n.row[j].mayBeGap = mayBeGap; len(n.values[j]) > 0 {
+		n.values[j] = n.terms[j].Snap(values)
+		n.cut[j] = n.cut[j] || fewer && r.Origin == Condition
+		n.row[j] = value{gap.Interval, mayBeGap}
+		if len(n.values[j]) > 0 {
 			n.row[j].Interval = n.values[j].Hull()
 		}
-		if changed = true; !slices.Contains(n.by[j], r) {
+		changed = true
+		if !slices.Contains(n.by[j], r) {
 			n.by[j] = append(n.by[j], r)
 		}
 		if n.exhausted(j) {
@@ -111,7 +118,8 @@ func (n *narrowing) conflict(last *Rule) error {
 	first := max(slices.IndexFunc(involved, func(r *Rule) bool { return r.Origin == Condition }), 0)
 	blamed, others, hint := involved[first], []string{}, ""
 	for _, r := range slices.Delete(involved, first, first+1) {
-		if others = append(others, r.String()); r.Origin == Found {
+		others = append(others, r.String())
+		if r.Origin == Found {
 			hint = fmt.Sprintf("to fit without a found rule, give it to %v", fault.DropRule)
 		}
 	}

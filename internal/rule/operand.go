@@ -17,7 +17,7 @@ import (
 
 // operand is a compiled value.
 type operand struct {
-	quantity
+	expression
 	node    ast.Node
 	kind    kind
 	column  int   // if it is a column alone, or else -1
@@ -41,15 +41,16 @@ const timeHint = `write a date in quotes, as "2024-01-31", and a length of time 
 var secondsIn = map[string]float64{"days": 86400, "hours": 3600, "minutes": 60, "seconds": 1}
 
 func (c *compiler) operand(node ast.Node) operand {
-	o := operand{quantity: constant(0), node: node, kind: number, column: -1}
-	if name, isName := c.nameOf(node); isName {
+	o := operand{expression: constant(0), node: node, kind: number, column: -1}
+	name, isName := c.nameOf(node)
+	if isName {
 		return c.column(o, name)
 	}
 	switch n := node.(type) {
 	case *ast.IntegerNode:
-		o.quantity, o.text = constant(n.Value), strconv.Itoa(n.Value)
+		o.expression, o.text = constant(n.Value), strconv.Itoa(n.Value)
 	case *ast.FloatNode:
-		o.quantity, o.text = constant(n.Value), strconv.FormatFloat(n.Value, 'f', -1, 64)
+		o.expression, o.text = constant(n.Value), strconv.FormatFloat(n.Value, 'f', -1, 64)
 	case *ast.BoolNode:
 		o.kind, o.text = text, strconv.FormatBool(n.Value)
 	case *ast.StringNode:
@@ -80,7 +81,8 @@ func (c *compiler) nameOf(node ast.Node) (string, bool) {
 	case *ast.StringNode:
 		return n.Value, c.at(n) < len(c.runes) && c.runes[c.at(n)] == '`'
 	case *ast.MemberNode:
-		if last, dotted := n.Property.(*ast.StringNode); dotted {
+		last, dotted := n.Property.(*ast.StringNode)
+		if dotted {
 			first, isName := c.nameOf(n.Node)
 			return first + "." + last.Value, isName
 		}
@@ -116,7 +118,7 @@ func (c *compiler) column(o operand, name string) operand {
 		o.kind = moment
 	}
 	c.prefer(j)
-	o.quantity, o.column, o.columns = cell{column: j}, j, []int{j}
+	o.expression, o.column, o.columns = variable{column: j}, j, []int{j}
 	return o
 }
 
@@ -125,8 +127,10 @@ func (c *compiler) numeric(o operand) operand {
 	switch o.kind {
 	case level:
 		t := &c.terms[o.column]
-		if quantities := t.Quantities(); quantities != nil {
-			if o.quantity, o.kind = (cell{o.column, quantities}), number; t.Layout != nil {
+		quantities := t.Quantities()
+		if quantities != nil {
+			o.expression, o.kind = (variable{o.column, quantities}), number
+			if t.Layout != nil {
 				o.kind = moment
 			}
 			return o
@@ -149,7 +153,7 @@ var results = map[[3]kind]kind{
 
 func (c *compiler) combine(node ast.Node, name string, left, right operand) operand {
 	left, right = c.numeric(left), c.numeric(right)
-	o := operand{quantity: operation{name, left.quantity, right.quantity}, node: node, kind: number, column: -1, columns: union(left.columns, right.columns)}
+	o := operand{expression: operation{name, left.expression, right.expression}, node: node, kind: number, column: -1, columns: union(left.columns, right.columns)}
 	if left.kind != number || right.kind != number {
 		o.kind = results[[3]kind{left.kind, kind(name), right.kind}]
 	}
@@ -159,10 +163,10 @@ func (c *compiler) combine(node ast.Node, name string, left, right operand) oper
 		c.fail(node, timeHint, "%q does not apply to %s and %s", name, left.kind, right.kind)
 	}
 	if c.err != nil {
-		o.quantity = constant(0)
+		o.expression = constant(0)
 	} else if o.columns == nil {
-		x := o.measure(nil).Low
-		o.quantity, o.text = constant(x), strconv.FormatFloat(x, 'f', -1, 64)
+		x := o.evaluate(nil).Low
+		o.expression, o.text = constant(x), strconv.FormatFloat(x, 'f', -1, 64)
 	}
 	return o
 }
@@ -187,16 +191,17 @@ func callOf(node ast.Node) (name string, arguments []ast.Node) {
 func (c *compiler) call(zero operand) operand {
 	name, arguments := callOf(zero.node)
 	with := func(name string, x float64, k kind) operand {
-		zero.quantity, zero.kind = constant(x), k
+		zero.expression, zero.kind = constant(x), k
 		return c.combine(zero.node, name, c.operand(arguments[0]), zero)
 	}
-	switch rounds := name == "round" || name == "floor" || name == "ceil"; {
+	rounds := name == "round" || name == "floor" || name == "ceil"
+	switch {
 	case secondsIn[name] > 0 && len(arguments) == 1:
 		return with("*", secondsIn[name], duration)
 	case (rounds || name == "abs") && len(arguments) == 1:
 		return with(name, 1, number)
 	case rounds && len(arguments) == 2:
-		if places, ok := c.operand(arguments[1]).quantity.(constant); ok && math.Abs(float64(places)) < 20 {
+		if places, ok := c.operand(arguments[1]).expression.(constant); ok && math.Abs(float64(places)) < 20 {
 			return with(name, math.Pow10(int(places)), number)
 		}
 	case (name == "min" || name == "max") && len(arguments) >= 2:

@@ -81,7 +81,8 @@ func splitAtAnd(tokens []lexer.Token) (parts [][]lexer.Token) {
 		case depth == 0 && token.Is(lexer.Operator, "or", "||", "?", "if", "let", ";", "|"):
 			return [][]lexer.Token{tokens}
 		case depth == 0 && token.Is(lexer.Operator, "and", "&&"):
-			parts, start = append(parts, tokens[start:i]), i+1
+			parts = append(parts, tokens[start:i])
+			start = i + 1
 		}
 	}
 	return append(parts, tokens[start:])
@@ -146,7 +147,8 @@ func (s source) errorAt(at int, format string, args ...any) error {
 
 func (s source) place(at int) string {
 	const shown = 60
-	before, after := string(s.runes[max(at-shown, 0):at]), string(s.runes[at:min(at+shown, len(s.runes))])
+	before := string(s.runes[max(at-shown, 0):at])
+	after := string(s.runes[at:min(at+shown, len(s.runes))])
 	return fmt.Sprintf("%s '%s▸%s', at character %d", s.what, before, after, at+1)
 }
 

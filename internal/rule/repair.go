@@ -103,7 +103,8 @@ func (r *Repair) Next() (column int, allowed interval.Set) {
 		t := &r.terms[j]
 		r.values[j] = read(t, r.text)
 		if !slices.ContainsFunc(r.of[j], r.breaks) {
-			r.at, r.tried = r.at+1, false
+			r.at = r.at + 1
+			r.tried = false
 			continue
 		}
 		if !r.tried {
@@ -116,16 +117,21 @@ func (r *Repair) Next() (column int, allowed interval.Set) {
 			continue
 		case r.at > 0 && r.restarts < maxRestarts:
 			copy(r.todo[1:], r.todo[:r.at])
-			r.todo[0], r.restarts = j, r.restarts+1
+			r.todo[0] = j
+			r.restarts = r.restarts + 1
 			r.restart()
 			continue
 		default:
-			if allowed = r.compromise(j); r.tried || len(allowed) == 0 || allowed.Has(r.values[j].Low) {
-				r.at, r.tried, allowed = r.at+1, false, nil
+			allowed = r.compromise(j)
+			if r.tried || len(allowed) == 0 || allowed.Has(r.values[j].Low) {
+				r.at = r.at + 1
+				r.tried = false
+				allowed = nil
 				continue
 			}
 		}
-		if r.tried = true; !r.solveDirectly(j, allowed) {
+		r.tried = true
+		if !r.solveDirectly(j, allowed) {
 			return j, allowed
 		}
 		allowed = nil
@@ -176,8 +182,8 @@ func (r *Repair) solveDirectly(column int, allowed interval.Set) bool {
 	}
 	x := allowed.Nearest(old.Low)
 	part := allowed[slices.IndexFunc(allowed, func(part interval.Interval) bool { return x <= part.High })]
-	const sliver = 1e-4 // of the range: all that the rounding of a formula leaves open
-	solved := t.Levels == nil && part.High-part.Low <= sliver*(t.Range[0].High-t.Range[0].Low) &&
+	const roundingShare = 1e-4 // of the range: all that the rounding of a formula leaves open
+	solved := t.Levels == nil && part.High-part.Low <= roundingShare*(t.Range[0].High-t.Range[0].Low) &&
 		slices.ContainsFunc(r.of[column], func(rule *Rule) bool { return rule.computed })
 	switch {
 	case solved:

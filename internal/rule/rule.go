@@ -1,7 +1,7 @@
 // Package rule reads, checks, finds and enforces statements about a row: the
 // rules that a model keeps, and the conditions that a caller asks for.
 //
-// A statement is judged on the text of a row, so it holds after rounding. As in
+// A statement is evaluated on the text of a row, so it holds after rounding. As in
 // SQL, a comparison with a gap is neither true nor false: a rule allows that,
 // and a condition does not.
 package rule
@@ -20,7 +20,7 @@ type Rule struct {
 	// Origin says where it came from.
 	Origin Origin
 
-	root claim
+	root predicate
 	// columns are the source columns in it, in the order in which to change them.
 	columns []int
 	// defines says that the first column follows from the others, and computed that it does so by arithmetic.
@@ -81,7 +81,7 @@ func (r *Rule) goal() goal {
 }
 
 // possible reports whether the statement can be met by a row with these values.
-func (r *Rule) possible(row []value) bool { return r.goal().allows(r.root.judge(row)) }
+func (r *Rule) possible(row []value) bool { return r.goal().allows(r.root.evaluate(row)) }
 
 // options returns the values of one column with which the statement can be met.
 func (r *Rule) options(column int, row []value) interval.Set {
@@ -124,7 +124,8 @@ func read(t *codec.Term, text []string) value {
 	if t.At < 0 {
 		return gap
 	}
-	if x := t.Read(text[t.At]); !math.IsNaN(x) {
+	x := t.Read(text[t.At])
+	if !math.IsNaN(x) {
 		return exactly(x)
 	}
 	if t.IsGap(text[t.At]) {

@@ -36,7 +36,8 @@ func NewSolver(terms []codec.Term, rules []*Rule, complete bool) *Solver {
 		}
 	}
 	for j := range terms {
-		if s.linked = append(s.linked, links.root(j)); s.of[j] != nil {
+		s.linked = append(s.linked, links.root(j))
+		if s.of[j] != nil {
 			s.open[j] = value{s.domain(j).Hull(), s.optional[j]}
 		}
 	}

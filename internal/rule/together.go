@@ -9,7 +9,7 @@ import (
 	"github.com/impugen/impugen/internal/interval"
 )
 
-// together claims that some columns hold a combination of values that the source has.
+// together states that some columns hold a combination of values that the source has.
 // It says nothing of a level that no stored combination has.
 type together struct {
 	columns      []int
@@ -40,7 +40,8 @@ func newTogether(columns []int, combinations [][]float64, terms []codec.Term) (*
 // applies reports whether all the columns, but for one, have known values that are listed.
 func (t *together) applies(row []value, except int) bool {
 	for k, column := range t.columns {
-		if v := row[column]; column != except && (!v.isKnown() || t.unlisted[k].Has(v.Low)) {
+		v := row[column]
+		if column != except && (!v.isKnown() || t.unlisted[k].Has(v.Low)) {
 			return false
 		}
 	}
@@ -51,11 +52,12 @@ func (t *together) applies(row []value, except int) bool {
 func (t *together) matches(row []value, except int) (agreeing [][]float64) {
 	var fewest []int32
 	for k, column := range t.columns {
-		if listed := t.holding[k][row[column].Low]; column == except {
-			continue
-		} else if listed == nil {
+		listed := t.holding[k][row[column].Low]
+		switch {
+		case column == except:
+		case listed == nil:
 			return nil
-		} else if fewest == nil || len(listed) < len(fewest) {
+		case fewest == nil || len(listed) < len(fewest):
 			fewest = listed
 		}
 	}
@@ -71,12 +73,12 @@ func (t *together) matches(row []value, except int) (agreeing [][]float64) {
 	return agreeing
 }
 
-func (t *together) judge(row []value) verdict {
+func (t *together) evaluate(row []value) truthRange {
 	if !t.applies(row, -1) {
-		return verdict{}
+		return truthRange{}
 	}
 	found := t.matches(row, -1) != nil
-	return judged(found, !found, false)
+	return possibleTruths(found, !found, false)
 }
 
 func (t *together) solve(column int, row []value, _ goal) interval.Set {

@@ -40,37 +40,38 @@ const maxExamples = 5
 
 // Fit judges the declared rules on a sample, and finds others. Numbers has each row's place in the whole table.
 func Fit(terms []codec.Term, rows [][]string, numbers []int, options Options) ([]Entry, []schema.Note, error) {
-	b := &book{sample: newSample(terms, rows), numbers: numbers, shared: options.Shared}
+	f := &fitter{sample: newSample(terms, rows), numbers: numbers, shared: options.Shared}
 	for _, text := range options.Declared {
 		statements, err := parse(text, Declared)
 		if err != nil {
 			return nil, nil, err
 		}
 		for _, s := range statements {
-			if err := b.declare(s); err != nil {
+			if err := f.declare(s); err != nil {
 				return nil, nil, err
 			}
 		}
 	}
 	if options.Discover {
-		b.discover()
+		f.discover()
 		for _, text := range options.Off {
-			b.drop(text)
+			f.drop(text)
 		}
 	}
-	return b.entries, b.notes, nil
+	return f.entries, f.notes, nil
 }
 
 // drop turns off the found rule on the same columns as a text, however that is written.
-func (b *book) drop(text string) {
-	named, err := compileOne(text, Found, b.terms, func([]int) ([][]float64, error) { return nil, nil })
-	for i, r := range b.rules {
-		if e := &b.entries[i]; err == nil && e.Found && r.isOn(named.columns...) {
+func (f *fitter) drop(text string) {
+	named, err := compileOne(text, Found, f.terms, func([]int) ([][]float64, error) { return nil, nil })
+	for i, r := range f.rules {
+		e := &f.entries[i]
+		if err == nil && e.Found && r.isOn(named.columns...) {
 			e.Off, e.Combinations = true, nil
 			return
 		}
 	}
-	b.notes = append(b.notes, schema.Note{Text: fmt.Sprintf("there is no found rule '%s' to drop", text), Hint: fmt.Sprintf("%v lists the found rules", fault.Inspect)})
+	f.notes = append(f.notes, schema.Note{Text: fmt.Sprintf("there is no found rule '%s' to drop", text), Hint: fmt.Sprintf("%v lists the found rules", fault.Inspect)})
 }
 
 // Compile returns the rules that are not turned off.
@@ -103,8 +104,8 @@ func compileOne(text string, origin Origin, terms []codec.Term, combine func([]i
 	return compile(statements[0], origin, terms, combine)
 }
 
-// book gathers the rules of a table.
-type book struct {
+// fitter gathers the declared and found rules of a table.
+type fitter struct {
 	*sample
 	numbers []int
 	shared  func(rows []int) bool
@@ -115,51 +116,57 @@ type book struct {
 	trials  int // of rules that discovery proposed
 }
 
-func (b *book) declare(s statement) error {
-	if slices.ContainsFunc(b.entries, func(e Entry) bool { return e.Text == s.text }) {
+func (f *fitter) declare(s statement) error {
+	if slices.ContainsFunc(f.entries, func(e Entry) bool { return e.Text == s.text }) {
 		return nil
 	}
 	e := Entry{Text: s.text}
-	r, err := compile(s, Declared, b.terms, b.combiner(&e))
+	r, err := compile(s, Declared, f.terms, f.combiner(&e))
 	if err != nil {
 		return err
 	}
 	for _, warning := range r.warnings {
-		b.notes = append(b.notes, schema.Note{Text: warning.Error(), Hint: fault.Hint(warning)})
+		f.notes = append(f.notes, schema.Note{Text: warning.Error(), Hint: fault.Hint(warning)})
 	}
-	if b.judge(r, &e, math.MaxInt); 2*e.Broken > e.Rows {
+	f.count(r, &e, math.MaxInt)
+	if 2*e.Broken > e.Rows {
 		return fault.WithHint(fmt.Errorf("%s is broken by %d of the %d rows that it applies to, such as row %d", r, e.Broken, e.Rows, e.Examples[0]),
 			"a rule must hold in most of the table; to generate only the rows that meet it, use %v", fault.Where)
 	}
-	b.entries, b.rules = append(b.entries, e), append(b.rules, r)
+	f.entries = append(f.entries, e)
+	f.rules = append(f.rules, r)
 	return nil
 }
 
 // combiner lists the sample's combinations for together(), and keeps them in the entry.
-func (b *book) combiner(e *Entry) func([]int) ([][]float64, error) {
+func (f *fitter) combiner(e *Entry) func([]int) ([][]float64, error) {
 	return func(columns []int) ([][]float64, error) {
 		var values [][]float64
 		for _, j := range columns {
-			values = append(values, b.column(j))
+			values = append(values, f.column(j))
 		}
-		if e.Combinations = combinationsOf(values, b.shared); len(e.Combinations) > maxCombinations {
+		e.Combinations = combinationsOf(values, f.shared)
+		if len(e.Combinations) > maxCombinations {
 			return nil, fmt.Errorf("the rule '%s' has %d combinations, and the limit is %d", e.Text, len(e.Combinations), maxCombinations)
 		}
 		return e.Combinations, nil
 	}
 }
 
-// judge counts the rows that keep and break a rule, until so many have broken it.
-func (b *book) judge(r *Rule, e *Entry, patience int) {
-	row := make([]value, len(b.terms))
-	for i := 0; i < len(b.rows) && e.Broken < patience; i++ {
+// count tallies the rows that keep and break a rule, until maxBroken have broken it.
+func (f *fitter) count(r *Rule, e *Entry, maxBroken int) {
+	row := make([]value, len(f.terms))
+	for i := 0; i < len(f.rows) && e.Broken < maxBroken; i++ {
 		for _, j := range r.columns {
-			row[j] = b.value(i, j)
+			row[j] = f.value(i, j)
 		}
-		switch v := r.root.judge(row); {
+		v := r.root.evaluate(row)
+		switch {
 		case v.most == no:
-			if e.Rows, e.Broken = e.Rows+1, e.Broken+1; len(e.Examples) < maxExamples {
-				e.Examples = append(e.Examples, b.numbers[i]+1)
+			e.Rows++
+			e.Broken++
+			if len(e.Examples) < maxExamples {
+				e.Examples = append(e.Examples, f.numbers[i]+1)
 			}
 		case v.least == yes:
 			e.Rows++
@@ -190,7 +197,8 @@ func (s *sample) column(j int) []float64 {
 }
 
 func (s *sample) value(i, j int) value {
-	if x := s.column(j)[i]; !math.IsNaN(x) {
+	x := s.column(j)[i]
+	if !math.IsNaN(x) {
 		return exactly(x)
 	}
 	return read(&s.terms[j], s.rows[i])
