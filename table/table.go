@@ -31,12 +31,27 @@ type Column struct {
 	Levels []string `json:"levels,omitempty"`
 	// RowLabels says that the column only names the rows, as the index of a pandas frame does.
 	RowLabels bool `json:"row_labels,omitempty"`
+	// ForeignKey says that the column's values must be among the keys of a table, and may repeat.
+	ForeignKey bool `json:"foreign_key,omitempty"`
+	// Needs is what is known of the column beyond the batch in hand.
+	Needs Needs `json:"-"`
 	// Prefix and Suffix are the unit that Canonical takes off a number, such as "$" or " kg".
 	Prefix string `json:"-"`
 	Suffix string `json:"-"`
 	// Canonical is set when the cells have a spelling of their own ("1.234,5", "NA").
 	// It respells a cell as Type demands, or as "" for a gap. Only typed formats call it.
 	Canonical func(cell string) (string, error) `json:"-"`
+}
+
+// Needs tell a typed format, which chooses a column's storage at the first batch, what later ones may hold.
+type Needs struct {
+	// Digits and Places count the digits of numbers, in all and after the point.
+	// They are set only if a float64 would round one, or an int64 not hold an Integer.
+	Digits, Places int
+	// Offset, Nanoseconds and Infinity say that some dates or times have those.
+	Offset, Nanoseconds, Infinity bool
+	// Growth says that new integers may outgrow the Native.
+	Growth bool
 }
 
 // Table is a whole table, or one batch of a longer one. Cells are text, so

@@ -74,14 +74,14 @@ func (g *Generator) Columns() []table.Column {
 	for j, described := range g.codec.data.Schema.Columns {
 		f := &g.codec.data.Fields[j]
 		column := table.Column{Name: described.Name, Type: described.Type, Native: described.Native}
-		if f.Identifier != nil && column.Type == table.Integer {
-			column.Native = "" // fresh identifiers may outgrow a narrow integer
-		}
+		column.Needs.Growth = f.Identifier != nil && column.Type == table.Integer
 		if described.Kind == schema.Ordered && f.Levels != nil {
 			column.Levels = slices.Clone(f.Levels.Names)
 		}
 		gaps := schema.NewGaps(described.Missing, described.Style)
-		columns = append(columns, typedColumn(column, f, f.coder, gaps.Has))
+		column = typedColumn(column, f, f.coder, gaps.Has)
+		column.Needs.Infinity = false // none is generated
+		columns = append(columns, column)
 	}
 	return columns
 }

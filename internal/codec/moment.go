@@ -22,6 +22,8 @@ type moment struct {
 	// Region is the place whose offsets the times follow. Where none is known, Zones has those observed.
 	Region string `json:"region,omitempty"`
 	Zones  zones  `json:"zones,omitempty"`
+	// Infinite says that some cells are infinity or -infinity.
+	Infinite bool `json:"infinite,omitempty"`
 
 	location  *time.Location // of the Region
 	layout    calendar.Layout
@@ -46,6 +48,8 @@ func fitMoment(seen *observed) (*moment, error) {
 			times = append(times, t)
 		} else if ok {
 			outside++
+		} else if calendar.IsInfinite(trim(cell)) {
+			m.Infinite = true
 		}
 	}
 	if err := seen.checkBounds(outside, len(times)); err != nil {

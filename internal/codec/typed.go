@@ -2,6 +2,7 @@ package codec
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/native"
@@ -10,12 +11,33 @@ import (
 	"github.com/impugen/impugen/table"
 )
 
-// typedColumn gives a column of untyped text the type of its values, and the
-// means to respell its cells. A column that was stored with a type stays as it is.
+// typedColumn adds to a column what a typed format needs to write it.
 func typedColumn(column table.Column, f *field, coder coder, isGap func(string) bool) table.Column {
-	if column.Type != table.Text || !native.Untyped(column.Native) {
-		return column
+	if column.Type == table.Text && native.Untyped(column.Native) {
+		column = withType(column, f, coder, isGap)
 	}
+	if m, ok := coder.(*moment); ok {
+		column.Needs.Offset = column.Needs.Offset || m.layout.HasZone()
+		column.Needs.Nanoseconds = m.Tick.Nanoseconds%1000 != 0
+		column.Needs.Infinity = m.Infinite
+	}
+	if n := f.Number; n != nil && f.outgrows64Bits(column.Type) {
+		column.Needs.Places = max(n.style.Places, n.style.MinPlaces)
+		column.Needs.Digits = column.Needs.Places + len(strconv.FormatFloat(max(-n.Min, n.Max), 'f', 0, 64))
+	}
+	return column
+}
+
+// outgrows64Bits reports whether the fit saw a number that is too long for the usual storage of a type.
+func (f *field) outgrows64Bits(as table.Type) bool {
+	if huge := f.Number.Huge; huge != nil {
+		return as == table.Decimal || as == table.Integer && huge.tableType() != table.Integer
+	}
+	return as == table.Decimal && (f.Type == table.Decimal || f.Type == table.Text)
+}
+
+// withType gives a column of untyped text the type of its values, and the means to respell its cells.
+func withType(column table.Column, f *field, coder coder, isGap func(string) bool) table.Column {
 	as, respell := f.Type, func(string, table.Type) (string, bool) { return "", false }
 	switch {
 	case coder != nil:

@@ -17,3 +17,25 @@ func TestAColumnOfMixedCellsGetsATypeAndOneStoredAsTextDoesNot(t *testing.T) {
 		}
 	}
 }
+
+func TestAColumnSaysWhatItsLastRowNeeds(t *testing.T) {
+	for _, c := range []struct {
+		stored table.Type
+		cells  []string
+		want   table.Needs
+	}{
+		{table.Text, []string{"1.5", "2.25", "3.5"}, table.Needs{}},
+		{table.Text, []string{"1.5", "2.125", "900000000000000.01"}, table.Needs{Digits: 18, Places: 3}},
+		{table.Decimal, []string{"1.5", "2.5", "900000000000000.01"}, table.Needs{Digits: 17, Places: 2}},
+		{table.Integer, []string{"7", "7", "9007199254740993"}, table.Needs{}},
+		{table.Integer, []string{"7", "7", "18446744073709551615"}, table.Needs{Digits: 20}},
+		{table.Date, []string{"2024-01-05", "2024-01-07", "infinity"}, table.Needs{Infinity: true}},
+		{table.Timestamp, []string{"", "2024-01-05T10:00:00Z", "2024-01-05T10:00:00.000000001Z"}, table.Needs{Offset: true, Nanoseconds: true}},
+	} {
+		fitted, _ := fit(t, typed(rowsOf("x", c.cells...), c.stored), "")
+		first := typed(rowsOf("x", c.cells[0]), c.stored)
+		if got := must(fitted.Bind(first)).Columns()[0].Needs; got != c.want {
+			t.Errorf("%v need %+v, want %+v", c.cells, got, c.want)
+		}
+	}
+}

@@ -89,6 +89,8 @@ func TestTypesNullsAndMetadataAreKept(t *testing.T) {
 		{arrow.PrimitiveTypes.Float32, `[0.1, null, "NaN", null]`, "0.1"},
 		{arrow.BinaryTypes.LargeString, `["a", null, "", null]`, "a"},
 		{&arrow.Decimal128Type{Precision: 30, Scale: 2}, `["-9007199254740993.50", null]`, "-9007199254740993.50"},
+		{&arrow.Decimal32Type{Precision: 9, Scale: 2}, `["-1234567.50", null]`, "-1234567.50"},
+		{&arrow.Decimal64Type{Precision: 18, Scale: 2}, `["-1234567890123.50", null]`, "-1234567890123.50"},
 		{arrow.FixedWidthTypes.Date32, `["1950-01-02", null]`, "1950-01-02"},
 		{arrow.FixedWidthTypes.Time32ms, `["01:02:03.5", null]`, "01:02:03.5"},
 		{arrow.FixedWidthTypes.Duration_ms, `[1500, null]`, "1500"},

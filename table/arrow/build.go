@@ -6,9 +6,12 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/decimal"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/schema/calendar"
+	"github.com/impugen/impugen/internal/schema/numeral"
 	"github.com/impugen/impugen/table"
 	"github.com/impugen/impugen/table/internal/typed"
 )
@@ -27,9 +30,9 @@ func build(batch *table.Table, j int, rows []int, t arrow.DataType, levels arrow
 			return nil, typed.At(batch, i, j, err)
 		case cell == "":
 			builder.AppendNull()
-		case t.ID() == arrow.FLOAT64 && !batch.Filled(i, j) && floatRounds(cell):
+		case !batch.Filled(i, j) && changes(t, cell):
 			return nil, typed.At(batch, i, j, fault.WithHint(typed.Misfit(cell, t),
-				"it has more digits than the first rows, which chose the type: move its row to the top, or write CSV"))
+				"the first rows chose the type, and none is like this one: move its row to the top, or write CSV"))
 		case appendCell(builder, cell) != nil:
 			return nil, typed.At(batch, i, j, typed.Misfit(cell, valueType(t)))
 		}
@@ -39,6 +42,20 @@ func build(batch *table.Table, j int, rows []int, t arrow.DataType, levels arrow
 		return builder.NewArray(), nil
 	}
 	return dictionaryOf(builder.NewArray(), dictionary, levels)
+}
+
+// changes reports whether a type would round a cell, or drop a part of it.
+func changes(t arrow.DataType, cell string) bool {
+	switch t.ID() {
+	case arrow.FLOAT64:
+		return numeral.FloatRounds(cell, 64)
+	case arrow.DATE32:
+		return calendar.IsInfinite(cell)
+	case arrow.TIME64, arrow.TIMESTAMP:
+		instant, zoned, _ := typed.ParseTime(cell)
+		return calendar.IsInfinite(cell) || zoned && !isZoned(t) || instant.Nanosecond()%int(unitOf(t).Multiplier()) != 0
+	}
+	return false
 }
 
 func appendCell(builder array.Builder, cell string) error {
@@ -52,8 +69,16 @@ func appendCell(builder array.Builder, cell string) error {
 		n, err := strconv.ParseInt(typed.Plain(cell), 10, 64)
 		b.Append(arrow.Duration(n))
 		return err
+	case *array.Decimal32Builder:
+		n, err := parseDecimal(cell, b.Type().(arrow.DecimalType))
+		b.Append(decimal.Decimal32(n.LowBits()))
+		return err
+	case *array.Decimal64Builder:
+		n, err := parseDecimal(cell, b.Type().(arrow.DecimalType))
+		b.Append(decimal.Decimal64(n.LowBits()))
+		return err
 	case *array.Decimal128Builder:
-		n, err := parseDecimal(cell, b.Type().(*arrow.Decimal128Type))
+		n, err := parseDecimal(cell, b.Type().(arrow.DecimalType))
 		b.Append(n)
 		return err
 	case *array.Date32Builder:

@@ -52,6 +52,10 @@ func convertLeaves(column arrow.Array, t arrow.DataType) (arrow.Array, error) {
 			return nil, err
 		}
 		return array.NewDictionaryArray(t, a.Indices(), levels), nil
+	case *array.Decimal32, *array.Decimal64, *array.Decimal128:
+		return copyDecimals(column, t)
+	case *array.ListView, *array.LargeListView:
+		return copyLists(a.(array.ListLike), t.(*arrow.ListType))
 	case *array.FixedSizeBinary:
 		return fromInt96(a, t.(*arrow.TimestampType))
 	case interface{ Value(int) string }:
@@ -74,6 +78,38 @@ func copyValues[T string | []byte](column arrow.Array, t arrow.DataType, value f
 		}
 	}
 	return builder.NewArray()
+}
+
+// copyDecimals copies decimals into another width.
+func copyDecimals(column arrow.Array, t arrow.DataType) (arrow.Array, error) {
+	builder, spell := array.NewBuilder(heap, t), speller(column)
+	for i := range column.Len() {
+		if column.IsNull(i) {
+			builder.AppendNull()
+		} else if err := appendCell(builder, spell(i)); err != nil {
+			return nil, err
+		}
+	}
+	return builder.NewArray(), nil
+}
+
+// copyLists puts the items of list views, which may overlap or lie in any order, one after another.
+func copyLists(views array.ListLike, t *arrow.ListType) (arrow.Array, error) {
+	lists := array.NewListBuilder(heap, arrow.Null) // for its offsets and nulls
+	pieces := []arrow.Array{array.NewSlice(views.ListValues(), 0, 0)}
+	for i := range views.Len() {
+		lists.Append(views.IsValid(i))
+		if start, end := views.ValueOffsets(i); views.IsValid(i) {
+			lists.ValueBuilder().AppendNulls(int(end - start))
+			pieces = append(pieces, array.NewSlice(views.ListValues(), start, end))
+		}
+	}
+	items, err := array.Concatenate(pieces, heap)
+	if err != nil {
+		return nil, err
+	}
+	shape := lists.NewArray().Data()
+	return relabel(array.NewData(t, shape.Len(), shape.Buffers(), []arrow.ArrayData{items.Data()}, shape.NullN(), 0), t)
 }
 
 // relabel keeps an array's buffers, and converts its children.

@@ -4,21 +4,17 @@ import (
 	"errors"
 	"math/big"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
+	"github.com/impugen/impugen/table"
 	"github.com/impugen/impugen/table/internal/typed"
 )
 
-const (
-	maxDigits = 38
-	// floatDigits is how many significant digits a float64 keeps of any decimal.
-	floatDigits = 15
-)
+const maxDigits = 38
 
 var errInexact = errors.New("the value would change")
 
@@ -39,16 +35,20 @@ func declaredDecimal(native string) arrow.DataType {
 }
 
 // fractionType returns the first of float, decimal and text that holds every cell.
-func fractionType(cells []string) arrow.DataType {
-	if !slices.ContainsFunc(cells, floatRounds) {
+func fractionType(batch *table.Table, j int) arrow.DataType {
+	if !typed.Precise(batch, j) {
 		return arrow.PrimitiveTypes.Float64
 	}
-	t := &arrow.Decimal128Type{Precision: maxDigits}
+	cells, needs := typed.Values(batch, j), batch.Columns[j].Needs
+	t := &arrow.Decimal128Type{Precision: maxDigits, Scale: int32(needs.Places)}
 	for _, cell := range cells {
 		mantissa, exponent, _ := strings.Cut(strings.ToLower(cell), "e")
 		_, fraction, _ := strings.Cut(mantissa, ".")
 		shift, _ := strconv.Atoi(exponent)
 		t.Scale = max(t.Scale, int32(min(max(0, len(fraction)-shift), maxDigits)))
+	}
+	if needs.Digits-needs.Places+int(t.Scale) > maxDigits {
+		return arrow.BinaryTypes.String
 	}
 	for _, cell := range cells {
 		if _, err := parseDecimal(cell, t); err != nil {
@@ -58,17 +58,14 @@ func fractionType(cells []string) arrow.DataType {
 	return t
 }
 
-// floatRounds spares most cells the work: one of so few bytes has no more digits than a float keeps.
-func floatRounds(cell string) bool { return len(cell) > floatDigits && typed.FloatRounds(cell, 64) }
-
 // parseDecimal refuses what the library would round.
-func parseDecimal(cell string, t *arrow.Decimal128Type) (n decimal128.Num, err error) {
+func parseDecimal(cell string, t arrow.DecimalType) (n decimal128.Num, err error) {
 	value, ok := new(big.Rat).SetString(cell)
-	shift, known := new(big.Rat).SetString("1e" + strconv.Itoa(int(t.Scale)))
+	shift, known := new(big.Rat).SetString("1e" + strconv.Itoa(int(t.GetScale())))
 	if !ok || !known || !value.Mul(value, shift).IsInt() || value.Num().BitLen() > 127 {
 		return n, errInexact
 	}
-	if n = decimal128.FromBigInt(value.Num()); !n.FitsInPrecision(t.Precision) {
+	if n = decimal128.FromBigInt(value.Num()); !n.FitsInPrecision(t.GetPrecision()) {
 		return n, errInexact
 	}
 	return n, nil

@@ -1,6 +1,7 @@
 package arrow
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -33,10 +34,28 @@ func TestAFloatStoresOnlyWhatItKeeps(t *testing.T) {
 	}
 }
 
-func TestALaterNumberIsNotRounded(t *testing.T) {
-	var e Encoder
-	_, err := e.Encode(numbers(table.Float, "1.5"))
-	ft.OK(t, err)
-	_, err = e.Encode(numbers(table.Float, "2.5", "900000000000000.01"))
-	ft.WantError(t, err, `row 2, column "x": "900000000000000.01" cannot be stored as float64`)
+func TestALaterValueIsKeptOrRefused(t *testing.T) {
+	for _, c := range []struct {
+		kind         table.Type
+		first, later string
+		needs        table.Needs
+	}{
+		{table.Decimal, "1.5", "900000000000000.01", table.Needs{Digits: 17, Places: 2}},
+		{table.Decimal, "1.5", "1234567890123456789012345678901234567890.125", table.Needs{Digits: 43, Places: 3}},
+		{table.Integer, "1", "18446744073709551615", table.Needs{Digits: 20}},
+		{table.Date, "2024-01-05", "infinity", table.Needs{Infinity: true}},
+		{table.Timestamp, "", "2024-01-05T10:00:00Z", table.Needs{Offset: true}},
+		{table.Time, "10:00:00", "10:00:00.000000001", table.Needs{Nanoseconds: true}},
+	} {
+		data := numbers(c.kind, append(slices.Repeat([]string{c.first}, 5000), c.later)...)
+		_, err := formats["parquet"].write(data)
+		ft.WantError(t, err, `row 5001, column "x": "`+c.later+`" cannot be stored as`)
+
+		data.Columns[0].Needs = c.needs
+		back, err := formats["parquet"].through(data)
+		ft.OK(t, err)
+		if got := back.Rows[5000][0]; got != c.later {
+			t.Errorf("%s came back as %s", c.later, got)
+		}
+	}
 }

@@ -1,35 +1,57 @@
 package arrow
 
-import "github.com/apache/arrow-go/v18/arrow"
+import (
+	"slices"
+
+	"github.com/apache/arrow-go/v18/arrow"
+)
 
 // mapLeaves changes every field that has no fields of its own, in the order of Parquet's columns.
 func mapLeaves(fields []arrow.Field, change func(arrow.Field) arrow.Field) []arrow.Field {
 	changed := make([]arrow.Field, len(fields))
 	for j, field := range fields {
-		switch t := field.Type.(type) {
-		case *arrow.StructType:
-			field.Type = arrow.StructOf(mapLeaves(t.Fields(), change)...)
-		case *arrow.MapType:
-			entry := mapLeaves([]arrow.Field{t.KeyField(), t.ItemField()}, change)
-			entries := arrow.MapOfFields(entry[0], entry[1])
-			entries.KeysSorted = t.KeysSorted
-			field.Type = entries
-		case *arrow.ListType:
-			field.Type = arrow.ListOfField(mapLeaves(t.Fields(), change)[0])
-		case *arrow.LargeListType:
-			field.Type = arrow.LargeListOfField(mapLeaves(t.Fields(), change)[0])
-		case *arrow.FixedSizeListType:
-			field.Type = arrow.FixedSizeListOfField(t.Len(), mapLeaves(t.Fields(), change)[0])
-		default:
-			if nested, ok := storageOf(t).(arrow.NestedType); ok {
-				mapLeaves(nested.Fields(), change) // only visited: an extension type fixes its storage
-			} else {
-				field = change(field)
-			}
+		if nested, ok := storageOf(field.Type).(arrow.NestedType); ok {
+			field.Type = withFields(field.Type, mapLeaves(nested.Fields(), change))
+		} else {
+			field = change(field)
 		}
 		changed[j] = field
 	}
 	return changed
+}
+
+// withoutListViews has plain lists in place of list views, which Parquet lacks.
+func withoutListViews(fields []arrow.Field) []arrow.Field {
+	changed := slices.Clone(fields)
+	for j, field := range fields {
+		switch t := field.Type.(type) {
+		case *arrow.ListViewType, *arrow.LargeListViewType:
+			changed[j].Type = arrow.ListOfField(withoutListViews(t.(arrow.NestedType).Fields())[0])
+		case arrow.NestedType:
+			changed[j].Type = withFields(t, withoutListViews(t.Fields()))
+		}
+	}
+	return changed
+}
+
+// withFields gives a nested type other fields, unless it is one that fixes them, as an extension type does.
+func withFields(nested arrow.DataType, fields []arrow.Field) arrow.DataType {
+	switch t := nested.(type) {
+	case *arrow.StructType:
+		return arrow.StructOf(fields...)
+	case *arrow.MapType:
+		entry := fields[0].Type.(*arrow.StructType)
+		entries := arrow.MapOfFields(entry.Field(0), entry.Field(1))
+		entries.KeysSorted = t.KeysSorted
+		return entries
+	case *arrow.ListType:
+		return arrow.ListOfField(fields[0])
+	case *arrow.LargeListType:
+		return arrow.LargeListOfField(fields[0])
+	case *arrow.FixedSizeListType:
+		return arrow.FixedSizeListOfField(t.Len(), fields[0])
+	}
+	return nested
 }
 
 func leavesOf(fields []arrow.Field) (leaves []arrow.Field) {

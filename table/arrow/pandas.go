@@ -2,6 +2,7 @@ package arrow
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -25,6 +26,20 @@ type pandasColumn struct {
 	PandasType string         `json:"pandas_type"`
 	NumpyType  string         `json:"numpy_type"`
 	Metadata   map[string]any `json:"metadata"`
+}
+
+var (
+	numpyInteger    = regexp.MustCompile(`^u?int\d+`)
+	nullableInteger = regexp.MustCompile(`^U?Int\d+`)
+)
+
+// storedAs widens the dtype of integers that have outgrown it.
+func (c pandasColumn) storedAs(t arrow.DataType) pandasColumn {
+	if t.ID() == arrow.INT64 {
+		c.PandasType = numpyInteger.ReplaceAllString(c.PandasType, "int64")
+		c.NumpyType = nullableInteger.ReplaceAllString(numpyInteger.ReplaceAllString(c.NumpyType, "int64"), "Int64")
+	}
+	return c
 }
 
 // pandasFrameOf returns a frame without columns where there is no such metadata.
@@ -62,7 +77,7 @@ func (f pandasFrame) only(keep func(name string) bool) pandasFrame {
 }
 
 // describe puts into a field's metadata what the frame says of it. Every field
-// carries the index too, since an index of fresh identifiers loses its own Native.
+// carries the index too, since an index of fakes loses its own Native.
 func (f pandasFrame) describe(field arrow.Field) arrow.Field {
 	own := f.only(func(name string) bool { return name == field.Name || f.isIndex(name) })
 	if len(own.Columns) > 0 {
@@ -74,7 +89,7 @@ func (f pandasFrame) describe(field arrow.Field) arrow.Field {
 // gatherPandas moves what describe put into the fields back into the metadata of their schema.
 func gatherPandas(fields []arrow.Field) *arrow.Schema {
 	var frame pandasFrame
-	named, described := map[string]bool{}, map[string]bool{}
+	types, described := map[string]arrow.DataType{}, map[string]bool{}
 	for j, field := range fields {
 		own := pandasFrameOf(field.Metadata)
 		for _, column := range own.Columns {
@@ -83,12 +98,15 @@ func gatherPandas(fields []arrow.Field) *arrow.Schema {
 			}
 			described[column.FieldName] = true
 		}
-		named[field.Name] = true
+		types[field.Name] = field.Type
 		fields[j].Metadata = without(field.Metadata, pandasKey)
 	}
-	frame = frame.only(func(name string) bool { return named[name] })
+	frame = frame.only(func(name string) bool { return types[name] != nil })
 	if len(frame.Columns) == 0 {
 		return arrow.NewSchema(fields, nil)
+	}
+	for k, column := range frame.Columns {
+		frame.Columns[k] = column.storedAs(types[column.FieldName])
 	}
 	return arrow.NewSchema(fields, new(with(arrow.Metadata{}, pandasKey, jsonText(frame))))
 }

@@ -139,3 +139,22 @@ func TestAFolderThatIsNotOneTableIsRefused(t *testing.T) {
 		ft.WantError(t, err, want)
 	}
 }
+
+func TestListViewsAreWrittenAsLists(t *testing.T) {
+	inner := arrow.LargeListViewOf(arrow.BinaryTypes.StringView)
+	data := fromJSON(t, arrow.ListViewOf(inner), `[[["a", null], [], null], null, [], [["b"]]]`)
+	back, err := formats["parquet"].through(data)
+	ft.OK(t, err)
+	ft.Want(t, back, `x / [["a",null],[],null] / _ / [] / [["b"]]`)
+}
+
+func TestFreshIdentifiersOutgrowTheirTypeAndKeepTheirGapsForPandas(t *testing.T) {
+	frame := pandasFrame{Columns: []pandasColumn{{Name: "id", FieldName: "id", PandasType: "uint8", NumpyType: "UInt8"}}}
+	column := table.Column{Name: "id", Type: table.Integer, Needs: table.Needs{Growth: true}}
+	column.Native = native(frame.describe(arrow.Field{Name: "id", Type: arrow.PrimitiveTypes.Uint8}))
+	record := encode(t, ft.Made("300 / _", column))
+	got := pandasFrameOf(record.Schema().Metadata()).Columns[0]
+	if got.NumpyType != "Int64" || got.PandasType != "int64" || record.Column(0).String() != "[300 (null)]" {
+		t.Errorf("got %v as %+v", record.Column(0), got)
+	}
+}

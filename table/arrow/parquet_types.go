@@ -19,6 +19,10 @@ func plainLeaf(leaf arrow.Field) arrow.Field {
 	switch t := leaf.Type.(type) {
 	case *arrow.DurationType:
 		leaf.Type = arrow.PrimitiveTypes.Int64
+	case *arrow.Decimal32Type:
+		leaf.Type = &arrow.Decimal128Type{Precision: t.Precision, Scale: t.Scale}
+	case *arrow.Decimal64Type:
+		leaf.Type = &arrow.Decimal128Type{Precision: t.Precision, Scale: t.Scale}
 	case *extensions.JSONType:
 		leaf.Type = withoutViews(t.StorageType())
 		leaf.Metadata = with(leaf.Metadata, parquetTypeKey, spellLogical(t.ParquetLogicalType()))

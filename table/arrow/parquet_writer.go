@@ -35,6 +35,7 @@ type parquetWriter struct {
 }
 
 func startParquet(out io.Writer, schema *arrow.Schema) (_ recordWriter, err error) {
+	schema = arrow.NewSchema(withoutListViews(schema.Fields()), new(schema.Metadata()))
 	w := &parquetWriter{plain: arrow.NewSchema(mapLeaves(schema.Fields(), writtenLeaf), nil)}
 	w.declared = arrow.NewSchema(mapLeaves(w.plain.Fields(), declareInt96), new(schema.Metadata()))
 	properties := parquet.NewWriterProperties(parquet.WithCompression(compress.Codecs.Snappy), parquet.WithAllocator(heap))

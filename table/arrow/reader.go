@@ -65,6 +65,7 @@ func newReader(schema *arrow.Schema, next func() (arrow.RecordBatch, error), b *
 			Type:        tableType(field.Type),
 			Native:      native(frame.describe(field)),
 			Categorical: field.Type.ID() == arrow.DICTIONARY || isEnum(field),
+			Needs:       table.Needs{Offset: isZoned(field.Type)},
 			RowLabels:   frame.labelsRows(field.Name),
 		})
 	}

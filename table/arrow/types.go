@@ -3,7 +3,6 @@
 package arrow
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -23,6 +22,11 @@ func valueType(t arrow.DataType) arrow.DataType {
 func isText(t arrow.DataType) bool {
 	id := valueType(t).ID()
 	return id == arrow.STRING || id == arrow.LARGE_STRING || id == arrow.STRING_VIEW
+}
+
+func isZoned(t arrow.DataType) bool {
+	stamp, ok := valueType(t).(*arrow.TimestampType)
+	return ok && stamp.TimeZone != ""
 }
 
 func tableType(t arrow.DataType) table.Type {
@@ -54,7 +58,9 @@ func newField(batch *table.Table, j int) arrow.Field {
 	if field.Type == nil || field.Type.ID() == arrow.NULL && len(typed.Values(batch, j))+len(filledRows(batch, j)) > 0 {
 		return arrow.Field{Type: newType(batch, j), Nullable: true, Metadata: unitMetadata(column)}
 	}
-	if isOrdered(field.Type) && column.Levels != nil {
+	if column.Needs.Growth {
+		field.Type = newType(batch, j)
+	} else if isOrdered(field.Type) && column.Levels != nil {
 		field.Metadata = withEnumLevels(field.Metadata, column.Levels)
 	} else if field.Type.ID() == arrow.DICTIONARY {
 		field.Type = &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int32, ValueType: valueType(field.Type)}
@@ -74,6 +80,9 @@ func unitMetadata(column table.Column) arrow.Metadata {
 
 // newType chooses the storage for a column that did not come from Arrow.
 func newType(batch *table.Table, j int) arrow.DataType {
+	if typed.Infinite(batch, j) {
+		return arrow.BinaryTypes.String
+	}
 	switch batch.Columns[j].Type {
 	case table.Boolean:
 		return arrow.FixedWidthTypes.Boolean
@@ -83,18 +92,18 @@ func newType(batch *table.Table, j int) arrow.DataType {
 		}
 		return arrow.PrimitiveTypes.Int64
 	case table.Float:
-		return fractionType(typed.Values(batch, j))
+		return fractionType(batch, j)
 	case table.Decimal:
 		if t := declaredDecimal(batch.Columns[j].Native); t != nil {
 			return t
 		}
-		return fractionType(typed.Values(batch, j))
+		return fractionType(batch, j)
 	case table.Date:
 		return arrow.FixedWidthTypes.Date32
 	case table.Time:
-		return &arrow.Time64Type{Unit: timeUnit(typed.Values(batch, j))}
+		return &arrow.Time64Type{Unit: timeUnit(batch, j)}
 	case table.Timestamp:
-		t := &arrow.TimestampType{Unit: timeUnit(typed.Values(batch, j))}
+		t := &arrow.TimestampType{Unit: timeUnit(batch, j)}
 		if typed.Zoned(batch, j) {
 			t.TimeZone = "UTC"
 		}
@@ -103,11 +112,8 @@ func newType(batch *table.Table, j int) arrow.DataType {
 	return arrow.BinaryTypes.String
 }
 
-func timeUnit(cells []string) arrow.TimeUnit {
-	if slices.ContainsFunc(cells, func(cell string) bool {
-		t, _, _ := typed.ParseTime(cell)
-		return t.Nanosecond()%1000 != 0
-	}) {
+func timeUnit(batch *table.Table, j int) arrow.TimeUnit {
+	if typed.Nanoseconds(batch, j) {
 		return arrow.Nanosecond
 	}
 	return arrow.Microsecond

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/impugen/impugen/internal/schema/numeral"
 	"github.com/impugen/impugen/table"
 	"github.com/impugen/impugen/table/internal/typed"
 )
@@ -75,9 +76,9 @@ func (c *column) gap() (text string, null bool, err error) {
 func (c *column) changes(cell string) bool {
 	switch c.kind {
 	case table.Float:
-		return typed.FloatRounds(cell, 64) || c.family == "real" && typed.FloatRounds(cell, 32)
+		return numeral.FloatRounds(cell, 64) || c.family == "real" && numeral.FloatRounds(cell, 32)
 	case table.Decimal:
-		digits, power := typed.Digits(cell)
+		digits, power := numeral.Digits(cell)
 		return strings.ContainsAny(cell, "123456789") && len(digits)-power > c.places
 	case table.Date, table.Time, table.Timestamp:
 		return c.changesTime(cell)

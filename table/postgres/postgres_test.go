@@ -81,6 +81,8 @@ func TestServer(t *testing.T) {
 	t.Run("values are never rounded", d.valuesAreNeverRounded)
 	t.Run("time zones", d.timeZones)
 	t.Run("money, intervals and bytes", d.moneyIntervalsAndBytes)
+	t.Run("months in the last row", d.monthsInTheLastRow)
+	t.Run("foreign keys are marked", d.foreignKeysAreMarked)
 	t.Run("reading refusals", d.readingRefusals)
 }
 

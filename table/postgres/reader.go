@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -119,6 +120,9 @@ func (r *Reader) describe(ctx context.Context, query string) (err error) {
 	for _, column := range r.columns {
 		r.families = append(r.families, familyOf(column))
 	}
+	if err := r.settleIntervals(ctx, query); err != nil {
+		return err
+	}
 	if r.moneyPlaces, err = moneyPlaces(ctx, r.conn); err != nil {
 		return err
 	}
@@ -139,9 +143,6 @@ func (r *Reader) Read() (*table.Table, error) {
 	}
 	if r.err != nil && (r.err != io.EOF || len(batch.Rows) == 0 && r.offset > 0) {
 		return nil, r.err
-	}
-	if r.offset == 0 {
-		r.settleIntervals(batch, from)
 	}
 	r.offset += len(batch.Rows)
 	return batch, nil
@@ -176,21 +177,27 @@ func (r *Reader) fill(batch *table.Table, from *origin) error {
 	return nil
 }
 
-// settleIntervals leaves a column of intervals as text if the first batch has months, which are no number of seconds.
-func (r *Reader) settleIntervals(first *table.Table, from *origin) {
+// settleIntervals leaves a column of intervals as text if any has months, which are no number of seconds.
+func (r *Reader) settleIntervals(ctx context.Context, query string) error {
+	var aliases []string
 	for j, family := range r.families {
+		aliases = append(aliases, fmt.Sprint("c", j))
 		if family != "interval" {
 			continue
 		}
-		if !slices.ContainsFunc(first.Rows, func(row []string) bool { return hasMonths(row[j]) }) {
-			r.notes = append(r.notes, fmt.Sprintf("the intervals of column %q are read as seconds", r.columns[j].Name))
-			continue
+		var hasMonths bool
+		probe := fmt.Sprintf("SELECT EXISTS (SELECT FROM (%s\n) AS q(%s) WHERE date_trunc('month', c%d) <> '0')",
+			strings.TrimRight(query, "; \t\r\n"), strings.Join(aliases, ", "), j)
+		if err := r.conn.QueryRow(ctx, probe).Scan(&hasMonths); err != nil {
+			return err
 		}
-		r.families[j], r.columns[j].Type, first.Columns[j].Type = "", table.Text, table.Text
-		for i, row := range first.Rows {
-			row[j] = from.verbatim[[2]int{i, j}]
+		if hasMonths {
+			r.families[j], r.columns[j].Type = "", table.Text
+		} else {
+			r.notes = append(r.notes, fmt.Sprintf("the intervals of column %q are read as seconds", r.columns[j].Name))
 		}
 	}
+	return nil
 }
 
 // Notes says each guess that was made.

@@ -84,7 +84,3 @@ func spellSeconds(text string) string {
 	seconds.Add(seconds, big.NewRat(int64(value.Days)*secondsInDay, 1))
 	return typed.Plain(seconds.FloatString(6))
 }
-
-func hasMonths(interval string) bool {
-	return strings.Contains(interval, "mon") || strings.Contains(interval, "year")
-}

@@ -3,9 +3,12 @@ package postgres
 import (
 	"context"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/impugen/impugen/table"
 	"github.com/impugen/impugen/table/internal/typed"
@@ -63,6 +66,10 @@ func describe(ctx context.Context, conn *pgx.Conn, query string) (columns []tabl
 	if err != nil {
 		return nil, err
 	}
+	keys, err := foreignKeys(ctx, conn, statement.Fields)
+	if err != nil {
+		return nil, err
+	}
 	var oids []uint32
 	var modifiers []int32
 	for _, field := range statement.Fields {
@@ -72,16 +79,35 @@ func describe(ctx context.Context, conn *pgx.Conn, query string) (columns []tabl
 		FROM unnest($1::oid[], $2::int[]) WITH ORDINALITY AS f(id, modifier, n) JOIN pg_type ON pg_type.oid = id ORDER BY n`, oids, modifiers)
 	for j, t := range types {
 		category, name := t[:1], t[1:]
-		columns = append(columns, table.Column{Name: statement.Fields[j].Name, Type: tableType(name, category), Native: nativePrefix + name})
+		columns = append(columns, table.Column{
+			Name:       statement.Fields[j].Name,
+			Type:       tableType(name, category),
+			Native:     nativePrefix + name,
+			ForeignKey: slices.Contains(keys, strconv.Itoa(j)),
+			Needs:      table.Needs{Offset: family(name) == "timestamp with time zone"},
+		})
 	}
 	return columns, err
+}
+
+// foreignKeys gives the positions, from 0, of the fields that are in a table's foreign key, unless their values must all differ.
+func foreignKeys(ctx context.Context, conn *pgx.Conn, fields []pgconn.FieldDescription) ([]string, error) {
+	var tables []uint32
+	var numbers []int16
+	for _, field := range fields {
+		tables = append(tables, field.TableOID)
+		numbers = append(numbers, int16(field.TableAttributeNumber))
+	}
+	return list(ctx, conn, `SELECT (n - 1)::text FROM unnest($1::oid[], $2::smallint[]) WITH ORDINALITY AS f(id, number, n)
+		WHERE EXISTS (SELECT FROM pg_constraint WHERE conrelid = id AND contype = 'f' AND number = ANY (conkey))
+		AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = id AND indisunique AND indnkeyatts = 1 AND indkey[0] = number)`, tables, numbers)
 }
 
 // newType is the type for a column of a new table.
 func newType(ctx context.Context, conn *pgx.Conn, batch *table.Table, j int) (string, error) {
 	// A type from another database, such as an enum, may not exist in this one.
 	name, known := strings.CutPrefix(batch.Columns[j].Native, nativePrefix)
-	if known && typeName.MatchString(name) {
+	if known && !batch.Columns[j].Needs.Growth && typeName.MatchString(name) {
 		err := conn.QueryRow(ctx, "SELECT to_regtype($1) IS NOT NULL", name).Scan(&known)
 		if err != nil || known {
 			return name, err

@@ -65,6 +65,25 @@ func (d database) moneyIntervalsAndBytes(t *testing.T) {
 	}
 }
 
+func (d database) monthsInTheLastRow(t *testing.T) {
+	data := d.query(t, "SELECT i, CASE i WHEN 5000 THEN '1 mon' ELSE interval '2 days' END FROM generate_series(1, 5000) i;")
+	if first, last := data.Rows[0][1], data.Rows[4999][1]; data.Columns[1].Type != table.Text || first != "2 days" || last != "1 mon" {
+		t.Errorf("got %s and %s in %+v", first, last, data.Columns[1])
+	}
+}
+
+func (d database) foreignKeysAreMarked(t *testing.T) {
+	d.exec(t, `CREATE TABLE depot (n int PRIMARY KEY);
+		CREATE TABLE trip (own int PRIMARY KEY REFERENCES depot, depot int REFERENCES depot, km int, UNIQUE (depot, km))`)
+	for _, data := range []*table.Table{d.whole(t, "trip"), d.query(t, "SELECT depot + 1 AS next, depot FROM trip")} {
+		for _, column := range data.Columns {
+			if column.ForeignKey != (column.Name == "depot") {
+				t.Errorf("got %+v", column)
+			}
+		}
+	}
+}
+
 func TestMoneyInOtherLocales(t *testing.T) {
 	for _, c := range []struct {
 		text   string

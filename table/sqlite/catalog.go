@@ -85,6 +85,14 @@ func (d *database) children(name string) ([]string, error) {
 		WHERE child.type = 'table' AND "table" = ? COLLATE NOCASE ORDER BY 1`, name)
 }
 
+// foreignKeys names the columns that are in a foreign key, unless their values must all differ.
+func (d *database) foreignKeys(name string) ([]string, error) {
+	return d.list(`SELECT "from" FROM pragma_foreign_key_list(?1, 'main')
+		EXCEPT SELECT name FROM pragma_table_info(?1, 'main') WHERE pk GROUP BY pk > 0 HAVING count(*) = 1
+		EXCEPT SELECT c.name FROM pragma_index_list(?1, 'main') i, pragma_index_info(i.name, 'main') c
+			WHERE i."unique" GROUP BY i.name HAVING count(*) = 1`, name)
+}
+
 // searchIndexes names the full-text indexes that take their content from a table.
 func (d *database) searchIndexes(name string) (indexes []string, err error) {
 	content := regexp.MustCompile(`(?is)\busing\s+fts.*[(,]\s*content\s*=\s*['"\x60[]?` + regexp.QuoteMeta(name) + `['"\x60\]]?\s*[,)]`)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/impugen/impugen/internal/schema/numeral"
 	"github.com/impugen/impugen/table"
 	"github.com/impugen/impugen/table/internal/typed"
 )
@@ -97,9 +98,9 @@ func (c column) changes(value any, cell string) bool {
 	}
 	switch value.(type) {
 	case int64:
-		return c.affinity == realAffinity && typed.FloatRounds(cell, 64)
+		return c.affinity == realAffinity && numeral.FloatRounds(cell, 64)
 	case float64:
-		return typed.FloatRounds(cell, 64)
+		return numeral.FloatRounds(cell, 64)
 	}
 	return false
 }

@@ -81,7 +81,27 @@ func (r *Reader) startQuery(query string) (err error) {
 			return err
 		}
 	}
+	if err := r.findTypes(query); err != nil {
+		return err
+	}
 	r.rows, err = r.db.conn.QueryContext(r.db.ctx, query)
+	return err
+}
+
+// findTypes reads every row, since the last may be the first with a fraction or a word.
+func (r *Reader) findTypes(query string) error {
+	surveys := make([]survey, len(r.columns))
+	for j, column := range r.columns {
+		surveys[j].declared = strings.TrimPrefix(column.Native, nativePrefix)
+	}
+	err := r.db.each(query, func(row []any) {
+		for j := range surveys {
+			surveys[j].see(row[j])
+		}
+	})
+	for j := range surveys {
+		r.columns[j].Type = surveys[j].tableType()
+	}
 	return err
 }
 
@@ -106,6 +126,13 @@ func (r *Reader) startTable(name string) error {
 	}
 	if !defined.isView {
 		r.source.table, r.hasRowids = name, defined.rowid != ""
+	}
+	keys, err := r.db.foreignKeys(name)
+	if err != nil {
+		return err
+	}
+	for j, column := range r.columns {
+		r.columns[j].ForeignKey = slices.Contains(keys, column.Name)
 	}
 	return r.startQuery(defined.selectAll())
 }
@@ -136,11 +163,6 @@ func (r *Reader) Read() (*table.Table, error) {
 	values := from.values
 	if r.started && len(values) == 0 {
 		return nil, io.EOF
-	}
-	if !r.started {
-		for j, column := range r.columns {
-			r.columns[j].Type = tableType(strings.TrimPrefix(column.Native, nativePrefix), values, j)
-		}
 	}
 	batch := &table.Table{Columns: slices.Clone(r.columns), Offset: r.offset, Origin: from}
 	for _, cells := range values {

@@ -156,3 +156,26 @@ func TestNumbersThatStartWithABatchOfNulls(t *testing.T) {
 		t.Errorf("got %+v", columns)
 	}
 }
+
+func TestTheLastRowHasASayInTheTypes(t *testing.T) {
+	data := whole(t, newDatabase(t, `CREATE TABLE late (n INT, bare, flag BOOLEAN, day DATE, word INT);
+		WITH RECURSIVE counter(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM counter WHERE i < 5000)
+		INSERT INTO late SELECT i, NULL, i % 2, '2024-01-05', i FROM counter;
+		INSERT INTO late VALUES (0.5, 7, 2, '2024-01-05 10:00', 'none')`), "late")
+	for j, want := range []table.Type{table.Float, table.Integer, table.Integer, table.Text, table.Text} {
+		if got := data.Columns[j]; got.Type != want {
+			t.Errorf("column %s has the type %q, want %q", got.Name, got.Type, want)
+		}
+	}
+}
+
+func TestForeignKeysThatMayRepeatAreMarked(t *testing.T) {
+	path := newDatabase(t, `CREATE TABLE shop (n INTEGER PRIMARY KEY);
+		CREATE TABLE sale (own INTEGER PRIMARY KEY REFERENCES shop, once INT UNIQUE REFERENCES shop, Shop INT, units INT,
+			UNIQUE (shop, units), FOREIGN KEY (SHOP) REFERENCES shop)`)
+	for _, column := range whole(t, path, "sale").Columns {
+		if column.ForeignKey != (column.Name == "Shop") {
+			t.Errorf("got %+v", column)
+		}
+	}
+}

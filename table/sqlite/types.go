@@ -22,37 +22,51 @@ func declaredType(column table.Column) (string, bool) {
 	return declared, ok && typeName.MatchString(declared)
 }
 
-// tableType goes by the first values, since SQLite holds a column to nothing that it declares.
-// Where those are all null, the declaration is the best guess.
-func tableType(declared string, values [][]any, j int) table.Type {
-	kind, flags := table.Integer, strings.HasPrefix(declared, "BOOL")
-	seen := false
-	for _, row := range values {
-		switch value := row[j].(type) {
-		case []byte:
-			return table.Opaque
-		case string:
-			if value != "" {
-				kind, seen = table.Text, true
-			}
-		case float64:
-			if seen = true; kind == table.Integer {
-				kind = table.Float
-			}
-		case int64:
-			seen, flags = true, flags && (value == 0 || value == 1)
-		}
+// A survey finds what a column holds, since SQLite holds it to nothing that it declares.
+type survey struct {
+	declared                       string
+	bytes, text, floats, integers  bool
+	otherThanFlags, otherThanTimes bool
+}
+
+func (s *survey) see(value any) {
+	switch v := value.(type) {
+	case []byte:
+		s.bytes = true
+	case string:
+		s.text = s.text || v != ""
+	case float64:
+		s.floats = true
+	case int64:
+		s.integers = true
+		s.otherThanFlags = s.otherThanFlags || v != 0 && v != 1
 	}
+	if claimed, ok := timeTypes[s.declared]; ok && !s.otherThanTimes {
+		text := spell(value, table.Text)
+		_, err := time.Parse(claimed.layout, text)
+		s.otherThanTimes = text != "" && err != nil
+	}
+}
+
+// tableType goes by the values. Where those are all null, the declaration is the best guess.
+func (s *survey) tableType() table.Type {
+	declaresInteger := strings.Contains(s.declared, "INT")
 	switch {
-	case kind == table.Integer && flags:
+	case s.bytes:
+		return table.Opaque
+	case s.text && s.otherThanTimes:
+		return table.Text
+	case s.text:
+		return timeTypes[s.declared].kind
+	case s.floats:
+		return table.Float
+	case strings.HasPrefix(s.declared, "BOOL") && !s.otherThanFlags:
 		return table.Boolean
-	case kind == table.Text:
-		return timeType(declared, values, j)
-	case seen && kind == table.Integer && !strings.Contains(declared, "INT") && (declared == "NUMERIC" || strings.Contains(declared, "(")):
+	case s.integers && !declaresInteger && (s.declared == "NUMERIC" || strings.Contains(s.declared, "(")):
 		return table.Float // a decimal column stores its whole values as integers
-	case seen || strings.Contains(declared, "INT"):
-		return kind
-	case affinityOf(declared, false) == realAffinity:
+	case s.integers || declaresInteger:
+		return table.Integer
+	case affinityOf(s.declared, false) == realAffinity:
 		return table.Float
 	}
 	return table.Text
@@ -66,19 +80,6 @@ var timeTypes = map[string]struct {
 	"TIME":      {table.Time, typed.TimeLayout},
 	"DATETIME":  {table.Timestamp, typed.TimestampLayout},
 	"TIMESTAMP": {table.Timestamp, typed.TimestampLayout},
-}
-
-// timeType takes a column of text at its word only where the text is spelled as the type demands.
-func timeType(declared string, values [][]any, j int) table.Type {
-	claimed := timeTypes[declared]
-	for _, row := range values {
-		if text := spell(row[j], table.Text); text != "" {
-			if _, err := time.Parse(claimed.layout, text); err != nil {
-				return table.Text
-			}
-		}
-	}
-	return claimed.kind
 }
 
 func spell(value any, kind table.Type) string {
@@ -100,7 +101,7 @@ func spell(value any, kind table.Type) string {
 
 // newType is the declared type for a column of the output.
 func newType(batch *table.Table, j int) string {
-	if declared, ok := declaredType(batch.Columns[j]); ok {
+	if declared, ok := declaredType(batch.Columns[j]); ok && !batch.Columns[j].Needs.Growth {
 		if declared == "ANY" {
 			return "" // outside a STRICT table, ANY would turn '007' into 7
 		}

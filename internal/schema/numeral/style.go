@@ -200,23 +200,11 @@ func (s *Spelling) FitFloats(cells []string) bool {
 
 // FitsFloat reports whether the nearest float64 to a cell gives back all of its digits.
 func (s *Spelling) FitsFloat(cell string) bool {
-	const sure = 15 // the digits that every float64 keeps
-	if len(cell) <= sure {
+	if len(cell) <= floatDigits && isBare(cell) {
 		return true
 	}
-	plain, ok := s.appendPlain(nil, cell)
-	x, _ := parseFloat(string(plain))
-	digits := significant(string(plain))
-	if !ok || len(digits) <= sure || math.IsInf(x, 0) {
-		return true
-	}
-	return digits == significant(strconv.FormatFloat(x, 'e', -1, 64)) || digits == significant(strconv.FormatFloat(x, 'e', len(digits)-1, 64))
-}
-
-// significant returns the digits of a plain number from the first to the last that is not zero.
-func significant(plain string) string {
-	mantissa, _, _ := strings.Cut(strings.ToLower(plain), "e")
-	return strings.Trim(strings.Replace(mantissa, ".", "", 1), "-0")
+	plain, _ := s.appendPlain(nil, cell)
+	return !FloatRounds(string(plain), 64)
 }
 
 // Canonical respells a cell so that equal numbers have equal text.

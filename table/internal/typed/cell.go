@@ -28,16 +28,6 @@ func Cell(column table.Column, cell string, asText bool) (string, error) {
 	return column.Canonical(cell)
 }
 
-// Values returns a batch's canonical cells in one column, without the gaps and the faulty ones.
-func Values(batch *table.Table, column int) (cells []string) {
-	for _, row := range batch.Rows {
-		if cell, err := Cell(batch.Columns[column], row[column], false); err == nil && cell != "" {
-			cells = append(cells, cell)
-		}
-	}
-	return cells
-}
-
 // At says which cell of a batch an error is about.
 func At(batch *table.Table, row, column int, err error) error {
 	return fmt.Errorf("row %d, column %q: %w", batch.Offset+row+1, batch.Columns[column].Name, err)
@@ -112,26 +102,6 @@ func ParseTime(cell string) (t time.Time, zoned bool, err error) {
 	}
 	t, err = time.Parse(layout, cell)
 	return t, zoned, err
-}
-
-// Zoned reports whether a batch's column of timestamps has offsets.
-func Zoned(batch *table.Table, column int) bool {
-	for _, cell := range Values(batch, column) {
-		if _, zoned, err := ParseTime(cell); err == nil && zoned {
-			return true
-		}
-	}
-	return false
-}
-
-// Huge reports whether a batch's column of integers has one that needs more than 64 bits.
-func Huge(batch *table.Table, column int) bool {
-	for _, cell := range Values(batch, column) {
-		if n, err := strconv.ParseInt(cell, 10, 64); err != nil && n != 0 {
-			return true
-		}
-	}
-	return false
 }
 
 // OtherWidth is the error for a batch that does not have the columns of the first.

@@ -36,12 +36,6 @@ func HasChildren(name, child string) error {
 	return Refuse(name, "table %q refers to its rows, and generated rows are new ones", child)
 }
 
-// BrokenReference refuses rows that would break a foreign key.
-func BrokenReference(name, problem string) error {
-	err := fmt.Errorf("the rows of table %q cannot be replaced: %s", name, problem)
-	return fault.WithHint(err, "nothing was changed; name a foreign key's column with %v, so that it gets only values that it has, or write another table with %v", fault.Categorical, fault.OutTable)
-}
-
 // CheckCount compares the rows that a table holds with those that were written to it.
 func CheckCount(name string, held, written int) error {
 	if held != written {

@@ -1,11 +1,8 @@
-package typed
+package numeral
 
 import (
-	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/impugen/impugen/table"
 )
 
 // Digits takes a number apart, so that its size is 0.digits × 10^power. Zero has no digits.
@@ -20,9 +17,15 @@ func Digits(number string) (digits string, power int) {
 	return strings.TrimRight(digits, "0"), power + len(digits) - len(fraction)
 }
 
-// FloatRounds reports whether a cell is a number that a float of so many bits would give back as another,
+// floatDigits is how many significant digits a float64 keeps of any decimal.
+const floatDigits = 15
+
+// FloatRounds reports whether a cell is a plain number that a float of so many bits would give back as another,
 // both in its shortest spelling and with as many digits as the cell has.
 func FloatRounds(cell string, bits int) bool {
+	if bits == 64 && len(cell) <= floatDigits && isBare(cell) {
+		return false
+	}
 	x, err := strconv.ParseFloat(cell, bits)
 	if err != nil || !strings.ContainsAny(cell, "0123456789") {
 		return false
@@ -35,9 +38,4 @@ func FloatRounds(cell string, bits int) bool {
 		}
 	}
 	return true
-}
-
-// Precise reports whether a batch's column has a number that a float64 would round.
-func Precise(batch *table.Table, column int) bool {
-	return slices.ContainsFunc(Values(batch, column), func(cell string) bool { return FloatRounds(cell, 64) })
 }

@@ -1,4 +1,4 @@
-package typed
+package numeral
 
 import "testing"
 
