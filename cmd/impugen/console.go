@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/term"
+
+	"github.com/impugen/impugen"
 )
 
 // console is where a command speaks: results on stdout, all else on stderr.
@@ -16,7 +18,8 @@ type console struct {
 	stdout, stderr io.Writer
 	drawsBars      bool
 	quiet          bool
-	relay          *replier // if set, it takes the bars
+	relay          *replier       // if set, it takes the bars
+	notes          []impugen.Note // all so far, whether or not they were shown
 }
 
 func newConsole(stdout, stderr *os.File) *console {
@@ -49,9 +52,8 @@ func (c *console) tell(lines string) {
 	}
 }
 
-// printJSON writes a command's result for another program to read.
-func (c *console) printJSON(result any) error {
-	encoder := json.NewEncoder(c.stdout)
+func writeJSON(w io.Writer, result any) error {
+	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(result)

@@ -136,7 +136,7 @@ func (e *evaluation[R]) checkNames(judged string) error {
 	names := []string{judged, e.base, e.extra}
 	switch first := slices.Index(names, "-"); {
 	case e.base == "":
-		return fault.Usagef("--%s is required", e.baseFlag)
+		return fault.Usagef("%v is required", fault.Flag(e.baseFlag))
 	case first >= 0 && slices.Contains(names[first+1:], "-"):
 		return fault.Usagef("only one table can come from standard input")
 	}
@@ -168,7 +168,7 @@ func (e *evaluation[R]) readTables(ctx context.Context, judged string, options *
 
 func (e *evaluation[R]) print(result R) error {
 	if e.json {
-		return e.printJSON(result)
+		return writeJSON(e.stdout, result)
 	}
 	_, err := fmt.Fprintln(e.stdout, result.Text())
 	return err

@@ -26,14 +26,20 @@ func (c *console) fail(err error, args []string) int {
 	if err == nil || isClosedPipe(err) {
 		return exitDone
 	}
-	fmt.Fprintln(c.stderr, "impugen:", printable(withoutPasswords(err.Error(), args)))
-	if hint := fault.Hint(err); hint != "" {
-		fmt.Fprintln(c.stderr, "hint:", printable(withoutPasswords(hint, args)))
+	message, hint := explain(err, args)
+	fmt.Fprintln(c.stderr, "impugen:", message)
+	if hint != "" {
+		fmt.Fprintln(c.stderr, "hint:", hint)
 	}
 	if fault.IsUsage(err) {
 		return exitUsage
 	}
 	return exitFailed
+}
+
+// explain returns an error's message and hint, safe to show.
+func explain(err error, args []string) (message, hint string) {
+	return printable(withoutPasswords(err.Error(), args)), printable(withoutPasswords(fault.Hint(err), args))
 }
 
 // withoutPasswords covers a database URL that was given in the wrong place, and so was echoed as it came.

@@ -73,7 +73,7 @@ func (a *app) saveModel(model *impugen.Model, file modelFile, name string) error
 		return err
 	}
 	if !inMemory(name) && !model.Describe().Shareable {
-		a.tellNotes([]impugen.Note{{Text: name + " holds real values, so guard it as you would the table", Hint: "to hand a model over, fit it with --shareable"}})
+		a.tellNotes([]impugen.Note{{Text: name + " holds real values, so guard it as you would the table", Hint: fmt.Sprintf("to hand a model over, fit it with %v", fault.Shareable)}})
 	}
 	return nil
 }
@@ -117,7 +117,7 @@ func (a *app) fit(ctx context.Context, data table.Reader, options impugen.FitOpt
 	a.notef("fitted on %s of %s in %.1f s (%s)", english.Plural(d.SampledRows, "row", ""), english.Plural(len(d.Columns), "column", ""),
 		time.Since(start).Seconds(), english.Plural(d.Training.Steps, "step", ""))
 	if options.Time > 0 {
-		a.notef("to repeat this fit, give --steps %d in place of --time", d.Training.Budget)
+		a.notef("to repeat this fit, give %v in place of %v", fault.Steps.With(d.Training.Budget), fault.Flag("time"))
 	}
 	return model, nil
 }

@@ -107,15 +107,15 @@ func (a *app) fitOptions(command *cobra.Command, f *fitFlags) (options impugen.F
 	for _, setting := range f.settings {
 		name, value, found := strings.Cut(setting, "=")
 		if !found {
-			return options, fault.Usagef("--set takes NAME=VALUE, not %q", setting)
+			return options, fault.Usagef("%v takes %v, not %q", fault.Settings, fault.Text{Command: "NAME=VALUE", Python: "a dict"}, setting)
 		}
 		options.Settings[name] = value
 	}
 	switch given := command.Flags().Changed; {
 	case given("steps") && f.Steps < 1:
-		return options, fault.Usagef("--steps must be at least 1")
+		return options, fault.Usagef("%v must be at least 1", fault.Steps)
 	case given("time") && f.Time <= 0:
-		return options, fault.Usagef("--time must be positive")
+		return options, fault.Usagef("%v must be positive", fault.Flag("time"))
 	}
 	if err := cmp.Or(options.Check(), checkDevice(f.device)); err != nil {
 		return options, err
@@ -129,9 +129,9 @@ func checkDevice(device string) error {
 	case "", "cpu":
 		return nil
 	case "cuda":
-		return fault.WithHint(errors.New("this version has no CUDA support"), "leave out --device, to run on the CPU")
+		return fault.WithHint(errors.New("this version has no CUDA support"), "leave out %v, to run on the CPU", fault.Flag("device"))
 	}
-	return fault.Usagef("there is no device %q; choose from cpu, cuda", device)
+	return fault.Usagef("there is no device %q; the only one is cpu", device)
 }
 
 // refuseFitFlags is for a command that was given --model.

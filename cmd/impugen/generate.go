@@ -25,6 +25,7 @@ type generateCommand struct {
 	balance   []string
 	options   impugen.GenerateOptions
 	report    generateReport
+	summary   summaryFile
 }
 
 func (a *app) generateCommand() *cobra.Command {
@@ -47,6 +48,7 @@ func (a *app) generateCommand() *cobra.Command {
 		flags.BoolVar(&c.options.Complete, "complete", false, "leave no gaps (default: gaps fall as in the source)")
 		flags.BoolVar(&c.options.NoProtection, "no-protection", false, "allow real names, rare levels, extreme values and copies of real rows")
 		c.report.add(flags)
+		c.summary.add(flags)
 	})
 	c.addPartFlags(command)
 	c.fitting.add(command)
@@ -58,13 +60,14 @@ func (a *app) generateCommand() *cobra.Command {
 func (c *generateCommand) checkArguments(command *cobra.Command, args []string) error {
 	switch given := command.Flags().Changed; {
 	case given("rows") && c.options.Rows < 1:
-		return fault.Usagef("-n must be at least 1")
+		return fault.Usagef("%v must be at least 1", fault.Text{Command: "-n", Python: "n="})
 	case given("given") && c.givenName == "", slices.Contains(c.balance, ""):
-		return fault.Usagef("--given and --balance cannot be empty")
+		return fault.Usagef("%v and %v cannot be empty", fault.Flag("given"), fault.Flag("balance"))
 	case len(c.balance) > 1:
-		return fault.Usagef("--balance takes one column")
+		return fault.Usagef("%v takes one column", fault.Flag("balance"))
 	case c.report.wanted() && (given("where") || given("given") || given("balance")):
-		return fault.Usagef("--report compares with the whole source, so it takes no --where, --given or --balance")
+		return fault.Usagef("%v compares with the whole source, so it takes no %v, %v or %v",
+			fault.Flag("report"), fault.Where, fault.Flag("given"), fault.Flag("balance"))
 	case c.givenName == "-" && slices.Contains(args, "-"):
 		return fault.Usagef("DATA and --given cannot both be standard input")
 	case !given("model"):
@@ -100,10 +103,12 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 	if err := c.options.Check(); err != nil {
 		return err
 	}
-	if err := c.report.start(c.app, append(args, c.tables.output, c.fitting.columns.SchemaName)...); err != nil {
+	files := []string{cmp.Or(args...), c.tables.output, c.modelName, c.givenName, c.fitting.columns.SchemaName}
+	defer c.report.abort()
+	defer c.summary.abort()
+	if err := cmp.Or(c.report.start(c.app, files...), c.summary.start(c.app, append(files, c.report.name)...)); err != nil {
 		return err
 	}
-	defer c.report.abort()
 	c.tables.Rows, c.tables.NewRows = c.options.Rows, true
 	c.tables.Input = cmp.Or(inputs...)
 	if err := c.limitRows(origin.model, given); err != nil {
@@ -121,9 +126,10 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 			return err
 		}
 	}
+	description := model.Describe()
 	counter := &rowCounter{Writer: c.report.watchOutput(model, sink), meter: c.newOutputMeter("generating", c.tables)}
 	if given == nil {
-		counter.total = cmp.Or(c.options.Rows, model.Describe().Rows)
+		counter.total = cmp.Or(c.options.Rows, description.Rows)
 	}
 	summary, err := model.Generate(ctx, counter, c.options)
 	counter.meter.clear()
@@ -136,6 +142,9 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	c.tellGenerated(summary)
+	if err := c.summary.write(c.app, summary, &description.Protection); err != nil {
+		return err
+	}
 	return reportFailed(c.writeReport(ctx, origin.fitOptions))
 }
 

@@ -21,6 +21,7 @@ type imputeCommand struct {
 	shifts    []string
 	mark      bool
 	report    imputeReport
+	summary   summaryFile
 }
 
 func (a *app) imputeCommand() *cobra.Command {
@@ -42,6 +43,7 @@ func (a *app) imputeCommand() *cobra.Command {
 		flags.StringArrayVar(&c.shifts, "shift", nil, "add to a column's fills, as `COLUMN=DELTA` (repeatable)")
 		flags.BoolVar(&c.mark, "mark", false, "add a was-filled column for each column with gaps")
 		c.report.add(flags)
+		c.summary.add(flags)
 	})
 	c.addPartFlags(command)
 	c.fitting.add(command)
@@ -59,10 +61,12 @@ func (c *imputeCommand) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.report.start(c.app, args[0], c.tables.output, c.modelName, c.fitting.columns.SchemaName); err != nil {
+	files := []string{args[0], c.tables.output, c.modelName, c.fitting.columns.SchemaName}
+	defer c.report.abort()
+	defer c.summary.abort()
+	if err := cmp.Or(c.report.start(c.app, files...), c.summary.start(c.app, append(files, c.report.name)...)); err != nil {
 		return err
 	}
-	defer c.report.abort()
 	c.tables.Twice, c.tables.Highlight = origin.model == nil || c.needsGapColumns() || c.options.Draws > 0, c.mark
 	c.tables.MoreColumns = c.mark || c.options.Interval > 0 || c.options.Draws > 0
 	c.tables.Input, c.tables.SameRows = args[0], c.options.Draws == 0
@@ -90,6 +94,9 @@ func (c *imputeCommand) run(command *cobra.Command, args []string) error {
 	c.tellImputed(summary)
 	if c.options.Draws > 0 {
 		c.notef("wrote %s, after the table with its gaps as .imp 0", english.Plural(c.options.Draws, "draw", ""))
+	}
+	if err := c.summary.write(c.app, summary, nil); err != nil {
+		return err
 	}
 	return reportFailed(c.writeReport(ctx, origin, summary))
 }

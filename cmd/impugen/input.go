@@ -32,7 +32,8 @@ type input struct {
 
 func (a *app) openTable(ctx context.Context, name string, options store.Options) (*input, error) {
 	if isModel(name) {
-		return nil, fault.WithHint(fault.Usagef("%s is a model, not a table", name), "impute and generate take a model with --model")
+		hint := fault.Text{Command: "impute and generate take a model with --model", Python: "impugen.load() opens a model"}
+		return nil, fault.WithHint(fault.Usagef("%s is a model, not a table", name), "%v", hint)
 	}
 	if a.served != nil {
 		options.Memory = a.served.memory
@@ -75,9 +76,7 @@ func (in *input) check(batch *table.Table) (err error) {
 
 func (in *input) tellGuesses() {
 	if !in.told {
-		for _, note := range in.Notes() {
-			in.meter.notef("note: %s: %s", in.name, note)
-		}
+		in.meter.tellTexts(in.name+": ", in.Notes())
 	}
 	in.told = true
 }

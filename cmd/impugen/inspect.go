@@ -56,7 +56,7 @@ func (c *inspectCommand) run(command *cobra.Command, args []string) error {
 		}
 	}
 	if c.json {
-		return c.printJSON(d)
+		return writeJSON(c.stdout, d)
 	}
 	_, err = io.WriteString(c.stdout, formatDescription(d))
 	return err

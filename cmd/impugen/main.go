@@ -58,7 +58,7 @@ func (a *app) execute(ctx context.Context, args []string) (err error) {
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil && a.seedPicked {
-		a.notef("to repeat this run, give --seed %d", a.seed)
+		a.notef("to repeat this run, give %v", fault.Seed.With(a.seed))
 	}
 	if err != nil && !a.started {
 		err = fault.Usagef("%w", err)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/spf13/pflag"
+
 	"github.com/impugen/impugen/internal/atomicfile"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/table"
@@ -43,9 +45,7 @@ func (a *app) commitTable(sink store.Sink) error {
 	if err := sink.Commit(); err != nil {
 		return err
 	}
-	for _, note := range sink.Notes() {
-		a.notef("note: %s", note)
-	}
+	a.tellTexts("", sink.Notes())
 	return nil
 }
 
@@ -60,6 +60,37 @@ func (a *app) createFile(name string, others ...string) (*atomicfile.File, error
 		a.track(file.Abort)
 	}
 	return file, err
+}
+
+// A sideFile is an output that a flag asks for, besides the command's result.
+type sideFile struct {
+	flag, name string
+	file       *atomicfile.File
+}
+
+func (f *sideFile) add(flags *pflag.FlagSet, flag, usage string) {
+	f.flag = flag
+	flags.StringVar(&f.name, flag, "", usage)
+}
+
+func (f *sideFile) wanted() bool { return f.name != "" }
+
+// start fails before any long work if the file could not be written, or would
+// replace one of the command's other files. Defer abort.
+func (f *sideFile) start(a *app, others ...string) (err error) {
+	if f.name == "-" {
+		return fault.Usagef("%v needs a file name", fault.Flag(f.flag))
+	}
+	if f.wanted() {
+		f.file, err = a.createFile(f.name, others...)
+	}
+	return err
+}
+
+func (f *sideFile) abort() {
+	if f.file != nil {
+		f.file.Abort()
+	}
 }
 
 func refuseToReplace(output string, others ...string) error {

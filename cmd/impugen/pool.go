@@ -61,9 +61,7 @@ func (c *poolCommand) run(command *cobra.Command, args []string) error {
 	if err := c.commitTable(sink); err != nil {
 		return err
 	}
-	for _, note := range pooled.Notes {
-		c.notef("note: %s", note)
-	}
+	c.tellTexts("", pooled.Notes)
 	c.notef("pooled %s over %s", english.Plural(len(pooled.Terms), "term", ""), english.Plural(pooled.Terms[0].Draws, "draw", ""))
 	return nil
 }
@@ -72,7 +70,7 @@ func (c *poolCommand) run(command *cobra.Command, args []string) error {
 func refuseZero(command *cobra.Command, names ...string) error {
 	for _, name := range names {
 		if flag := command.Flags().Lookup(name); flag.Changed && (flag.Value.String() == "0" || flag.Value.String() == "-0") {
-			return fault.Usagef("--%s cannot be 0", name)
+			return fault.Usagef("%v cannot be 0", fault.Flag(name))
 		}
 	}
 	return nil

@@ -5,9 +5,10 @@ import (
 	"strings"
 
 	"github.com/impugen/impugen"
+	"github.com/impugen/impugen/internal/fault"
 )
 
-const publicAdvice = "if a column's values point to no one, --public COLUMN releases them\n"
+var publicAdvice = fault.Textf("if a column's values point to no one, %v releases them\n", fault.Public.With("COLUMN"))
 
 // formatReplaced names every column of a generated table in which no value is a real one.
 func formatReplaced(s *impugen.Summary) string {
@@ -22,7 +23,7 @@ func formatReplaced(s *impugen.Summary) string {
 		default:
 			continue
 		}
-		advice = publicAdvice
+		advice = publicAdvice.String()
 	}
 	text := ""
 	if fakes != nil {
@@ -42,9 +43,9 @@ func formatProtection(p impugen.Protection) string {
 		treatment := "as learned"
 		switch {
 		case c.Fakes != "":
-			treatment, advice = "fakes ("+c.Fakes+")", publicAdvice
+			treatment, advice = "fakes ("+c.Fakes+")", publicAdvice.String()
 		case c.Blurred:
-			treatment, advice = "blurred", publicAdvice
+			treatment, advice = "blurred", publicAdvice.String()
 		case c.Why == "":
 			continue
 		}

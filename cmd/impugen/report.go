@@ -11,40 +11,15 @@ import (
 
 	"github.com/impugen/impugen"
 	"github.com/impugen/impugen/evaluate"
-	"github.com/impugen/impugen/internal/atomicfile"
-	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/table"
 	"github.com/impugen/impugen/table/store"
 )
 
-// A reportFile is the output of --report. Without that flag, its methods do nothing.
-type reportFile struct {
-	name string
-	file *atomicfile.File
-}
+// A reportFile is the output of --report.
+type reportFile struct{ sideFile }
 
 func (r *reportFile) add(flags *pflag.FlagSet) {
-	flags.StringVar(&r.name, "report", "", "also write a report to this HTML `file`")
-}
-
-func (r *reportFile) wanted() bool { return r.name != "" }
-
-// start fails before any long work if the report could not be written, or would
-// replace one of the command's other files. Defer abort.
-func (r *reportFile) start(a *app, others ...string) (err error) {
-	if r.name == "-" {
-		return fault.Usagef("--report needs a file name, such as report.html")
-	}
-	if r.wanted() {
-		r.file, err = a.createFile(r.name, others...)
-	}
-	return err
-}
-
-func (r *reportFile) abort() {
-	if r.file != nil {
-		r.file.Abort()
-	}
+	r.sideFile.add(flags, "report", "also write a report to this HTML `file`")
 }
 
 type reportable interface {

@@ -52,6 +52,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetErr(a.stderr)
 	root.SetVersionTemplate("impugen {{.Version}}\n")
 	root.SetUsageFunc(printUsage)
+	root.SetFlagErrorFunc(wordFlagError)
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.DisableSuggestions = true // they span lines, so usageHint gives them as a hint
 	root.AddCommand(
@@ -79,7 +80,7 @@ func (a *app) start(command *cobra.Command, _ []string) error {
 	case !command.Flags().Changed("threads"):
 		a.threads = runtime.GOMAXPROCS(0)
 	case a.threads < 1:
-		return fault.Usagef("--threads must be at least 1")
+		return fault.Usagef("%v must be at least 1", fault.Flag("threads"))
 	case a.threads < runtime.GOMAXPROCS(0):
 		runtime.GOMAXPROCS(a.threads) // reading, writing and collecting garbage count too
 	}

@@ -29,6 +29,8 @@ type request struct {
 	Forget []int `json:"forget"`
 	// Bars asks for progress as replies, in place of lines of text.
 	Bars bool `json:"bars"`
+	// Summary asks for the summary in the outcome.
+	Summary bool `json:"summary"`
 
 	memory map[string][]byte
 }
@@ -45,6 +47,8 @@ type outcome struct {
 	Error string `json:"error,omitempty"`
 	Hint  string `json:"hint,omitempty"`
 	Usage bool   `json:"usage,omitempty"`
+
+	Summary *runSummary `json:"summary,omitempty"`
 }
 
 // serve answers requests until their stream closes. That also interrupts a running
@@ -105,12 +109,16 @@ func (s *session) answer(ctx context.Context, r *request) *outcome {
 	defer s.replies.keepAwake()()
 	s.models.update(r)
 	c := &console{stdout: outputReplies{s.replies}, stderr: textReplies{s.replies}, drawsBars: r.Bars, relay: s.replies}
-	a := &app{console: c, served: &served{r.memory, s.models[r.Model]}}
+	a := &app{console: c, served: &served{memory: r.memory, model: s.models[r.Model]}}
 	err := a.executeOrAbandon(ctx, r.Args)
-	if err == nil {
-		return new(outcome)
+	switch {
+	case err != nil:
+		message, hint := explain(err, r.Args)
+		return &outcome{Error: message, Hint: hint, Usage: fault.IsUsage(err)}
+	case r.Summary:
+		return &outcome{Summary: a.served.summary}
 	}
-	return &outcome{printable(withoutPasswords(err.Error(), r.Args)), printable(withoutPasswords(fault.Hint(err), r.Args)), fault.IsUsage(err)}
+	return new(outcome)
 }
 
 // A replier is safe for concurrent use.

@@ -31,8 +31,9 @@ func (m residentModels) update(r *request) {
 
 // served is what a command has when it runs for "impugen serve".
 type served struct {
-	memory map[string][]byte
-	model  func() (*impugen.Model, error)
+	memory  map[string][]byte
+	model   func() (*impugen.Model, error)
+	summary *runSummary // left by impute and generate
 }
 
 func (a *app) loadModel(name string) (*impugen.Model, error) {

@@ -16,7 +16,8 @@ func parseShifts(flags []string) (map[string]float64, error) {
 		at := strings.LastIndex(flag, "=") // a name may have one too
 		delta, err := strconv.ParseFloat(strings.TrimSpace(flag[at+1:]), 64)
 		if at < 0 || err != nil {
-			return nil, fault.Usagef("--shift takes COLUMN=DELTA, such as income=-500, not %q", flag)
+			form := fault.Text{Command: "COLUMN=DELTA, such as income=-500", Python: `a dict of numbers, such as {"income": -500}`}
+			return nil, fault.Usagef("%v takes %v, not %q", fault.Flag("shift"), form, flag)
 		}
 		if _, twice := shifts[flag[:at]]; twice {
 			return nil, fault.Usagef("column %q is shifted twice", flag[:at])

@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/impugen/impugen"
+	"github.com/impugen/impugen/internal/fault"
 )
 
 // A summary stays within a screen. inspect shows everything.
@@ -17,14 +18,22 @@ const (
 	maxGridColumns = 12
 )
 
+// tellTexts tells the notes of a reader or a writer, which inspect does not list, and so none is left out.
+func (c *console) tellTexts(prefix string, texts []string) {
+	for _, text := range texts {
+		c.tellNotes([]impugen.Note{{Text: prefix + text}})
+	}
+}
+
 func (c *console) tellNotes(notes []impugen.Note) {
+	c.notes = append(c.notes, notes...)
 	shown := notes
 	if len(notes) > maxNotes+1 {
 		shown = notes[:maxNotes]
 	}
 	c.tell(formatNotes(shown))
 	if hidden := len(notes) - len(shown); hidden > 0 {
-		c.notef("note: and %d more; impugen inspect lists every guess about a table", hidden)
+		c.notef("note: and %d more; %v lists every guess about a table", hidden, fault.Inspect)
 	}
 }
 

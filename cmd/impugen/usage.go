@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -42,7 +43,7 @@ func groupOf(f *pflag.Flag) flagGroup {
 func (g flagGroup) refuse(command *cobra.Command, because string) (err error) {
 	command.Flags().Visit(func(f *pflag.Flag) {
 		if err == nil && groupOf(f) == g {
-			err = fault.Usagef("--%s has no effect %s", f.Name, because)
+			err = fault.Usagef("%v has no effect %s", fault.Flag(f.Name), because)
 		}
 	})
 	return err
@@ -112,5 +113,25 @@ func usageHint(command *cobra.Command, args []string) string {
 			return "did you mean " + strings.Join(similar, " or ") + "?"
 		}
 	}
-	return "see " + command.CommandPath() + " --help"
+	function := command
+	for function.HasParent() && function.Parent().HasParent() {
+		function = function.Parent()
+	}
+	return fault.Text{Command: "see " + command.CommandPath() + " --help", Python: "see help(impugen." + function.Name() + ")"}.String()
+}
+
+// wordFlagError gives the flag parser's errors a wording for Python.
+func wordFlagError(_ *cobra.Command, err error) error {
+	text := fault.Text{Command: err.Error()}
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		keyword := fault.Flag(invalid.GetFlag().Name).Python
+		if keyword == "rows=" {
+			keyword = "n="
+		}
+		text.Python = fmt.Sprintf("%s cannot be %q", keyword, invalid.GetValue())
+	}
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		text.Python = fault.Flag(unknown.GetSpecifiedName()).Python + " does not apply to this call"
+	}
+	return fault.Usagef("%v", text)
 }

@@ -13,10 +13,26 @@ from typing import TYPE_CHECKING, Any
 from impugen._api import evaluate, fit, generate, impute, inspect, load, mask, pool
 from impugen._errors import Error, UsageError
 from impugen._model import Model
+from impugen._summary import ColumnSummary, Note, Summary
 
 __version__ = "0.1.0"
 
-__all__ = ["Error", "Model", "UsageError", "evaluate", "fit", "generate", "impute", "inspect", "load", "mask", "pool"]
+__all__ = [
+    "ColumnSummary",
+    "Error",
+    "Model",
+    "Note",
+    "Summary",
+    "UsageError",
+    "evaluate",
+    "fit",
+    "generate",
+    "impute",
+    "inspect",
+    "load",
+    "mask",
+    "pool",
+]
 
 if TYPE_CHECKING:
     from impugen import spark as spark

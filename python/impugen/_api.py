@@ -1,7 +1,6 @@
 """The commands, as functions."""
 
 import json
-from collections.abc import Mapping
 from typing import Any, Unpack
 
 from impugen import _frames
@@ -12,7 +11,6 @@ from impugen._keywords import spell_out_options
 from impugen._model import Model, describe_model
 from impugen._protection import Forms, forms_of
 from impugen.options import (
-    ColumnOptions,
     EvaluateOptions,
     FilePath,
     FitOptions,
@@ -55,8 +53,8 @@ def impute(data: Any, **options: Unpack[ImputeOptions]) -> Any:
         A path or a database URL gives a pandas DataFrame.
     """
     source = _frames.wrap(data)
-    table = Command("impute").read(source).make_table(options)
-    return None if table is None else source.updated(table, long=bool(options.get("draws")))
+    long = bool(options.get("draws"))
+    return Command("impute").read(source).make_table(options, lambda table: source.updated(table, long))
 
 
 @spell_out_options
@@ -71,11 +69,10 @@ def generate(data: Any, n: int | None = None, **options: Unpack[GenerateOptions]
         How many rows. By default, as many as the table has.
     """
     source = _frames.wrap(data)
-    table = Command("generate").read(source).make_table({**options, "rows": n})
-    if table is None:
-        return None
-    overrides = {name: options.get(name) for name in ColumnOptions.__annotations__}
-    return forms_of(source, lambda: _inspect(source, {**overrides, "quiet": True})).build(table, options)
+    command = Command("generate", summarises=True).read(source)
+    return command.make_table(
+        {**options, "rows": n}, lambda table: forms_of(source, lambda: command.summary).build(table, options)
+    )
 
 
 @spell_out_options
@@ -87,11 +84,9 @@ def inspect(data: Any, **options: Unpack[InspectOptions]) -> dict[str, Any]:
     data
         A table as ``fit`` takes it, a model or a model file.
     """
-    return data._inspect(options) if isinstance(data, Model) else _inspect(_frames.wrap(data), options)
-
-
-def _inspect(source: _frames.Source, options: Mapping[str, Any]) -> dict[str, Any]:
-    return dict(json.loads(Command("inspect").read(source).run({**options, "json": True})))
+    if isinstance(data, Model):
+        return data._inspect(options)
+    return dict(json.loads(Command("inspect").read(_frames.wrap(data)).run({**options, "json": True})))
 
 
 @spell_out_options
@@ -104,8 +99,7 @@ def mask(data: Any, **options: Unpack[MaskOptions]) -> Any:
         A table as ``fit`` takes it. NumPy integers and booleans that get gaps become pandas' nullable ones.
     """
     source = _frames.wrap(data)
-    table = Command("mask").read(source).make_table(options)
-    return None if table is None else source.updated(table)
+    return Command("mask").read(source).make_table(options, source.updated)
 
 
 @spell_out_options
@@ -121,7 +115,7 @@ def evaluate(data: Any, **options: Unpack[EvaluateOptions]) -> dict[str, Any]:
     """
     synthetic = options.get("real") is not None
     if synthetic == (options.get("incomplete") is not None):
-        raise UsageError("evaluate needs either real, for a synthetic table, or incomplete, for a filled one")
+        raise UsageError("evaluate needs either real=, for a synthetic table, or incomplete=, for a filled one")
     command = Command("evaluate", "synthetic" if synthetic else "imputed").read(_frames.wrap(data))
     return dict(json.loads(command.run({**options, "json": True})))
 
@@ -136,5 +130,4 @@ def pool(estimates: Any, **options: Unpack[PoolOptions]) -> Any:
         A table with the columns ``.imp``, ``term``, ``estimate`` and ``std.error``.
     """
     source = _frames.wrap(estimates)
-    table = Command("pool").read(source, "estimates").make_table(options)
-    return None if table is None else source.plain(table)
+    return Command("pool").read(source, "estimates").make_table(options, source.plain)

@@ -1,18 +1,19 @@
 """Turns a call into a command line for the engine."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
 from typing import Any
 
 import pyarrow as pa
 
 from impugen import _engine, _frames
+from impugen._summary import Summary
 
 RESULT = _engine.IN_MEMORY + "result"
 
 _TABLES = {"given", "real", "holdout", "incomplete", "truth"}
-_PATHS = {"output", "report", "schema", "schema_out"}
+_PATHS = {"output", "report", "schema", "schema_out", "summary"}
 _COLUMN_LISTS = {"categorical", "numeric", "ignore", "personal", "public", "keep"}
 _COLUMNS = {"balance", "key", "target"}
 
@@ -27,10 +28,11 @@ def locate(path: Any) -> str:
 
 
 class Command:
-    """One call of the engine."""
+    """One call of the engine. If it ``summarises``, it leaves the summary's JSON in ``summary``."""
 
-    def __init__(self, *words: str, model: _engine.ModelBytes | None = None) -> None:
-        self._args, self._model = list(words), model
+    def __init__(self, *words: str, model: _engine.ModelBytes | None = None, summarises: bool = False) -> None:
+        self._args, self._model, self._summarises = list(words), model, summarises
+        self.summary: dict[str, Any] = {}
         self._parts: dict[str, memoryview] = {}
 
     def read(self, source: _frames.Source, name: str = "data") -> "Command":
@@ -46,14 +48,23 @@ class Command:
             if value is not None and value is not False
             for text in self._spell(name, value)
         ]
-        return _engine.run(self._args + flags, self._parts, self._model)
+        request = {"args": self._args + flags, "summary": self._summarises}
+        output, self.summary = _engine.run(request, self._parts, self._model)
+        return output
 
-    def make_table(self, options: Mapping[str, Any]) -> pa.Table | None:
-        """Return the table that the command makes, unless the options send it elsewhere."""
-        if options.get("output") is not None:
+    def make_table(self, options: Mapping[str, Any], convert: Callable[[pa.Table], Any]) -> Any:
+        """Return the table that the command makes, or None if it goes elsewhere, with any summary that is asked for."""
+        paired = options.get("summary") is True
+        if paired:
+            self._summarises = True
+            options = {**options, "summary": None}
+        table = None
+        if options.get("output") is None:
+            stream = self.run({**options, "output": RESULT})
+            table = convert(pa.ipc.open_stream(pa.py_buffer(stream)).read_all())
+        else:
             self.run(options)
-            return None
-        return pa.ipc.open_stream(pa.py_buffer(self.run({**options, "output": RESULT}))).read_all()
+        return (table, Summary._parse(self.summary)) if paired else table
 
     def _attach(self, source: _frames.Source, name: str) -> str:
         if source.table is None:

@@ -52,21 +52,21 @@ class _Engine:
         self._replies = cast(io.BufferedReader, self.process.stdout)
         self._models: dict[int, weakref.ref[ModelBytes]] = {}
 
-    def send(self, args: list[str], parts: Mapping[str, memoryview], model: ModelBytes | None) -> None:
+    def send(self, request: Mapping[str, Any], parts: Mapping[str, memoryview], model: ModelBytes | None) -> None:
         dead = [number for number, alive in self._models.items() if alive() is None]
         for number in dead:
             del self._models[number]
         if model is not None and model.number not in self._models:
             self._models[model.number] = weakref.ref(model)
             parts = {**parts, MODEL: memoryview(model.data)}
-        request = {
-            "args": args,
+        header = {
+            **request,
             "parts": [{"name": name, "size": part.nbytes} for name, part in parts.items()],
             "model": model.number if model else 0,
             "forget": dead,
             "bars": is_watched(),
         }
-        self._requests.writelines([json.dumps(request).encode() + b"\n", *parts.values()])
+        self._requests.writelines([json.dumps(header).encode() + b"\n", *parts.values()])
         self._requests.flush()
 
     def receive(self, console: Console) -> tuple[bytearray, dict[str, Any]]:
@@ -133,16 +133,18 @@ def _borrow() -> Iterator[_Engine]:
     _idle.append(engine)
 
 
-def run(args: list[str], parts: Mapping[str, memoryview], model: ModelBytes | None) -> bytearray:
-    """Run one command line, and return its standard output."""
+def run(
+    request: Mapping[str, Any], parts: Mapping[str, memoryview], model: ModelBytes | None
+) -> tuple[bytearray, dict[str, Any]]:
+    """Run one command line, and return its standard output and any summary."""
     console = Console()
     with _borrow() as engine, contextlib.ExitStack() as stack:
         stack.callback(console.clear)
-        engine.send(args, parts, model)
+        engine.send(request, parts, model)
         output, outcome = engine.receive(console)
     if "error" in outcome:
         raise (UsageError if outcome.get("usage") else Error)(outcome["error"], outcome.get("hint", ""))
-    return output
+    return output, outcome.get("summary", {})
 
 
 @atexit.register

@@ -3,7 +3,7 @@
 import copy
 import functools
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Self, Unpack
 
 import pyarrow as pa
@@ -42,8 +42,8 @@ class Model:
 
     def _impute(self, data: Any, options: Mapping[str, Any]) -> Any:
         source = self._wrap(data)
-        table = self._command("impute").read(source).make_table(options)
-        return None if table is None else source.updated(table, long=bool(options.get("draws")))
+        long = bool(options.get("draws"))
+        return self._command("impute").read(source).make_table(options, lambda table: source.updated(table, long))
 
     def _with_replicas(self, data: Any, options: Mapping[str, Any]) -> Self:
         """Return a copy with a replica for each draw, tuned on this table."""
@@ -61,13 +61,14 @@ class Model:
         n
             How many rows. By default, as many as the fitted table had.
         """
-        table = self._generate(n, options)
-        return None if table is None else self._forms.build(table, options)
+        return self._generate(n, options, lambda table: self._forms.build(table, options))
 
-    def _generate(self, n: int | None, options: Mapping[str, Any]) -> pa.Table | None:
+    def _generate(
+        self, n: int | None, options: Mapping[str, Any], convert: Callable[[pa.Table], Any] = lambda table: table
+    ) -> Any:
         if options.get("given") is not None:
             options = {**options, "given": self._wrap(options["given"])}
-        return self._command("generate").make_table({**options, "rows": n})
+        return self._command("generate").make_table({**options, "rows": n}, convert)
 
     def save(self, path: FilePath) -> None:
         """Write a model file, which the command reads too. If that fails, an old file is left whole.
@@ -98,6 +99,4 @@ class Model:
     @functools.cached_property
     def _schema(self) -> pa.Schema:
         """The Arrow types of the fitted columns."""
-        table = self._generate(1, {"seed": 0, "quiet": True})
-        assert table is not None
-        return table.schema
+        return self._generate(1, {"seed": 0, "quiet": True}).schema

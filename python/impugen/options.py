@@ -38,7 +38,7 @@ class WriteOptions(TypedDict, total=False):
 
     output: Annotated[FilePath, "Write to this file or database, and return None. The name sets the format."]
     out_table: Annotated[str, "The database table to write."]
-    replace: Annotated[bool, "Replace that table if it exists."]
+    replace: Annotated[bool, "If that table exists, replace its rows and keep its definition."]
 
 
 class ColumnOptions(TypedDict, total=False):
@@ -69,7 +69,7 @@ class TrainOptions(ColumnOptions, RuleOptions, total=False):
     time: Annotated[float | str | timedelta, "Train for about this long: seconds, or text such as ``2m``."]
     steps: Annotated[int, "Train for at most so many steps."]
     set: Annotated[Mapping[str, object], "A method's own settings, for experiments. Their names may change."]
-    device: Annotated[Literal["cpu", "cuda"], "The device to train on."]
+    device: Annotated[Literal["cpu"], "The device to train on."]
 
 
 Sampler = Literal["auto", "reveal", "edm", "dmr", "ddpm"]
@@ -86,6 +86,10 @@ class FitOptions(TrainOptions, ReadOptions, RunOptions, total=False):
 
 class _Report(TypedDict, total=False):
     report: Annotated[FilePath, "Also write a report to this HTML file."]
+
+
+class _Summary(TypedDict, total=False):
+    summary: Annotated[bool | FilePath, "If True, return the table and a ``Summary``. If a path, write that as JSON."]
 
 
 class FillOptions(TypedDict, total=False):
@@ -106,7 +110,7 @@ class _Part(TypedDict, total=False):
     offset: Annotated[int, "The number of rows before these, so that parts made apart equal the whole."]
 
 
-class ModelImputeOptions(FillOptions, _Draws, _Part, _Report, ReadOptions, WriteOptions, RunOptions):
+class ModelImputeOptions(FillOptions, _Draws, _Part, _Report, _Summary, ReadOptions, WriteOptions, RunOptions):
     """The options of ``Model.impute``."""
 
 
@@ -124,7 +128,7 @@ class DrawOptions(TypedDict, total=False):
     no_protection: Annotated[bool, "Allow real names, rare levels, extreme values and copies of real rows."]
 
 
-class ModelGenerateOptions(DrawOptions, _Part, ReadOptions, WriteOptions, RunOptions, total=False):
+class ModelGenerateOptions(DrawOptions, _Part, _Summary, ReadOptions, WriteOptions, RunOptions, total=False):
     """The options of ``Model.generate``."""
 
     given: Annotated[Any, "A table of partial rows to complete, in place of a count."]

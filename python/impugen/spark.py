@@ -118,7 +118,7 @@ def generate(
         Spark's default parallelism by default.
     """
     if n < 1:
-        raise UsageError("n must be at least 1")
+        raise UsageError("n= must be at least 1")
     keywords = _task_options(options)
     schema = _spark_schema(_rows(model, 0, 1, keywords).schema)
     wanted = _no_rows(spark, schema).schema
@@ -141,9 +141,7 @@ def _no_rows(spark: SparkSession, schema: StructType) -> pa.Table:
 
 
 def _rows(model: Model, offset: int, count: int, keywords: Mapping[str, Any]) -> pa.Table:
-    table = model._generate(count, {**keywords, "offset": offset})
-    assert table is not None
-    return table
+    return model._generate(count, {**keywords, "offset": offset})
 
 
 def _task_options(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,5 @@
 import inspect
+import json
 import os
 import pickle
 import re
@@ -68,6 +69,40 @@ def test_errors_carry_the_commands_message(model, people, tmp_path):
     with pytest.raises(TypeError, match="unexpected keyword argument 'stepz'"):
         impugen.fit(people, stepz=3)
     assert len(model.generate(2)) == 2
+
+
+def test_errors_name_keywords_and_not_flags(model, people, tmp_path):
+    (tmp_path / "prices.csv").write_text("price,k\n--na 3,1\n" + "".join(f"{i}.5,2\n" for i in range(199)))
+    for call, wanted in [
+        (lambda: model.generate(0), "n= must be at least 1\nhint: see help(impugen.generate)"),
+        (lambda: model.generate("many"), 'n= cannot be "many"'),
+        (lambda: impugen.fit(people, steps=1.5), 'steps= cannot be "1.5"'),
+        (lambda: model.impute(people, no_header=True), "no_header=True applies only to CSV"),
+        (lambda: impugen.fit(people, ignore="z"), "impugen.inspect() lists them"),
+        (lambda: impugen.evaluate(people, real=people, truth=people), "truth= does not apply"),
+        (lambda: impugen.inspect(model, na="x"), "na= has no effect on a model"),
+        (lambda: impugen.fit(tmp_path / "prices.csv"), 'with na="--na 3"'),
+    ]:
+        with pytest.raises(impugen.Error, match=re.escape(wanted)) as caught:
+            call()
+        assert not re.search(r"\s--?[a-z]", " " + str(caught.value))
+
+
+def test_a_models_notes_are_worded_for_whoever_opens_it(tmp_path):
+    doses = pd.DataFrame({"dose": [-999 if i % 10 == 0 else i % 37 for i in range(200)], "k": [1, 2] * 100})
+    impugen.fit(doses, steps=1, quiet=True).save(tmp_path / "model")
+    assert "pass --na -999" in command("inspect", tmp_path / "model")
+    assert 'pass na="-999"' in impugen.inspect(tmp_path / "model")["notes"][0]["hint"]
+
+
+def test_a_summary_is_an_object_or_a_file(model, people, tmp_path):
+    filled, summary = model.impute(people, summary=True, quiet=True)
+    assert_frame_equal(filled, model.impute(people, summary=tmp_path / "summary.json"))
+    assert {column.name: column.filled for column in summary.columns} == people.isna().sum().to_dict()
+    assert impugen.Summary._parse(json.loads((tmp_path / "summary.json").read_text())) == summary
+    rows, summary = impugen.generate(people[:40], 7, steps=1, summary=True, quiet=True)
+    assert summary.rows == 7 and any("under 50 rows" in note.text for note in summary.notes)
+    assert_frame_equal(rows, impugen.generate(people[:40], 7, steps=1, seed=summary.seed))
 
 
 @pytest.mark.parametrize(

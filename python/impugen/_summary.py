@@ -1,0 +1,63 @@
+"""What a call of ``impute`` or ``generate`` did. The fields are the keys of the command's summary file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+
+@dataclass(frozen=True)
+class Note:
+    """A guess or a finding. ``columns`` is empty if it is about the whole table."""
+
+    text: str
+    hint: str = ""
+    columns: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class ColumnSummary:
+    """One column of a ``Summary``.
+
+    Attributes
+    ----------
+    filled, left, why
+        The gaps that were filled, the cells that stayed empty, and the reason for those.
+    unseen, unreadable
+        Cells with a level that the fit never met, and cells that are not of the column's kind. Both stay as they are.
+    rare_levels, extremes, made_up
+        The levels and extreme values that ``generate`` withheld, and whether made-up labels stand for those levels.
+    fakes, blurred
+        The kind of fake that stands for every value, and whether values were drawn from groups of people.
+    """
+
+    name: str
+    filled: int
+    left: int
+    unseen: int
+    unreadable: int
+    why: str = ""
+    rare_levels: int = 0
+    extremes: int = 0
+    made_up: bool = False
+    fakes: str = ""
+    blurred: bool = False
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What a call with ``summary=True`` returns beside its table.
+
+    ``seed`` repeats the call. ``protection`` is set by ``generate``, and is as ``inspect`` gives it.
+    """
+
+    rows: int
+    columns: list[ColumnSummary]
+    notes: list[Note]
+    seed: int
+    protection: dict[str, Any] | None = field(default=None, repr=False)
+
+    @classmethod
+    def _parse(cls, keys: Mapping[str, Any]) -> Self:
+        columns = [ColumnSummary(**column) for column in keys["columns"]]
+        notes = [Note(**note) for note in keys["notes"]]
+        return cls(keys["rows"], columns, notes, keys["seed"], keys.get("protection"))
