@@ -1,6 +1,6 @@
 #!/bin/bash
 # Fails if regenerating changes a file, then tests each instruction set in turn: on this CPU where it
-# can, and otherwise under an emulator. It is for x86-64 Linux. docs/kernels.md lists what it needs.
+# can, and otherwise under an emulator. It is for x86-64 Linux. doc.go lists what it needs.
 set -euo pipefail
 cd "$(dirname "$0")"
 export CGO_ENABLED=0

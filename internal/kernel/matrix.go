@@ -1,7 +1,3 @@
-// Package kernel holds the matrix products and row operations that the models spend their time in.
-//
-// Results do not depend on the number of threads, nor on which other rows or cases share a batch.
-// Shapes that do not fit are programming errors, and panic.
 package kernel
 
 import (

@@ -1,6 +1,3 @@
-// Package metric scores one table of cells against another, as appendix B of
-// the ImpuGen paper defines. Every score is finite for tables with at least one
-// row and one column.
 package metric
 
 import (
