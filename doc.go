@@ -16,5 +16,4 @@ package impugen
 import "github.com/impugen/impugen/internal/fault"
 
 // Hint returns what to try next after an error from this module, or "".
-// Hints name the command's flags, which match the options here.
 func Hint(err error) string { return fault.Hint(err) }

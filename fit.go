@@ -44,6 +44,8 @@ type FitOptions struct {
 	Sampler string
 	// Generate, if set, is checked before training starts, so that a condition that cannot hold fails at once.
 	Generate *GenerateOptions
+	// Impute, if set, is likewise checked against the table, so that a wrong Shift or Key fails at once.
+	Impute *ImputeOptions
 	// Estimate says that the model will only impute, with that estimate.
 	// It then does not learn how gaps depend on other columns.
 	Estimate string
@@ -102,6 +104,9 @@ func (o FitOptions) plan() (plan engine.Plan, err error) {
 		Draws:       o.Draws,
 		Generate:    (*engine.GenerateOptions)(o.Generate),
 	}
+	if o.Impute != nil {
+		plan.Impute = new(o.Impute.forEngine())
+	}
 	if o.Described != nil {
 		plan.Profiled = func(p *engine.Profile) { o.Described(describe(p)) }
 	}
@@ -125,6 +130,9 @@ func (o FitOptions) plan() (plan engine.Plan, err error) {
 	}
 	if err == nil && o.Generate != nil {
 		err = o.Generate.Check()
+	}
+	if err == nil && o.Impute != nil {
+		err = o.Impute.Check()
 	}
 	return plan, cmp.Or(err, checkDraws(o.Draws), rule.CheckSyntax(rule.Declared, o.Columns.Rules))
 }

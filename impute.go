@@ -107,7 +107,7 @@ func checkDraws(draws int) error {
 	switch {
 	case draws == 1 || draws < 0:
 		return fault.WithHint(fault.Usagef("multiple imputation needs at least 2 draws, not %d", draws),
-			"20 is usual; for one drawn table, impute with --estimate draw")
+			"20 is usual; for one drawn table, impute with %v", fault.Estimate.With(engine.DrawEstimate))
 	case draws > maxDraws:
 		return fault.Usagef("the limit is %d draws, not %d", maxDraws, draws)
 	}

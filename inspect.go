@@ -2,6 +2,8 @@ package impugen
 
 import (
 	"context"
+	"fmt"
+	"io"
 
 	"github.com/impugen/impugen/internal/engine"
 	"github.com/impugen/impugen/internal/fault"
@@ -46,6 +48,22 @@ type ColumnOptions struct {
 	SchemaName string
 	// Like stands in for a Schema: it reads the columns as a [Description] does.
 	Like Reading
+}
+
+// maxSchemaBytes stops a table that is passed as a schema from being read whole.
+// Parsed YAML can take over a hundred times the memory of its text.
+const maxSchemaBytes = 4 << 20
+
+// LoadSchema sets Schema and SchemaName from a file.
+func (o *ColumnOptions) LoadSchema(name string) error {
+	return readFile(name, func(file io.Reader) error {
+		text, err := io.ReadAll(io.LimitReader(file, maxSchemaBytes+1))
+		if len(text) > maxSchemaBytes {
+			return fmt.Errorf("a schema is at most %d MiB", maxSchemaBytes>>20)
+		}
+		o.Schema, o.SchemaName = text, name
+		return err
+	})
 }
 
 // A Reading is how a table's columns were read. It is only for [ColumnOptions].

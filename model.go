@@ -40,20 +40,28 @@ func (m *Model) Save(name string) error {
 func (m *Model) Write(w io.Writer) error { return m.engine.Write(w) }
 
 // Load reads a model from a file.
-func Load(name string) (*Model, error) {
-	var m *Model
+func Load(name string) (m *Model, err error) {
+	err = readFile(name, func(file io.Reader) (err error) {
+		m, err = Read(file)
+		return err
+	})
+	return m, err
+}
+
+// readFile names the file once in any error.
+func readFile(name string, read func(io.Reader) error) error {
 	file, err := os.Open(name)
 	if err == nil {
 		defer file.Close()
-		m, err = Read(file)
+		err = read(file)
 	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return fmt.Errorf("%s: %w", name, err)
 	}
-	return m, nil
+	return nil
 }
 
 // Read reads a model from the bytes that [Model.Write] wrote.

@@ -51,13 +51,13 @@ func (n Note) String() string {
 	if len(n.Columns) == 0 {
 		return n.Text
 	}
-	return schema.Note(n).String()
+	return schema.Note{Columns: n.Columns, Text: n.Text}.String()
 }
 
 func publicNotes(notes []schema.Note) []Note {
 	public := []Note{}
 	for _, note := range notes {
-		public = append(public, Note{slices.Clone(note.Columns), note.Text, note.Hint})
+		public = append(public, Note{slices.Clone(note.Columns), note.Text, note.Hint.String()})
 	}
 	return public
 }

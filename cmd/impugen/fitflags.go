@@ -3,10 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -42,25 +38,10 @@ func (f *columnFlags) addWithRules(command *cobra.Command) {
 	})
 }
 
-// maxSchemaBytes stops a table that is passed as a schema from being read whole.
-// Parsed YAML can take over a hundred times the memory of its text.
-const maxSchemaBytes = 4 << 20
-
-func (f *columnFlags) options() (impugen.ColumnOptions, error) {
-	options := f.ColumnOptions
-	if f.SchemaName == "" {
-		return options, nil
-	}
-	file, err := os.Open(f.SchemaName)
-	if err == nil {
-		defer file.Close()
-		options.Schema, err = io.ReadAll(io.LimitReader(file, maxSchemaBytes+1))
-	}
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		return options, fmt.Errorf("%s: %w", f.SchemaName, cause.Err)
-	}
-	if len(options.Schema) > maxSchemaBytes {
-		err = fmt.Errorf("%s: a schema is at most %d MiB", f.SchemaName, maxSchemaBytes>>20)
+func (f *columnFlags) options() (options impugen.ColumnOptions, err error) {
+	options = f.ColumnOptions
+	if f.SchemaName != "" {
+		err = options.LoadSchema(f.SchemaName)
 	}
 	return options, err
 }

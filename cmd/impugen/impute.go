@@ -113,15 +113,13 @@ func (c *imputeCommand) gatherOptions(command *cobra.Command) (err error) {
 	}
 	c.options.Seed, c.options.Threads = c.seed, c.threads
 	c.fitting.Estimate, c.fitting.Draws, c.fitting.OwnGapsOnly = c.options.Estimate, c.options.Draws, true
+	c.fitting.Impute = &c.options
 	return nil
 }
 
 func (c *imputeCommand) impute(ctx context.Context, sink table.Writer, in *input, origin modelOrigin) (_ *impugen.Summary, err error) {
 	model := origin.model
 	if model == nil {
-		if err := c.tryShifts(ctx, in, origin.fitOptions.Columns); err != nil {
-			return nil, err
-		}
 		if model, err = c.fit(ctx, in, origin.fitOptions); err != nil {
 			return nil, err
 		}

@@ -115,7 +115,7 @@ func (c *imputeCommand) trial(ctx context.Context, origin modelOrigin, hide eval
 	if model == nil {
 		c.notef("fitting again without %s, to measure the error for the report", english.Plural(masked.Hidden, "observed cell", ""))
 		origin.fitOptions.Columns = hide.Columns
-		origin.fitOptions.Draws = 0
+		origin.fitOptions.Draws, origin.fitOptions.Impute = 0, nil
 		if model, err = c.fit(ctx, masked.Table.Reader(), origin.fitOptions); err != nil {
 			return nil, err
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/table"
 )
 
@@ -59,7 +60,7 @@ func (m *Model) imputeDraws(ctx context.Context, dst table.Writer, src table.Rea
 		summary = latest
 	}
 	if ready != m {
-		summary.note("the model has too few replicas for these draws, so they were tuned on this table", fmt.Sprintf("fit with --draws %d to store them", options.Draws))
+		summary.note("the model has too few replicas for these draws, so they were tuned on this table", "fit with %v to store them", fault.FitDraws.With(options.Draws))
 	}
 	for _, name := range long.ambiguous {
 		summary.note(fmt.Sprintf("column %q has the value %s, which is also how the long form spells a gap in CSV", name, gapInR), "write .parquet to keep the two apart")

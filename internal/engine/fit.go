@@ -23,7 +23,8 @@ type Plan struct {
 	ImputeOnly, OwnGapsOnly bool
 	Shareable               bool
 	Draws                   int
-	// Generate, if set, is checked before training starts, and Profiled is called then.
+	// Impute and Generate, if set, are checked before training starts, and Profiled is called then.
+	Impute   *ImputeOptions
 	Generate *GenerateOptions
 	Profiled func(*Profile)
 }
@@ -127,6 +128,10 @@ func (p *preparation) prepare(plan Plan) (m *Model, err error) {
 		Codec: p.codec, Protection: p.protection, Rules: entries, KeysByValues: true,
 	}}
 	err = m.compile()
+	if err == nil && plan.Impute != nil {
+		check := &imputation{ImputeOptions: *plan.Impute, model: m}
+		err = check.bind(&table.Table{Columns: p.sample.Columns, Dialect: p.sample.Dialect})
+	}
 	if err == nil && plan.Generate != nil {
 		_, err = m.newGeneration(*plan.Generate)
 	}

@@ -47,7 +47,7 @@ func newGuard(m *Model, options GenerateOptions, columns []table.Column) (*guard
 }
 
 func (g *guard) keepWithin(column int, safe interval.Set) *rule.Rule {
-	text := fmt.Sprintf("the protection of rare or extreme values in column %q, which --no-protection turns off", g.terms[column].Name)
+	text := fmt.Sprintf("the protection of rare or extreme values in column %q, which %v turns off", g.terms[column].Name, fault.NoProtection)
 	return rule.Within(column, safe, text, rule.Protection)
 }
 
@@ -55,7 +55,7 @@ func (g *guard) keepWithin(column int, safe interval.Set) *rule.Rule {
 func (g *guard) refuseFakes(r *rule.Rule) error {
 	for j, c := range g.plan.Columns {
 		if c.Fake != nil && r.Reads(j) {
-			return fault.WithHint(fmt.Errorf("%s names column %q, which gets fakes (%s)", r, g.terms[j].Name, c.Why), publicHint)
+			return fault.WithHint(fmt.Errorf("%s names column %q, which gets fakes (%s)", r, g.terms[j].Name, c.Why), "%v", publicHint)
 		}
 	}
 	return nil
@@ -69,14 +69,14 @@ func (g *guard) limitConditions(conditions []*rule.Rule, demands []rule.Demand) 
 		}
 		for j, c := range g.plan.Columns {
 			if c.Blank && condition.Uses(j) {
-				return nil, fault.WithHint(fmt.Errorf("a condition names column %q, which is left blank: it has %s", g.terms[j].Name, tooFewValues), "--no-protection allows it")
+				return nil, fault.WithHint(fmt.Errorf("a condition names column %q, which is left blank: it has %s", g.terms[j].Name, tooFewValues), "%v allows it", fault.NoProtection)
 			}
 		}
 	}
 	for _, d := range demands {
 		c, t := g.plan.Columns[d.Column], &g.terms[d.Column]
 		if c.Blurred && d.Values.Single() {
-			return nil, fault.WithHint(fmt.Errorf("a condition asks for one value of column %q, which is blurred (%s)", t.Name, c.Why), "ask for a range; "+publicHint)
+			return nil, fault.WithHint(fmt.Errorf("a condition asks for one value of column %q, which is blurred (%s)", t.Name, c.Why), "ask for a range; %v", publicHint)
 		}
 		picked := 0.0
 		for _, part := range d.Values {

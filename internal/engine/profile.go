@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/protect"
 	"github.com/impugen/impugen/internal/rule"
 	"github.com/impugen/impugen/internal/schema"
@@ -31,15 +32,15 @@ func newProfile(s *schema.Schema, rows int, plan *protect.Plan, terms []codec.Te
 	p := &Profile{Rows: rows, Schema: s, Terms: terms, Protection: plan, Notes: slices.Clone(s.Notes)}
 	switch {
 	case s.Rows < rows:
-		p.notef("", "a fit learns from a random %s of the %s rows", humanize.Comma(int64(s.Rows)), humanize.Comma(int64(rows)))
+		p.notef("a fit learns from a random %s of the %s rows", humanize.Comma(int64(s.Rows)), humanize.Comma(int64(rows)))
 	case rows < fewRows:
-		p.notef("", "the table has under %d rows: fills will be rough, and generated rows may be close to real ones", fewRows)
+		p.notef("the table has under %d rows: fills will be rough, and generated rows may be close to real ones", fewRows)
 	}
 	return p
 }
 
-func (p *Profile) notef(hint, format string, args ...any) {
-	p.Notes = append(p.Notes, schema.Note{Text: fmt.Sprintf(format, args...), Hint: hint})
+func (p *Profile) notef(format string, args ...any) {
+	p.Notes = append(p.Notes, schema.Note{Text: fmt.Sprintf(format, args...)})
 }
 
 // Profile says what the model took its table for.
@@ -62,7 +63,7 @@ func (p *Profile) addRules(entries []rule.Entry, notes []schema.Note) {
 			found = append(found, "'"+e.Text+"'")
 		}
 		if e.Broken > 0 {
-			p.notef("", "the rule '%s' is broken by %d of %d rows (%s)", e.Text, e.Broken, e.Rows, listRows(e))
+			p.notef("the rule '%s' is broken by %d of %d rows (%s)", e.Text, e.Broken, e.Rows, listRows(e))
 		}
 	}
 	const shown = 3
@@ -70,7 +71,10 @@ func (p *Profile) addRules(entries []rule.Entry, notes []schema.Note) {
 		found = append(found[:shown], fmt.Sprintf("%d more rules", len(found)-shown))
 	}
 	if found != nil {
-		p.notef("--drop-rule turns one off, and --drop-rule all every one", "new values will keep what the source does: %s", strings.Join(found, ", "))
+		p.Notes = append(p.Notes, schema.Note{
+			Text: "new values will keep what the source does: " + strings.Join(found, ", "),
+			Hint: fault.Textf("%v turns one off, and %v every one", fault.DropRule, fault.DropRule.With(everyFoundRule)),
+		})
 	}
 }
 

@@ -7,15 +7,17 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/protect"
 	"github.com/impugen/impugen/internal/schema"
 )
 
-const (
-	tooFewValues     = "too few values to hide one"
-	publicHint       = "if its values point to no one, fit with the column in --public"
-	refitHint        = "fit again without --shareable"
-	lessTrainingHint = "unless the columns allow few different rows, the model knows the table by heart: fit with fewer --steps"
+const tooFewValues = "too few values to hide one"
+
+var (
+	publicHint       = fault.Textf("if its values point to no one, fit with the column in %v", fault.Public)
+	refitHint        = fault.Textf("fit again without %v", fault.Shareable)
+	lessTrainingHint = fault.Textf("unless the columns allow few different rows, the model knows the table by heart: fit with fewer %v", fault.Steps)
 )
 
 // summarise adds what protection withheld, given how many of the rows are copies.
@@ -33,9 +35,9 @@ func (g *guard) summarise(s *Summary, turnedOff bool, copies int) {
 	s.Notes = append(s.Notes, peopleNotes(g.plan.People, g.terms)...)
 	switch {
 	case g.plan.Shareable && turnedOff:
-		s.note("the model is shareable, so it lacks what protection withholds", refitHint)
+		s.note("the model is shareable, so it lacks what protection withholds", "%v", refitHint)
 	case !g.plan.Shareable && withheld:
-		s.note("levels and extreme values that under five people share are withheld", "--no-protection allows them")
+		s.note("levels and extreme values that under five people share are withheld", "%v allows them", fault.NoProtection)
 	}
 	if g.plan.Excess != nil {
 		s.Notes = append(s.Notes, unguardedNote(g.plan.Excess))
@@ -43,7 +45,7 @@ func (g *guard) summarise(s *Summary, turnedOff bool, copies int) {
 	if g.rejectsCopies() {
 		excess := g.plan.Copies.Excess(copies, s.Rows)
 		if excess != nil {
-			s.note(describeExcess(excess)+", since too few others could be drawn", lessTrainingHint)
+			s.note(describeExcess(excess)+", since too few others could be drawn", "%v", lessTrainingHint)
 		}
 	}
 }
@@ -51,12 +53,12 @@ func (g *guard) summarise(s *Summary, turnedOff bool, copies int) {
 // peopleNotes say whom protection counted, unless each row is a person.
 func peopleNotes(p *protect.People, terms []codec.Term) []schema.Note {
 	if p == nil {
-		return []schema.Note{{Text: "the model is from a release that counted rows and not people, so a name that five rows have can appear", Hint: "fit it again"}}
+		return []schema.Note{{Text: "the model is from a release that counted rows and not people, so a name that five rows have can appear", Hint: fault.Textf("fit it again")}}
 	}
 	var notes []schema.Note
 	text := fmt.Sprintf("taken to say whose row it is (%s), so protection counts %s people and not rows", p.Why, humanize.Comma(int64(p.Count)))
 	for _, j := range p.Columns {
-		notes = schema.AddNote(notes, terms[j].Name, text, "--person names another column, and --public one that is not of people")
+		notes = schema.AddNote(notes, terms[j].Name, text, "%v names another column, and %v one that is not of people", fault.Person, fault.Public)
 	}
 	return notes
 }

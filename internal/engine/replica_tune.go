@@ -70,7 +70,7 @@ func (m *Model) tuningValues(ctx context.Context, data table.Reader, options Imp
 func (m *Model) tooFewReplicas(draws int, whyNotTuned string, args ...any) error {
 	err := fmt.Errorf("%d draws need a replica each, or pooled intervals would be too narrow; the model has %d, and %s",
 		draws, len(m.replicas), fmt.Sprintf(whyNotTuned, args...))
-	return fault.WithHint(err, "fit the model with --draws %d", draws)
+	return fault.WithHint(err, "fit the model with %v", fault.FitDraws.With(draws))
 }
 
 // readyForDraws returns a model with the replicas that the draws of data need, and rewinds data.

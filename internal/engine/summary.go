@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/schema"
 )
 
@@ -28,8 +29,8 @@ type ColumnSummary struct {
 	Blurred              bool
 }
 
-func (s *Summary) note(text, hint string) {
-	s.Notes = append(s.Notes, schema.Note{Text: text, Hint: hint})
+func (s *Summary) note(text, hint string, args ...any) {
+	s.Notes = append(s.Notes, schema.Note{Text: text, Hint: fault.Textf(hint, args...)})
 }
 
 // fillCounts add up the chunks of an imputation.
@@ -69,15 +70,15 @@ func (im *imputation) summary() *Summary {
 	}
 	s.Notes = append(s.Notes, im.model.advice(im.Estimate)...)
 	if im.model.source.Protection.Shareable {
-		s.note("the model is shareable, so no fill is a rare level or an extreme value, and some may be made-up labels", refitHint)
+		s.note("the model is shareable, so no fill is a rare level or an extreme value, and some may be made-up labels", "%v", refitHint)
 	}
 	return s
 }
 
 func unknownCellsNote(column string, count codec.Count) schema.Note {
-	what, hint := "levels that the fit never met", ""
+	what, hint := "levels that the fit never met", fault.Text{}
 	if count.Unreadable > 0 {
-		what, hint = "cells that are not of the column's kind", "fix them; if they mean a gap, fit with --na"
+		what, hint = "cells that are not of the column's kind", fault.Textf("fix them; if they mean a gap, fit with %v", fault.NA)
 	}
 	text := fmt.Sprintf("%s (%d, such as %.60q in row %d) stay as they are, and count as unknown", what, count.Unseen+count.Unreadable, count.Example, count.ExampleRow)
 	return schema.Note{Columns: []string{column}, Text: text, Hint: hint}

@@ -42,7 +42,7 @@ func findTargets(m *Model, g *guard, options GenerateOptions) (targets []*target
 	}
 	column, classes, err := findClasses(m, options.Balance)
 	if err != nil {
-		return nil, nil, fmt.Errorf("--balance: %w", err)
+		return nil, nil, fmt.Errorf("%v: %w", fault.Balance, err)
 	}
 	var conflict error
 	for _, class := range classes {
@@ -101,7 +101,7 @@ func findClasses(m *Model, name string) (column int, classes []float64, err erro
 	}
 	t := &m.terms[column]
 	if !hasClasses(t) {
-		return 0, nil, fault.WithHint(fault.Usagef("column %q does not hold classes, which are levels or whole numbers that skip none", t.Name), "fit with --categorical to read it as classes")
+		return 0, nil, fault.WithHint(fault.Usagef("column %q does not hold classes, which are levels or whole numbers that skip none", t.Name), "fit with %v to read it as classes", fault.Categorical)
 	}
 	span := t.Range.Hull()
 	if span.High-span.Low >= maxClasses {

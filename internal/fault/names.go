@@ -31,6 +31,7 @@ var (
 	Interval     = option("interval", "ImputeOptions.Interval")
 	Mark         = toggle("mark", "ImputeOptions.Mark")
 	Where        = option("where", "GenerateOptions.Where")
+	Balance      = option("balance", "GenerateOptions.Balance")
 	NoProtection = toggle("no-protection", "GenerateOptions.NoProtection")
 
 	Holdout = option("holdout", "SyntheticOptions.Holdout")

@@ -48,10 +48,16 @@ func Textf(format string, args ...any) Text {
 		}
 		return fmt.Errorf(format, worded...).Error()
 	}
-	if len(args) == 0 {
-		return Text{Command: wording(Command)}
+	t := Text{wording(Command), wording(Python), wording(Go)}
+	if t.Python == t.Command && t.Go == t.Command {
+		return Text{Command: t.Command}
 	}
-	return Text{wording(Command), wording(Python), wording(Go)}
+	return t
+}
+
+// Map changes every wording.
+func (t Text) Map(change func(string) string) Text {
+	return Text{change(t.Command), change(t.Python), change(t.Go)}
 }
 
 // wordings is a Text without its JSON methods.
@@ -59,7 +65,7 @@ type wordings Text
 
 // MarshalJSON writes a plain string if every caller reads the same.
 func (t Text) MarshalJSON() ([]byte, error) {
-	if t.wording(Python) == t.Command && t.wording(Go) == t.Command {
+	if t.Python == "" && t.Go == "" {
 		return json.Marshal(t.Command)
 	}
 	return json.Marshal(wordings(t))

@@ -57,7 +57,7 @@ func Read(r io.Reader) (File, error) {
 	return f, err
 }
 
-const restoreHint = "copy the file again, or make a new one with impugen fit"
+const restoreHint = "copy the file again, or fit a new model"
 
 // Damaged reports a model file that does not hold together.
 func Damaged(cause error) error {

@@ -22,8 +22,9 @@ func (s *Study) Censor(notes []schema.Note) []schema.Note {
 			}
 			return quotation
 		}
-		notes[i].Text = quoted.ReplaceAllStringFunc(note.Text, hide)
-		notes[i].Hint = quoted.ReplaceAllStringFunc(note.Hint, hide)
+		censor := func(text string) string { return quoted.ReplaceAllStringFunc(text, hide) }
+		notes[i].Text = censor(note.Text)
+		notes[i].Hint = note.Hint.Map(censor)
 	}
 	return notes
 }

@@ -71,7 +71,7 @@ func (f *fitter) drop(text string) {
 			return
 		}
 	}
-	f.notes = append(f.notes, schema.Note{Text: fmt.Sprintf("there is no found rule '%s' to drop", text), Hint: fmt.Sprintf("%v lists the found rules", fault.Inspect)})
+	f.notes = append(f.notes, schema.Note{Text: fmt.Sprintf("there is no found rule '%s' to drop", text), Hint: fault.Textf("%v lists the found rules", fault.Inspect)})
 }
 
 // Compile returns the rules that are not turned off.
@@ -126,7 +126,7 @@ func (f *fitter) declare(s statement) error {
 		return err
 	}
 	for _, warning := range r.warnings {
-		f.notes = append(f.notes, schema.Note{Text: warning.Error(), Hint: fault.Hint(warning)})
+		f.notes = append(f.notes, schema.Note{Text: warning.Error(), Hint: fault.Textf("%s", fault.Hint(warning))})
 	}
 	f.count(r, &e, math.MaxInt)
 	if 2*e.Broken > e.Rows {

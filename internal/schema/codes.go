@@ -8,6 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/table"
 )
 
@@ -23,7 +24,7 @@ func (in *inference) guessNumberLike() bool {
 	default:
 		return false
 	}
-	in.note("its cells look like numbers, but are read as labels and keep their spelling", "if they are measurements, name the column in --numeric")
+	in.note("its cells look like numbers, but are read as labels and keep their spelling", "if they are measurements, name the column in %v", fault.Numeric)
 	return true
 }
 

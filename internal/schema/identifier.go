@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/schema/numeral"
 )
 
@@ -52,12 +53,12 @@ func (in *inference) guessNumericLabel(values []float64) bool {
 		in.is(Identifier, "a counter")
 	case avoidsRepeats && in.isBareCounter(values, low, high):
 		in.is(Identifier, "a counter")
-		in.note("read as an identifier, since no number repeats", "if it is a measurement, name it in --numeric")
+		in.note("read as an identifier, since no number repeats", "if it is a measurement, name it in %v", fault.Numeric)
 	case unique && n >= minUnique && low > 1<<53 && high < 10*low:
 		in.is(Identifier, "long numbers, all different")
 	case in.namesCodes():
 		in.is(Category, "named like a code, with "+english.Plural(in.Distinct, "level", ""))
-		in.note("whole numbers are read as categories, since the name suggests codes", "if they are measurements, name the column in --numeric")
+		in.note("whole numbers are read as categories, since the name suggests codes", "if they are measurements, name the column in %v", fault.Numeric)
 	default:
 		return false
 	}

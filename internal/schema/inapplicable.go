@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/table"
 )
 
@@ -26,7 +27,7 @@ func (s *Schema) noteInapplicable(sample *table.Table) {
 			value, ok := gaps.usualValue(k)
 			if otherGaps := NewGaps(other.Missing, other.Style); ok && !otherGaps.Has(value) && gaps.explainedBy(k, value) {
 				s.Notes = AddNote(s.Notes, c.Name, fmt.Sprintf(`gaps fall where %s is %s, so they may mean "does not apply"`, quote(other.Name), quote(value)),
-					"if impute should leave them, set fill: false for the column in a --schema file")
+					"if impute should leave them, set fill: false for the column in a %v file", fault.Schema)
 				break
 			}
 		}

@@ -26,7 +26,7 @@ func Infer(sample *table.Table, overrides Overrides) (*Schema, error) {
 		}
 		s.Columns = append(s.Columns, in.Column)
 		for _, note := range in.notes {
-			s.Notes = AddNote(s.Notes, in.Name, note.Text, note.Hint)
+			s.Notes = AddNote(s.Notes, in.Name, note.Text, "%v", note.Hint)
 		}
 	}
 	s.Patterns = commonestPatterns(s, sample)
@@ -150,8 +150,8 @@ func (in *inference) force(kind Kind) error {
 
 func (in *inference) is(kind Kind, why string) { in.Kind, in.Why = kind, why }
 
-func (in *inference) note(text, hint string) {
-	in.notes = append(in.notes, Note{Text: text, Hint: hint})
+func (in *inference) note(text, hint string, args ...any) {
+	in.notes = append(in.notes, Note{Text: text, Hint: fault.Textf(hint, args...)})
 }
 
 // badCell reports the first row that holds a value.
@@ -167,7 +167,7 @@ func (in *inference) strayCell(strays tally, what string) error {
 		problem = fmt.Sprintf("is not %s, as the column is declared", what)
 	}
 	value := strays.values[0]
-	return in.badCell(value, problem, fmt.Sprintf("fix the cell, treat it as a gap with --na %s, or pass --categorical %s", shellWord(value), shellWord(in.flagName())))
+	return in.badCell(value, problem, fmt.Sprintf("fix the cell, treat it as a gap with %v, or pass %v", fault.NA.With(value), fault.Categorical.With(in.flagName())))
 }
 
 // flagName is the column's name, or its position where a flag could not take that.

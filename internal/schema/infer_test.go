@@ -44,7 +44,7 @@ func infer(t *testing.T, sample *table.Table, overrides Overrides) *Schema {
 }
 
 func says(s *Schema, text string) bool {
-	return slices.ContainsFunc(s.Notes, func(n Note) bool { return strings.Contains(n.String()+n.Hint, text) })
+	return slices.ContainsFunc(s.Notes, func(n Note) bool { return strings.Contains(n.String()+n.Hint.Command, text) })
 }
 
 func TestKinds(t *testing.T) {
@@ -170,7 +170,7 @@ func TestAStrayWordNamesItsRowAndTheWaysOut(t *testing.T) {
 	sample.Rows[811][0] = "12,5O"
 	_, err := Infer(sample, Overrides{})
 	if _, ok := errors.AsType[*CellError](err); !ok || err.Error() != `row 812, column "price": "12,5O" is not a number, though 99.9% of the column is` ||
-		fault.Hint(err) != `fix the cell, treat it as a gap with --na "12,5O", or pass --categorical price` {
+		fault.Hint(err) != `fix the cell, treat it as a gap with ColumnOptions.NA = "12,5O", or pass ColumnOptions.Categorical = "price"` {
 		t.Errorf("got %v, hint %s", err, fault.Hint(err))
 	}
 	if c := infer(t, sample, Overrides{Missing: []string{"12,5O"}}).Columns[0]; c.Kind != Number || c.Gaps != 1 {
@@ -184,9 +184,9 @@ func TestAStrayWordNamesItsRowAndTheWaysOut(t *testing.T) {
 func TestFlagsThatNameNoOneColumnAreUsageErrors(t *testing.T) {
 	sample := parse("x|x|dose (mg)\n1|2|3\n4|5|6")
 	for want, overrides := range map[string]Overrides{
-		`--categorical: "x" names the columns at positions 1 and 2`: {Categorical: []string{"x"}},
-		`--ignore: no column is named "dose"`:                       {Ignore: []string{"dose"}},
-		`column "#3" is in both --categorical and --numeric`:        {Categorical: []string{"dose (mg)"}, Numeric: []string{"#3"}},
+		`ColumnOptions.Categorical: "x" names the columns at positions 1 and 2`:      {Categorical: []string{"x"}},
+		`ColumnOptions.Ignore: no column is named "dose"`:                            {Ignore: []string{"dose"}},
+		`column "#3" is in both ColumnOptions.Categorical and ColumnOptions.Numeric`: {Categorical: []string{"dose (mg)"}, Numeric: []string{"#3"}},
 	} {
 		if _, err := Infer(sample, overrides); !fault.IsUsage(err) || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)

@@ -20,10 +20,10 @@ func TestLevelsThatLookAlikeAreKeptApartAndSaid(t *testing.T) {
 }
 
 func TestAHintNamesAColumnAsAFlagCan(t *testing.T) {
-	for header, want := range map[string]string{"a|b": "b", "a|": `"#2"`, "a|a": `"#2"`, "a|b, c": `"#2"`} {
+	for header, want := range map[string]string{"a|b": `"b"`, "a|": `"#2"`, "a|a": `"#2"`, "a|b, c": `"#2"`} {
 		sample := build(header, 200, func(i int) string { return fmt.Sprintf("x|%d.5", i%90) })
 		sample.Rows[7][1] = "about 3"
-		if _, err := Infer(sample, Overrides{}); !strings.HasSuffix(fault.Hint(err), "--categorical "+want) {
+		if _, err := Infer(sample, Overrides{}); !strings.HasSuffix(fault.Hint(err), "Categorical = "+want) {
 			t.Errorf("%s: got %v, hint %s", header, err, fault.Hint(err))
 		}
 	}

@@ -40,12 +40,12 @@ func (o Overrides) resolve(columns []table.Column) ([]declaration, error) {
 	if err != nil {
 		return nil, err
 	}
-	flagOf := map[int]string{}
+	flagOf := map[int]fault.Text{}
 	for _, flag := range []struct {
-		name    string
+		name    fault.Text
 		kind    Kind
 		columns []string
-	}{{"--categorical", Category, o.Categorical}, {"--numeric", Number, o.Numeric}, {"--ignore", Ignored, o.Ignore}, {"--personal", anyPersonal, o.Personal}} {
+	}{{fault.Categorical, Category, o.Categorical}, {fault.Numeric, Number, o.Numeric}, {fault.Ignore, Ignored, o.Ignore}, {fault.Personal, anyPersonal, o.Personal}} {
 		for _, name := range flag.columns {
 			j, err := Find(names, name)
 			if err != nil {
@@ -66,14 +66,14 @@ func (o Overrides) declareRoles(names []string, declarations []declaration) erro
 	for _, name := range o.Public {
 		j, err := Find(names, name)
 		if err != nil {
-			return fmt.Errorf("--public: %w", err)
+			return fmt.Errorf("%v: %w", fault.Public, err)
 		}
 		declarations[j].Public = true
 	}
 	if o.Person != "" {
 		person, err := Find(names, o.Person)
 		if err != nil {
-			return fmt.Errorf("--person: %w", err)
+			return fmt.Errorf("%v: %w", fault.Person, err)
 		}
 		for j := range declarations {
 			declarations[j].Person = j == person
@@ -146,5 +146,5 @@ func unknownColumn(names []string, name string) error {
 			return fault.WithHint(err, "did you mean %q?", other)
 		}
 	}
-	return fault.WithHint(err, "the columns are %s; impugen inspect lists them", list(names))
+	return fault.WithHint(err, "the columns are %s; %v lists them", list(names), fault.Inspect)
 }

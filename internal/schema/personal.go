@@ -3,6 +3,7 @@ package schema
 import (
 	"slices"
 
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/personal"
 )
 
@@ -29,7 +30,7 @@ func (in *inference) guessPersonal() (bool, error) {
 	}
 	in.is(Kind(kind), why)
 	in.note("taken for personal, so never learned, stored or filled; generated rows get fakes",
-		"if its values name no one, name it in --public")
+		"if its values name no one, name it in %v", fault.Public)
 	return true, nil
 }
 

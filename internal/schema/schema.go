@@ -5,9 +5,9 @@ package schema
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/schema/calendar"
 	"github.com/impugen/impugen/internal/schema/numeral"
 	"github.com/impugen/impugen/table"
@@ -135,7 +135,8 @@ func (c Column) Validate() error {
 type Note struct {
 	Columns []string `json:"columns"`
 	Text    string   `json:"text"`
-	Hint    string   `json:"hint,omitempty"`
+	// Hint keeps every wording, since one caller may open the model that another saved.
+	Hint fault.Text `json:"hint,omitzero"`
 }
 
 // String names the columns and gives the text, without the hint.
@@ -148,7 +149,8 @@ func (n Note) String() string {
 }
 
 // AddNote appends a note on one column, or joins it to one that says the same.
-func AddNote(notes []Note, column, text, hint string) []Note {
+func AddNote(notes []Note, column, text, hintFormat string, args ...any) []Note {
+	hint := fault.Textf(hintFormat, args...)
 	for i, note := range notes {
 		if note.Text == text && note.Hint == hint {
 			notes[i].Columns = append(note.Columns, column)
@@ -172,13 +174,7 @@ func listUpTo(shown int, items []string) string {
 	return strings.Join(quoted, ", ")
 }
 
-// quote keeps a long cell from flooding a message.
-func quote(cell string) string {
-	if runes := []rune(cell); len(runes) > 60 {
-		cell = string(runes[:60]) + "…"
-	}
-	return strconv.Quote(cell)
-}
+func quote(cell string) string { return fault.Quote(cell) }
 
 // CellError is a cell that does not suit its column.
 type CellError struct {

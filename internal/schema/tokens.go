@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/native"
 	"github.com/impugen/impugen/table"
 )
@@ -85,15 +86,15 @@ func (in *inference) gapTokens() []string {
 		switch {
 		case slices.Contains(in.extraMissing, token):
 		case IsLiteral(in.source):
-			in.note(quote(token)+" is read as a value, since the format has nulls of its own", "if it is a gap, pass --na "+shellWord(token))
+			in.note(quote(token)+" is read as a value, since the format has nulls of its own", "if it is a gap, pass %v", fault.NA.With(token))
 		case in.measured || !in.isLevel(token):
 			gaps = append(gaps, token)
 		default:
-			in.note(quote(token)+" is read as a level, not as a gap", "if it is a gap, pass --na "+shellWord(token))
+			in.note(quote(token)+" is read as a level, not as a gap", "if it is a gap, pass %v", fault.NA.With(token))
 		}
 	}
 	if gaps != nil && !in.measured {
-		in.note(list(gaps)+" is read as a gap", "if it is a level, set missing: [] for the column in a --schema file")
+		in.note(list(gaps)+" is read as a gap", "if it is a level, set missing: [] for the column in a %v file", fault.Schema)
 	}
 	return gaps
 }
