@@ -34,6 +34,11 @@ func (n *number) respell(in input) (coder, error) {
 			other.style.MinPlaces = min(in.Style.MinPlaces, max(n.style.Places, n.style.MinPlaces))
 			other.Limits = n.Limits.respelled(&n.style, &other.style)
 		}
+	case table.Time: // in a sheet, durations that happen to be under a day
+		if n.style.Colons != 2 {
+			return nil, errMismatch
+		}
+		other.style.Width = 2
 	case table.Float:
 		other.style.Spelling = numeral.Plain
 	case table.Integer:
@@ -57,6 +62,9 @@ func (n *number) differsFrom(in input) bool {
 	isWord := in.Style.Prefix == "" && strings.ContainsFunc(unit, unicode.IsLetter)
 	if unit != "" && !numeral.SameUnit(unit, n.style.Unit()) && (isWord || n.style.Unit() != "") {
 		return false // 12O is a slip, 12 lb is not 12 kg, and €12 is not $12
+	}
+	if in.Style.Colons != n.style.Colons {
+		return false // 39:16 may count minutes or seconds, and 39 anything
 	}
 	own, theirs := countRead(in.Cells, n.style.Read), countRead(in.Cells, in.Style.Read)
 	return theirs > own || theirs == own && (in.otherMark || unit != n.style.Unit() && own >= 3)

@@ -46,8 +46,8 @@ func withType(column table.Column, f *field, coder coder, isGap func(string) boo
 		respell = func(cell string, _ table.Type) (string, bool) { return f.Identifier.style.Whole(cell) }
 	}
 	n, isNumber := coder.(*number)
-	if isNumber && n.style.Annotated() {
-		as = table.Text // a typed number has no place for a limit or a flag
+	if isNumber && n.style.NeedsText() {
+		as = table.Text // a typed number has no place for a limit, a flag or a duration's unit
 	}
 	if isNumber && as != table.Text {
 		column.Prefix, column.Suffix = n.style.Prefix, n.style.Suffix

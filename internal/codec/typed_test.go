@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/impugen/impugen/internal/native"
@@ -36,6 +37,24 @@ func TestAColumnSaysWhatItsLastRowNeeds(t *testing.T) {
 		first := typed(rowsOf("x", c.cells[0]), c.stored)
 		if got := must(fitted.Bind(first)).Columns()[0].Needs; got != c.want {
 			t.Errorf("%v need %+v, want %+v", c.cells, got, c.want)
+		}
+	}
+}
+
+func TestDurationsAreFilledInTheirOwnSpelling(t *testing.T) {
+	for _, c := range []struct{ format, last, fill string }{
+		{"%d:%02d", "39:15", "25:00"},
+		{"%02d:%02d:00", "-00:15:00", "00:30:00"},
+		{"%02d:%02d:00", "24:00:00", "00:30:00"},
+	} {
+		sample := build("took", 90, func(i int) string { return fmt.Sprintf(c.format, i/4, i%4*15) })
+		sample.Rows = append(sample.Rows, []string{c.last})
+		fitted, _ := fit(t, sample, "")
+		if got, _ := impute(fitted, rowsOf("took", "", c.last), 1502); got != c.fill+" / "+c.last {
+			t.Errorf("got %s, want the fill %s", got, c.fill)
+		}
+		if column := must(fitted.Bind(sample)).Columns()[0]; column.Type != table.Text {
+			t.Errorf("durations became %+v", column)
 		}
 	}
 }

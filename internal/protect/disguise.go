@@ -106,6 +106,8 @@ func (f *Fake) columnFor(t *codec.Term) table.Column {
 	case t.Type == table.Text && native.Untyped(t.Native):
 		f.typeByValue(&column, t, isWhole)
 	case hasOwnType && !native.ListsLevels(t.Native):
+	case isWhole && t.Type == table.Integer && !native.ListsLevels(t.Native):
+		column.Needs.Growth = true
 	case isWhole && t.Type == table.Integer, f.Quantity != nil:
 		column.Native = ""
 	default:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/native"
 	"github.com/impugen/impugen/internal/random"
 	"github.com/impugen/impugen/table"
 )
@@ -64,7 +65,12 @@ func (l *labels) rename(cell string) string {
 
 // retype gives a column a type that holds the labels, as an enum or a narrow integer would not.
 func (l *labels) retype(column *table.Column) {
-	if column.Native = ""; !l.numeric && column.Type != table.Text {
+	if l.numeric && column.Type == table.Integer && !native.ListsLevels(column.Native) {
+		column.Needs.Growth = true
+		return
+	}
+	column.Native = ""
+	if !l.numeric && column.Type != table.Text {
 		column.Type, column.Canonical = table.Text, nil
 	}
 }

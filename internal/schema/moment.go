@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/impugen/impugen/internal/schema/calendar"
+	"github.com/impugen/impugen/internal/schema/numeral"
 )
 
 // dateReading is one way to read a column of dates or times.
@@ -72,7 +73,7 @@ func (in *inference) readMoments() (strays tally, ambiguous bool) {
 }
 
 func (in *inference) guessMoment() (bool, error) {
-	if in.dates == nil || in.namesCodes() && in.allDigits() {
+	if in.dates == nil || numeral.AreDurations(in.present.values) || in.namesCodes() && in.allDigits() {
 		return false, nil
 	}
 	strays, ambiguous := in.readMoments()

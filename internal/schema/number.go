@@ -77,7 +77,7 @@ func (in *inference) keepStyle() {
 	strays := in.readNumbers()
 	cells := in.present.values
 	spelled := slices.ContainsFunc(cells, hasLeadingZero) || in.Type == table.Text && (haveTellingZeros(cells) || areTickLists(cells))
-	if strays.total > 0 || spelled || in.Style.Unit() != "" || in.Style.Annotated() || in.Distinct == 0 {
+	if strays.total > 0 || spelled || in.Style.Unit() != "" || in.Style.NeedsText() || in.Distinct == 0 {
 		in.forgetStyle()
 	}
 }
@@ -102,7 +102,7 @@ func (in *inference) guessNumber() (bool, error) {
 		return false, nil
 	case strays.total > 0:
 		return false, in.strayCell(strays, "a number")
-	case in.Style.Places > 0 || in.Style.Unit() != "" || in.Style.Annotated() || !in.guessNumericLabel(values):
+	case in.Style.Places > 0 || in.Style.Unit() != "" || in.Style.NeedsText() || !in.guessNumericLabel(values):
 		in.is(numberKind(in.Style), describeStyle(in.Style))
 		in.noteNumbers(values)
 	}
@@ -112,9 +112,12 @@ func (in *inference) guessNumber() (bool, error) {
 func hasDigit(cell string) bool { return strings.ContainsAny(cell, "0123456789") }
 
 // spellsLabels reports whether the numbers are padded codes such as 00417, or
-// a few levels such as "36 months" and ">3".
+// a few levels such as "36 months", ">3" and "70:30".
 func (in *inference) spellsLabels() bool {
 	s := in.Style
+	if s.Colons > 0 {
+		return in.Distinct <= 12
+	}
 	padded, _ := in.present.split(hasLeadingZero)
 	isCode := s.Places == 0 && s.Negative == "" && padded.total > 0 && (s.Width > 1 || 50*len(padded.values) >= in.Distinct)
 	if s.Annotated() && (in.namesCodes() || in.areLevels(unread(in.present, s.Parse))) {
@@ -178,7 +181,7 @@ func (in *inference) noteNumbers(values []float64) {
 	}
 	if slices.ContainsFunc(in.present.values, in.isInfinite) {
 		in.note("infinite values, and those past 1e300, stay as they are but are not learned from", "to have them filled, name them with --na")
-	} else if len(values) == in.Distinct {
+	} else if len(values) == in.Distinct && in.Style.Colons == 0 {
 		in.hintSentinels(values)
 	}
 }
@@ -189,6 +192,9 @@ func (in *inference) isInfinite(cell string) bool {
 }
 
 func describeStyle(s *numeral.Style) string {
+	if s.Colons > 0 {
+		return "durations such as 39:16" + strings.Repeat(":00", s.Colons-1)
+	}
 	why := "whole numbers"
 	switch {
 	case s.Places > 0 && s.MinPlaces >= s.Places:

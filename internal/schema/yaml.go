@@ -89,6 +89,17 @@ func Parse(name string, data []byte) (*File, error) {
 	})
 }
 
+// Missing lists the declared spellings of a gap, by the name that the file gives each column.
+func (f *File) Missing() map[string][]string {
+	tokens := map[string][]string{}
+	for _, e := range f.entries {
+		if e.Missing != nil {
+			tokens[strings.TrimSpace(e.column)] = *e.Missing
+		}
+	}
+	return tokens
+}
+
 func (f *File) errorAt(line int, format string, args ...any) error {
 	return fault.Usagef("%s: line %d: %s", f.name, line, fmt.Sprintf(format, args...))
 }

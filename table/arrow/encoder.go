@@ -73,7 +73,7 @@ func (e *Encoder) newSchema(batch *table.Table) *arrow.Schema {
 			field.Nullable = field.Nullable || filled || o.prepended > 0 // the long form makes NaNs null
 		} else {
 			*field = newField(batch, j)
-			if typed.Infinite(batch, j) {
+			if isText(field.Type) && typed.Infinite(batch, j) {
 				e.notes = append(e.notes, fmt.Sprintf("column %q is stored as text, since the format has no infinite dates", column.Name))
 			}
 		}

@@ -3,7 +3,10 @@ package arrow
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"sync/atomic"
+
+	"github.com/impugen/impugen/internal/fault"
 )
 
 const maxBatchBytes = 512 << 20
@@ -12,6 +15,14 @@ var (
 	errDamaged   = errors.New("the data is damaged")
 	errBatchSize = fmt.Errorf("a batch of rows unpacks to more than %d MiB, which is the limit", maxBatchBytes>>20)
 )
+
+// unreadable explains why a file did not open. The library has no error value for this one sound type that it lacks.
+func unreadable(what string, err error) error {
+	if strings.Contains(err.Error(), "integers with more than 64 bits") {
+		return fault.WithHint(errors.New("a column has 128-bit integers, which are no standard type of Arrow"), "in Polars, cast it to Int64 or Decimal(38, 0)")
+	}
+	return fmt.Errorf("%s: %w", what, err)
+}
 
 // A budget is an allocator that stops a small file from unpacking into all of memory.
 // An allocator has no way to refuse but to panic.

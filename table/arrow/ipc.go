@@ -2,7 +2,6 @@ package arrow
 
 import (
 	"bufio"
-	"fmt"
 	"io"
 	"strings"
 
@@ -24,14 +23,14 @@ func NewIPCReader(source io.ReaderAt, size int64) (_ *Reader, err error) {
 	options := []ipc.Option{ipc.WithAllocator(b), ipc.WithBodySizeLimit(min(size, maxBatchBytes)), ipc.WithMetadataSizeLimit(size)}
 	magic := make([]byte, len(fileMagic))
 	if _, err := data.ReadAt(magic, 0); err != nil {
-		return nil, fmt.Errorf("%s: %w", notIPC, err)
+		return nil, unreadable(notIPC, err)
 	}
 	if string(magic) == fileMagic {
 		return newIPCFileReader(data, b, options)
 	}
 	stream, err := ipc.NewReader(bufio.NewReader(data), options...)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", notIPC, err)
+		return nil, unreadable(notIPC, err)
 	}
 	return newReader(stream.Schema(), nextOf(stream), b)
 }
@@ -39,7 +38,7 @@ func NewIPCReader(source io.ReaderAt, size int64) (_ *Reader, err error) {
 func newIPCFileReader(data *io.SectionReader, b *budget, options []ipc.Option) (*Reader, error) {
 	file, err := ipc.NewFileReader(data, options...)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", notIPC, err)
+		return nil, unreadable(notIPC, err)
 	}
 	read := 0
 	r, err := newReader(file.Schema(), func() (arrow.RecordBatch, error) {

@@ -47,14 +47,14 @@ func openParquet(source *io.SectionReader, b *budget) (f *parquetFile, err error
 	properties.BufferedStreamEnabled = true
 	pages, err := file.NewParquetReader(source, file.WithReadProps(properties))
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", notParquet, err)
+		return nil, unreadable(notParquet, err)
 	}
 	f = &parquetFile{source: source, footer: pages.MetaData()}
 	if f.footer.Schema.Root().NumFields() > limit.Columns {
 		return nil, limit.ErrColumns
 	}
 	if err := f.readTypes(pages, properties); err != nil {
-		return nil, fmt.Errorf("%s: %w", notParquet, err)
+		return nil, unreadable(notParquet, err)
 	}
 	return f, nil
 }

@@ -158,3 +158,12 @@ func TestFreshIdentifiersOutgrowTheirTypeAndKeepTheirGapsForPandas(t *testing.T)
 		t.Errorf("got %v as %+v", record.Column(0), got)
 	}
 }
+
+func TestDuckDBsInfiniteDatesStayDates(t *testing.T) {
+	back, err := formats["parquet"].through(fromJSON(t, arrow.FixedWidthTypes.Date32, `[2147483647, -2147483647, 1]`))
+	ft.OK(t, err)
+	ft.Want(t, back, "x / infinity / -infinity / 1970-01-02")
+	if back.Columns[0].Type != table.Date {
+		t.Errorf("got %+v", back.Columns[0])
+	}
+}

@@ -1,6 +1,7 @@
 package arrow
 
 import (
+	"math"
 	"math/big"
 	"strconv"
 	"strings"
@@ -52,10 +53,25 @@ func valueSpeller(column arrow.Array) func(int) string {
 		return func(i int) string { return a.Value(i).ToTime(unitOf(a.DataType())).Format(typed.TimeLayout) }
 	case *array.Time64:
 		return func(i int) string { return a.Value(i).ToTime(unitOf(a.DataType())).Format(typed.TimeLayout) }
+	case *array.Date32:
+		return withInfinities(a.Value, math.MaxInt32, a.ValueStr)
 	case *array.Timestamp:
-		return timestampSpeller(a)
+		return withInfinities(a.Value, math.MaxInt64, timestampSpeller(a))
 	}
 	return column.ValueStr
+}
+
+// withInfinities follows DuckDB, which stores an infinite date as the greatest count or its negative.
+func withInfinities[T arrow.Date32 | arrow.Timestamp](value func(int) T, greatest T, spell func(int) string) func(int) string {
+	return func(i int) string {
+		switch value(i) {
+		case greatest:
+			return "infinity"
+		case -greatest:
+			return "-infinity"
+		}
+		return spell(i)
+	}
 }
 
 func unitOf(t arrow.DataType) arrow.TimeUnit { return t.(arrow.TemporalWithUnit).TimeUnit() }

@@ -23,11 +23,10 @@ type cell struct {
 	text  string
 	kind  table.Type
 	style int
-	clock bool // whether it is a number shown as hours and minutes
 }
 
-// padded is the kind of a number that shows as a code with leading zeros.
-const padded table.Type = "padded"
+// shaped is the kind of a number that shows as no table's type does: as a code with leading zeros, or a duration.
+const shaped table.Type = "shaped"
 
 func (r *cellReader) format(style int) styleFormat {
 	format, ok := r.formats[style]
@@ -60,7 +59,6 @@ func (r *cellReader) read(p place) (c cell) {
 	case excelize.CellTypeNumber:
 		if x, err := strconv.ParseFloat(c.text, 64); err == nil {
 			c.text, c.kind = r.number(x, c.text, r.format(c.style))
-			c.clock = r.format(c.style).shows == table.Time && c.kind != table.Timestamp
 		}
 	}
 	return c
@@ -70,13 +68,15 @@ func (r *cellReader) number(x float64, stored string, format styleFormat) (strin
 	const exactIntegers = 1 << 53
 	switch shows := format.shows; {
 	case format.mask != "" && 0 <= x && x < exactIntegers && x == math.Trunc(x):
-		return masked(typed.Float(x, 64), format.mask), padded
+		return masked(typed.Float(x, 64), format.mask), shaped
 	case shows == table.Time && 0 <= x && x < 1:
 		return r.calendar.instant(x).Format(typed.TimeLayout), table.Time
 	case shows == table.Date && 0 <= x && x <= lastDay && x == math.Trunc(x):
 		return r.calendar.instant(x).Format(typed.DateLayout), table.Date
 	case (shows == table.Date || shows == table.Timestamp || format.hidesDay(x)) && 0 <= x && x < lastDay+1:
 		return r.calendar.instant(x).Format(typed.TimestampLayout), table.Timestamp
+	case shows == table.Time && math.Abs(x) <= lastDay:
+		return spellDuration(x), shaped
 	}
 	if _, err := strconv.ParseInt(stored, 10, 64); err == nil {
 		return stored, table.Integer
@@ -105,23 +105,17 @@ func (r *cellReader) name(j int) string {
 func (r *cellReader) readColumn(rows [][]string, j int) (column table.Column, style int) {
 	column.Name = r.name(j)
 	kinds, styles := map[table.Type]bool{}, map[int]int{}
-	durations := false
 	for i, row := range r.rows {
 		c := r.read(place{row, r.columns[j]})
 		if rows[i][j] = c.text; c.text == "" {
 			continue
 		}
-		kinds[c.kind], durations = true, durations || c.clock && c.kind != table.Time
+		kinds[c.kind] = true
 		if c.kind != table.Text || len(kinds) == 1 {
 			if styles[c.style]++; styles[c.style] > styles[style] {
 				style = c.style
 			}
 		}
-	}
-	if code := r.format(style).code; durations && code.shows() == table.Time {
-		unit, perDay := code.durationUnit()
-		r.notef("column %q has times of 24 hours or more, or below zero, so it is read as a number of %s", column.Name, unit)
-		kinds = r.readDurations(rows, j, perDay)
 	}
 	column.Type, column.Native = describe(kinds, r.format(style).code)
 	for _, row := range rows {
@@ -132,24 +126,6 @@ func (r *cellReader) readColumn(rows [][]string, j int) (column table.Column, st
 	return column, style
 }
 
-// readDurations respells the numbers in column j of rows, and returns the column's kinds.
-func (r *cellReader) readDurations(rows [][]string, j int, perDay float64) map[table.Type]bool {
-	kinds := map[table.Type]bool{}
-	for i, row := range r.rows {
-		p := r.shown(place{row, r.columns[j]})
-		days, err := strconv.ParseFloat(r.value(p), 64)
-		kind := table.Text
-		if err == nil && r.cell(p).kind == excelize.CellTypeNumber {
-			count := math.Round(days*dayMillis) / (dayMillis / perDay)
-			rows[i][j], kind = r.number(count, "", styleFormat{})
-		}
-		if rows[i][j] != "" {
-			kinds[kind] = true
-		}
-	}
-	return kinds
-}
-
 func describe(kinds map[table.Type]bool, format numberFormat) (table.Type, string) {
 	if kinds[table.Float] {
 		delete(kinds, table.Integer)
@@ -157,7 +133,7 @@ func describe(kinds map[table.Type]bool, format numberFormat) (table.Type, strin
 	if kinds[table.Timestamp] {
 		delete(kinds, table.Date)
 	}
-	if len(kinds) > 1 || kinds[padded] {
+	if len(kinds) > 1 || kinds[shaped] {
 		return table.Text, nativeMixed + string(format)
 	}
 	for kind := range kinds {

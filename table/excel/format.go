@@ -85,15 +85,6 @@ func (f numberFormat) shows() table.Type {
 	return table.Float
 }
 
-// durationUnit is what a format of hours and minutes counts in.
-func (f numberFormat) durationUnit() (name string, perDay float64) {
-	id, builtIn := f.builtIn()
-	if builtIn && (id == 18 || id == 20 || id == 32) || !builtIn && !strings.Contains(f.clockLetters(), "s") {
-		return "minutes", 24 * 60
-	}
-	return "seconds", 24 * 60 * 60
-}
-
 // digitMask returns a format that pads a code with zeros, such as 00000 or 000-00-0000, without its quotes.
 // For any other it returns "".
 func (f numberFormat) digitMask() (mask string) {

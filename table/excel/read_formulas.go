@@ -4,12 +4,15 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/xuri/excelize/v2"
 
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/table/internal/grid"
+	"github.com/impugen/impugen/table/internal/typed"
 )
 
 // supplyResults calculates the formulas that were saved without a result. It returns those that it could not.
@@ -32,11 +35,11 @@ func (s *sheet) supplyResults() (unsolved []*formula) {
 
 // blankUnknown makes a gap of each formula that reads one, since Excel calculates with a zero in its place.
 // A row that held nothing else, as where formulas were copied down for later use, is no longer data.
-func (s *sheet) blankUnknown(unsolved []*formula, tokens []string) error {
+func (s *sheet) blankUnknown(unsolved []*formula, options ReadOptions) error {
 	if len(s.scan.formulas) == 0 {
 		return nil
 	}
-	unknown := s.gaps(unsolved, tokens)
+	unknown := s.gaps(unsolved, options)
 	isUnknown := map[*formula]bool{}
 	s.graph.spread(func(f *formula) bool { return s.readsGap(f, unknown) }, func(f *formula) {
 		isUnknown[f] = true
@@ -73,12 +76,13 @@ func (s *sheet) isData(row int) bool {
 
 // gaps finds the table's cells that are blank, or hold an error, a missing token or text among numbers.
 // A column without any value is merely unused.
-func (s *sheet) gaps(unsolved []*formula, tokens []string) cellSet {
+func (s *sheet) gaps(unsolved []*formula, options ReadOptions) cellSet {
 	gaps, pending := cellSet{}, map[place]bool{}
 	for _, f := range unsolved {
 		pending[f.at] = true
 	}
-	for _, j := range s.columns {
+	for k, j := range s.columns {
+		tokens := s.tokensOf(k, options)
 		values, numbers := 0, 0
 		for _, i := range s.rows {
 			if p := s.shown(place{i, j}); s.value(p) != "" {
@@ -99,6 +103,21 @@ func (s *sheet) gaps(unsolved []*formula, tokens []string) cellSet {
 		}
 	}
 	return gaps
+}
+
+// tokensOf lists the user's spellings of a gap in the table's column k, with numbers also as a sheet stores them.
+func (s *sheet) tokensOf(k int, options ReadOptions) []string {
+	name := grid.Name(k)
+	if s.header >= 0 {
+		name = strings.TrimSpace(s.value(place{s.header, s.columns[k]}))
+	}
+	tokens := slices.Concat(options.NA, options.ColumnNA[name], options.ColumnNA[fmt.Sprint("#", k+1)])
+	for _, token := range tokens {
+		if x, err := strconv.ParseFloat(token, 64); err == nil {
+			tokens = append(tokens, typed.Float(x, 64))
+		}
+	}
+	return tokens
 }
 
 // readsGap takes of a range of many rows only the formula's own, since a sum or a mean down a column passes over blanks.

@@ -20,6 +20,8 @@ type ReadOptions struct {
 	NoHeader bool
 	// NA lists further values that mean a gap, such as 999. A formula that reads one is a gap too.
 	NA []string
+	// ColumnNA lists such values for single columns, by their name or as in "#3".
+	ColumnNA map[string][]string
 }
 
 // A Reader yields the table on one sheet. A formula gives its result, or a gap if it reads one.
@@ -76,7 +78,7 @@ func (s *sheet) read(options ReadOptions) (_ *Reader, err error) {
 	if err := s.findTable(options.NoHeader); err != nil {
 		return nil, err
 	}
-	if err := s.blankUnknown(unsolved, options.NA); err != nil {
+	if err := s.blankUnknown(unsolved, options); err != nil {
 		return nil, err
 	}
 	cells := cellReader{sheet: s, formats: map[int]styleFormat{}}

@@ -25,6 +25,11 @@ func storedValue(column table.Column, format styleFormat, cell string, c calenda
 	if x, ok := unmasked(text, format.mask); ok {
 		return x, nil
 	}
+	if mixed && format.shows == table.Time {
+		if days, ok := parseDuration(text); ok {
+			return days, nil
+		}
+	}
 	kind := column.Type
 	if mixed {
 		kind = kindAmongText(text, format.shows)
@@ -32,10 +37,6 @@ func storedValue(column table.Column, format styleFormat, cell string, c calenda
 	value, ok := typedValue(text, kind, c)
 	if !ok || asText {
 		return cell, checkText(cell)
-	}
-	if count, ok := value.(float64); ok && format.shows == table.Time && (kind == table.Integer || kind == table.Float) {
-		_, perDay := format.code.durationUnit()
-		return count / perDay, nil
 	}
 	return value, nil
 }

@@ -12,16 +12,23 @@ import (
 
 	"github.com/impugen/impugen/internal/atomicfile"
 	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table/excel"
 )
 
 var excelFormat = format{
 	reads:  []fault.Text{fault.Sheet, fault.NoHeader},
 	writes: []fault.Text{fault.Sheet},
-	open: func(_ context.Context, in *input, o Options) (reader, error) {
-		return excel.NewReader(in, excel.ReadOptions{Sheet: o.Sheet, NoHeader: o.NoHeader, NA: o.NA})
-	},
+	open:   openWorkbook,
 	create: createWorkbook,
+}
+
+func openWorkbook(_ context.Context, in *input, o Options) (reader, error) {
+	declared, err := schema.Parse("the schema", o.Schema)
+	if err != nil {
+		return nil, err
+	}
+	return excel.NewReader(in, excel.ReadOptions{Sheet: o.Sheet, NoHeader: o.NoHeader, NA: o.NA, ColumnNA: declared.Missing()})
 }
 
 func isWorkbook(name string) bool {

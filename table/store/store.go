@@ -29,6 +29,8 @@ type Options struct {
 	Highlight bool
 	// NA lists further spellings of a gap. A workbook's formula that reads such a cell is a gap too.
 	NA []string
+	// Schema is the content of a schema file, whose columns may list more of them.
+	Schema []byte
 
 	// Rows is how many rows will be written, if that is known, so that too many are refused at once.
 	Rows int

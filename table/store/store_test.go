@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+	"github.com/xuri/excelize/v2"
 
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/table"
@@ -158,5 +163,34 @@ func TestCheck(t *testing.T) {
 		if err := Check(c.options, []string{c.in}, c.out); fault.IsUsage(err) != c.refused {
 			t.Errorf("%+v gave %v", c, err)
 		}
+	}
+}
+
+func TestAFormulaThatReadsASchemasMissingCodeIsAGap(t *testing.T) {
+	book, name := excelize.NewFile(), filepath.Join(t.TempDir(), "t.xlsx")
+	for i, row := range [][]any{{"x", "y", "sum"}, {999, 1}, {2, 999}} {
+		check(t, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row))
+	}
+	check(t, book.SetCellFormula("Sheet1", "C2", "A2+B2"))
+	check(t, book.SetCellFormula("Sheet1", "C3", "A3+B3"))
+	check(t, book.SaveAs(name))
+	want := &table.Table{Rows: [][]string{{"999", "1", ""}, {"2", "999", "1001"}}}
+	wantTwice(t, name, Options{Schema: []byte("columns: {x: {missing: [999.0]}}")}, want)
+}
+
+func TestATypeThatParquetLacksIsRefusedBeforeAnyRow(t *testing.T) {
+	fields := []arrow.Field{{Name: "runs", Type: arrow.RunEndEncodedOf(arrow.PrimitiveTypes.Int32, arrow.PrimitiveTypes.Int64)}}
+	var stream bytes.Buffer
+	check(t, ipc.NewWriter(&stream, ipc.WithSchema(arrow.NewSchema(fields, nil))).Close())
+	source, err := Open(t.Context(), "\x00in", Options{Memory: map[string][]byte{"\x00in": stream.Bytes()}})
+	check(t, err)
+	defer source.Close()
+	first, err := source.Read()
+	check(t, err)
+	sink, err := Create(t.Context(), filepath.Join(t.TempDir(), "t.parquet"), Options{})
+	check(t, err)
+	defer sink.Abort()
+	if err := sink.Check(first); err == nil || !strings.Contains(err.Error(), "does not fit Parquet") {
+		t.Errorf("got %v", err)
 	}
 }

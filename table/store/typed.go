@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/table"
 	"github.com/impugen/impugen/table/arrow"
 	"github.com/impugen/impugen/table/postgres"
 	"github.com/impugen/impugen/table/sqlite"
@@ -18,6 +19,16 @@ type arrowReader struct{ *arrow.Reader }
 
 func (arrowReader) Notes() []string { return nil }
 
+type arrowSink struct {
+	Sink
+	newWriter func(io.Writer) *arrow.Writer
+}
+
+// Check tries the columns' types.
+func (s arrowSink) Check(input *table.Table) error {
+	return s.newWriter(io.Discard).Write(&table.Table{Columns: input.Columns})
+}
+
 func arrowFormat(newReader func(io.ReaderAt, int64) (*arrow.Reader, error), newWriter func(io.Writer) *arrow.Writer) format {
 	return format{
 		seeks: true,
@@ -26,7 +37,8 @@ func arrowFormat(newReader func(io.ReaderAt, int64) (*arrow.Reader, error), newW
 			return arrowReader{r}, err
 		},
 		create: func(_ context.Context, name string, o Options) (Sink, error) {
-			return createFile(name, o, func(out io.Writer) writer { return newWriter(out) })
+			sink, err := createFile(name, o, func(out io.Writer) writer { return newWriter(out) })
+			return arrowSink{sink, newWriter}, err
 		},
 	}
 }

@@ -120,6 +120,9 @@ func (s *Spelling) signs(negative, zero bool) (before, between, after, closing s
 }
 
 func (s *Spelling) appendWhole(out, whole []byte, width int) []byte {
+	if s.Colons > 0 {
+		return s.appendDuration(out, whole, width)
+	}
 	if s.Group == "" || len(whole) <= 3 {
 		return appendPadded(out, whole, width)
 	}

@@ -49,6 +49,15 @@ func Weigh(cells []string) Evidence {
 // Learn finds the style of distinct trimmed cells that have the given decimal
 // mark. It passes over limits, and cells that are not numbers in the commonest unit.
 func Learn(cells []string, mark string) Style {
+	if colons, width := learnDurations(cells); colons > 0 {
+		spelling, counts := Spelling{Colons: colons}, make([]string, len(cells))
+		for i, cell := range cells {
+			counts[i] = spelling.count(cell)
+		}
+		style := Learn(counts, mark)
+		style.Colons, style.Width = colons, width
+		return style
+	}
 	l := learner{smallest: math.Inf(1), shortest: maxPlaces, single: true, plus: true}
 	l.Style = Style{Spelling{Mark: mark, Width: 1, MinPlaces: maxPlaces}, Precision{Digits: 1}, learnAnnotations(cells)}
 	cells = l.measured(cells)

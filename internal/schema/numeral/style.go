@@ -35,6 +35,8 @@ type Spelling struct {
 	Width int `json:"width"`
 	// MinPlaces is the number of decimals up to which zeros are kept.
 	MinPlaces int `json:"min_places,omitempty"`
+	// Colons is set for durations: 1 writes 2356 as 39:16, and 2 as 0:39:16. Width is then that of the first part.
+	Colons int `json:"colons,omitempty"`
 	// BareZero writes 0, not 0.00.
 	BareZero bool      `json:"bare_zero,omitempty"`
 	Exponent *Exponent `json:"exponent,omitempty"`
@@ -83,6 +85,9 @@ func (s Style) Validate() error {
 			return errors.New("a number style has an impossible size")
 		}
 	}
+	if s.Colons < 0 || s.Colons > 2 {
+		return errors.New("a duration has too many parts")
+	}
 	if s.Mark != "." && s.Mark != "," {
 		return errors.New("a number style has no decimal mark")
 	}
@@ -92,12 +97,15 @@ func (s Style) Validate() error {
 // Unit is the currency, percent sign or unit of measure, or "".
 func (s Spelling) Unit() string { return unitOf(s.Prefix, s.Suffix) }
 
+// NeedsText reports whether a typed number would lose some of what the cells say.
+func (s *Style) NeedsText() bool { return s.Annotated() || s.Colons > 0 }
+
 // Parse reads a trimmed cell. It may lack the unit or the separators, and may be infinite.
 func (s *Spelling) Parse(cell string) (float64, bool) {
-	if x, ok := parseCount(cell); ok {
+	if x, ok := parseCount(cell); ok && s.Colons == 0 {
 		return x, true
 	}
-	if s.Mark != "." || !isBare(cell) {
+	if s.Mark != "." || !isBare(cell) || s.Colons > 0 {
 		var buffer [32]byte
 		plain, ok := s.appendPlain(buffer[:0], cell)
 		if !ok {
@@ -148,6 +156,9 @@ func parseInfinity(cell string) (float64, bool) {
 }
 
 func (s *Spelling) appendPlain(out []byte, cell string) ([]byte, bool) {
+	if s.Colons > 0 {
+		cell = s.count(cell)
+	}
 	p, ok := scan(cell)
 	if !ok {
 		return nil, false
