@@ -96,6 +96,7 @@ var saved = []struct {
 	{name: "rows of gaps", text: "a,b\n,x\n\n,\n\n2,\n,\n\n", want: "a,b / _,x / _,_ / 2,_ / _,_", note: "2 empty rows taken as data"},
 	{name: "padding under gaps", text: "a,b\n,x\n2,\n" + strings.Repeat(",\n", 11), want: "a,b / _,x / 2,_", note: "11 empty rows taken as spacing"},
 	{name: "a quoted row of gaps", text: "a,b\n1,x\n\"\",\n", want: "a,b / 1,x / _,_"},
+	{name: "one column with values", text: "a,b\n1,\n,\n2,\n", want: "a,b / 1,_ / _,_ / 2,_", note: "1 empty row taken as data"},
 	{name: "one column", text: "a\n1\n\n2\n\n", want: "a / 1 / _ / 2 / _", note: "2 empty rows taken as data"},
 	{name: "one full column", text: "a\n1\n2\n\n", want: "a / 1 / 2", note: "1 empty row taken as spacing"},
 	{name: "decimal commas", text: "a;b\n1,5;2,5\n3,5;4,5\n", want: "a,b / 1,5,2,5 / 3,5,4,5", note: "semicolon"},

@@ -41,6 +41,14 @@ func TestLabelsThatLookLikeNumbers(t *testing.T) {
 	}
 }
 
+func TestAForeignKeyIsNoQuantity(t *testing.T) {
+	sample := parse("shop\n3\n40\n3\n17")
+	sample.Columns[0].ForeignKey = true
+	if c := infer(t, sample, Overrides{}).Columns[0]; c.Kind != Category || c.Why != "a foreign key, with 3 levels" {
+		t.Errorf("got %+v", c)
+	}
+}
+
 func TestDeclaredLevelsKeepTheirZeros(t *testing.T) {
 	if c := infer(t, parse("a\n1.1\n1.10"), Overrides{Categorical: []string{"a"}}).Columns[0]; c.Style != nil {
 		t.Errorf("1.1 and 1.10 are taken for numbers")

@@ -27,11 +27,14 @@ func NewBody(sample [][]string, width int) *Body {
 	b := &Body{footerTest: newFooterTest(sample, width)}
 	rows := slices.DeleteFunc(slices.Clone(sample[:b.FooterStart(sample)]), Blank)
 	b.between = len(rows) > 0
+	used := 0
 	for j := range width {
-		b.between = b.between && len(column(rows, j)) < len(rows)
+		values := len(column(rows, j))
+		b.between = b.between && values < len(rows)
+		used += min(values, 1)
 	}
 	b.atEnd = b.between
-	if width == 1 {
+	if width == 1 || used == 1 { // each gap of the only column with values is a blank row
 		b.between = true
 		b.atEnd = slices.ContainsFunc(sample[:len(rows)], Blank)
 	}
