@@ -69,13 +69,15 @@ func (in *inference) guessBoolean() (bool, error) {
 
 // guessStoredLevels takes a format's word for it, unless the column is text that seldom repeats.
 func (in *inference) guessStoredLevels() (bool, error) {
-	if !in.source.Categorical && !in.source.ForeignKey || in.Type == table.Text && (2*in.Distinct > in.present.total || in.isProse()) {
+	if in.source.ForeignKey {
+		in.is(Category, "a foreign key, with "+english.Plural(in.Distinct, "level", ""))
+		in.keepStyle()
+		return true, nil
+	}
+	if !in.source.Categorical || in.Type == table.Text && (2*in.Distinct > in.present.total || in.isProse()) {
 		return false, nil
 	}
 	in.is(Category, "stored as "+english.Plural(in.Distinct, "level", ""))
-	if in.source.ForeignKey {
-		in.is(Category, "a foreign key, with "+english.Plural(in.Distinct, "level", ""))
-	}
 	if in.storedOrder() != nil {
 		in.is(Ordered, in.Why+", in order")
 	}
