@@ -120,7 +120,7 @@ func (l *levels) followSpelling(in input) *levels {
 	if in.otherMark {
 		other.spelling = &in.Style.Spelling
 	}
-	if l.layout != nil && in.Layout != nil && countRead(in.Cells, l.layout.Parse) == 0 {
+	if l.layout != nil && in.Layout != nil && numeral.CountRead(in.Cells, l.layout.Parse) == 0 {
 		other.layout = in.Layout
 	}
 	renamed := map[int]string{}

@@ -9,6 +9,7 @@ import (
 	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/internal/schema/calendar"
+	"github.com/impugen/impugen/internal/schema/numeral"
 	"github.com/impugen/impugen/table"
 )
 
@@ -192,7 +193,7 @@ func (m *moment) respell(in input) (coder, error) {
 		zoned := in.Layout == nil && m.layout.HasZone() || in.Layout != nil && in.Layout.HasZone()
 		other.layout = typedLayout(in.Type, zoned)
 	case table.Text, table.Integer:
-		if in.Layout != nil && countRead(in.Cells, in.Layout.Parse) > countRead(in.Cells, m.layout.Parse) {
+		if in.Layout != nil && numeral.CountRead(in.Cells, in.Layout.Parse) > numeral.CountRead(in.Cells, m.layout.Parse) {
 			other.layout = *in.Layout
 			other.layout.SetCentury(m.First.time().Year(), m.Last.time().Year(), 0)
 		}

@@ -63,10 +63,10 @@ func (n *number) differsFrom(in input) bool {
 	if unit != "" && !numeral.SameUnit(unit, n.style.Unit()) && (isWord || n.style.Unit() != "") {
 		return false // 12O is a slip, 12 lb is not 12 kg, and €12 is not $12
 	}
-	if in.Style.Colons != n.style.Colons {
+	if in.Style.Colons != n.style.Colons || in.Style.Notation != n.style.Notation {
 		return false // 39:16 may count minutes or seconds, and 39 anything
 	}
-	own, theirs := countRead(in.Cells, n.style.Read), countRead(in.Cells, in.Style.Read)
+	own, theirs := numeral.CountRead(in.Cells, n.style.Read), numeral.CountRead(in.Cells, in.Style.Read)
 	return theirs > own || theirs == own && (in.otherMark || unit != n.style.Unit() && own >= 3)
 }
 
@@ -87,13 +87,4 @@ func (n *number) checkScale(in input) error {
 		return errors.New("holds fractions here, but percentages in the model")
 	}
 	return nil
-}
-
-func countRead[T any](cells []string, parse func(string) (T, bool)) (read int) {
-	for _, cell := range cells {
-		if _, ok := parse(cell); ok {
-			read++
-		}
-	}
-	return read
 }

@@ -20,7 +20,7 @@ type Gaps struct {
 // token that is a number matches by value: -200 matches -200,0.
 func NewGaps(tokens []string, style *numeral.Style) Gaps {
 	g := Gaps{tokens: tokens}
-	if style == nil || style.Colons > 0 {
+	if style == nil || !style.InDigits() {
 		return g
 	}
 	g.spelling = &style.Spelling

@@ -64,7 +64,8 @@ func (in *inference) run() error {
 	in.Column = Column{Name: in.source.Name, Type: in.source.Type, Native: in.source.Native, Person: in.declared.Person, Public: in.declared.Public}
 	in.findGaps()
 	var err error
-	switch kind := in.declared.Kind; {
+	kind := in.declared.Kind
+	switch {
 	case kind == Ignored || kind == Text:
 		in.is(kind, "declared")
 	case in.Type == table.Opaque:
@@ -109,10 +110,12 @@ func (in *inference) dropGaps() {
 
 // guess tries the kinds from the most particular to the most general.
 func (in *inference) guess() error {
-	for _, try := range []func() (bool, error){in.guessBoolean, in.guessPersonal, in.guessStoredLevels, in.guessMoment, in.guessNumber, in.guessWords} {
-		if ok, err := try(); err != nil {
+	for _, d := range guessOrder {
+		found, err := d.guess(in)
+		if err != nil {
 			return err
-		} else if ok {
+		}
+		if found {
 			break
 		}
 	}
@@ -125,27 +128,18 @@ func (in *inference) guess() error {
 
 // force gives the column a declared kind, if its cells allow.
 func (in *inference) force(kind Kind) error {
+	if kind == anyPersonal {
+		kind = in.nearestPersonal()
+	}
 	in.is(kind, "declared")
-	switch {
-	case kind == anyPersonal || kind.IsPersonal():
-		return in.forcePersonal(kind)
-	case kind.IsNumber():
-		return in.forceNumber()
-	case kind.IsMoment():
-		return in.forceMoment()
-	case kind == Empty:
-		return in.badCell(in.present.values[0], "is in a column declared empty", "declare it with kind: ignore")
-	case kind == Boolean:
-		if _, strays := in.present.split(isTruth); strays.total > 0 {
-			return in.badCell(strays.values[0], "is not a boolean, as the column is declared", "declare it with kind: category")
-		}
-	case kind == Constant && in.Distinct > 1:
-		return in.badCell(in.present.values[1], "is a second value in a column declared constant", "declare it with kind: category")
+	if definitions[kind].force == nil {
+		return nil
 	}
-	if kind != Code {
-		in.keepStyle()
-	}
-	return nil
+	return definitions[kind].force(in)
+}
+
+func forceEmpty(in *inference) error {
+	return in.badCell(in.present.values[0], "is in a column declared empty", "declare it with kind: ignore")
 }
 
 func (in *inference) is(kind Kind, why string) { in.Kind, in.Why = kind, why }

@@ -72,7 +72,7 @@ func (in *inference) readMoments() (strays tally, ambiguous bool) {
 	return in.setAsideTokens(unread(finite, in.Layout.Parse)), ambiguous
 }
 
-func (in *inference) guessMoment() (bool, error) {
+func guessMoment(in *inference) (bool, error) {
 	if in.dates == nil || numeral.AreDurations(in.present.values) || in.namesCodes() && in.allDigits() {
 		return false, nil
 	}
@@ -109,21 +109,31 @@ func (in *inference) dropZeroDate(strays tally) bool {
 	return true
 }
 
-func (in *inference) forceMoment() error {
-	strays, ambiguous := in.readMoments()
-	if strays.total > 0 {
-		return in.strayCell(strays, "a "+string(in.Kind))
+func forceMoment(in *inference) error {
+	err := in.requireMoments("a " + string(in.Kind))
+	if err != nil || in.Kind == Empty {
+		return err
 	}
-	if in.Layout.Patterns == nil {
-		in.Layout, in.Order = nil, ""
-		in.is(Empty, "no finite values")
-		return nil
-	}
-	if kind := momentKind(in.Layout); kind != in.Kind {
+	kind := momentKind(in.Layout)
+	if kind != in.Kind {
 		return in.badCell(in.present.values[0], fmt.Sprintf("is a %s, but the column is declared a %s", kind, in.Kind), "declare it with kind: "+string(kind))
 	}
-	in.noteMoments(ambiguous)
-	in.settleCentury()
+	return nil
+}
+
+// requireMoments learns the layout of a column that is declared to hold dates or times.
+func (in *inference) requireMoments(what string) error {
+	strays, ambiguous := in.readMoments()
+	switch {
+	case strays.total > 0:
+		return in.strayCell(strays, what)
+	case in.Layout.Patterns == nil:
+		in.Layout, in.Order = nil, ""
+		in.is(Empty, "no finite values")
+	default:
+		in.noteMoments(ambiguous)
+		in.settleCentury()
+	}
 	return nil
 }
 

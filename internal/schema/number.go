@@ -51,8 +51,11 @@ func (in *inference) readNumbers() tally {
 	mark = cmp.Or(in.declared.Decimal, mark)
 	for before := -1; before != in.Distinct; { // again, if a gap such as -200,0 took part
 		before = in.Distinct
-		style := numeral.Learn(in.present.values, mark)
-		in.Style = &style
+		if definitions[in.declared.Kind].notation != nil {
+			in.Style = new(numeral.LearnAs(in.present.values, numeral.Spelling{Mark: ".", Notation: string(in.declared.Kind)}))
+		} else {
+			in.Style = new(numeral.Learn(in.present.values, mark))
+		}
 		in.dropGaps()
 	}
 	return unread(in.present, in.Style.Read)
@@ -84,7 +87,7 @@ func (in *inference) keepStyle() {
 
 func hasLeadingZero(cell string) bool { return len(cell) > 1 && cell[0] == '0' && isDigits(cell) }
 
-func (in *inference) guessNumber() (bool, error) {
+func guessNumber(in *inference) (bool, error) {
 	if !in.measured && !slices.ContainsFunc(in.present.values, hasDigit) {
 		return false, nil
 	}
@@ -101,7 +104,7 @@ func (in *inference) guessNumber() (bool, error) {
 		in.forgetStyle()
 		return false, nil
 	case strays.total > 0:
-		return false, in.strayCell(strays, "a number")
+		return false, in.strayCell(strays, "a "+cmp.Or(in.Style.Notation, "number"))
 	case in.Style.Places > 0 || in.Style.Unit() != "" || in.Style.NeedsText() || !in.guessNumericLabel(values):
 		in.is(numberKind(in.Style), describeStyle(in.Style))
 		in.noteNumbers(values)
@@ -127,16 +130,19 @@ func (in *inference) spellsLabels() bool {
 }
 
 func numberKind(style *numeral.Style) Kind {
-	if style.Places == 0 {
+	switch {
+	case style.Notation != "":
+		return Kind(style.Notation)
+	case style.Places == 0:
 		return Integer
 	}
 	return Number
 }
 
-func (in *inference) forceNumber() error {
+func forceNumber(in *inference) error {
 	strays := in.setAsideTokens(in.readNumbers())
 	if strays.total > 0 {
-		return in.strayCell(strays, "a number")
+		return in.strayCell(strays, "a "+cmp.Or(in.Style.Notation, "number"))
 	}
 	values := in.values()
 	if len(values) == 0 {
@@ -181,7 +187,7 @@ func (in *inference) noteNumbers(values []float64) {
 	}
 	if slices.ContainsFunc(in.present.values, in.isInfinite) {
 		in.note("infinite values, and those past 1e300, stay as they are but are not learned from", "to have them filled, name them with --na")
-	} else if len(values) == in.Distinct && in.Style.Colons == 0 {
+	} else if len(values) == in.Distinct && in.Style.InDigits() {
 		in.hintSentinels(values)
 	}
 }
@@ -204,6 +210,9 @@ func describeStyle(s *numeral.Style) string {
 	}
 	if s.Unit() != "" {
 		why += ", in " + s.Unit()
+	}
+	if s.Notation != "" {
+		why += ", in " + numeral.Notations[s.Notation].Unit
 	}
 	if s.Mark == "," && s.Places > 0 {
 		why += ", decimal commas"

@@ -1,8 +1,6 @@
 package schema
 
 import (
-	"slices"
-
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/personal"
 )
@@ -10,17 +8,7 @@ import (
 // anyPersonal declares a column personal, and leaves it to the values to say of which kind.
 const anyPersonal Kind = "personal"
 
-func personalKinds() (kinds []Kind) {
-	for _, kind := range personal.Kinds {
-		kinds = append(kinds, Kind(kind))
-	}
-	return kinds
-}
-
-// IsPersonal reports whether the kind's cells point at people, and so are never learned or stored.
-func (k Kind) IsPersonal() bool { return slices.Contains(personal.Kinds, personal.Kind(k)) }
-
-func (in *inference) guessPersonal() (bool, error) {
+func guessPersonal(in *inference) (bool, error) {
 	if in.Public || in.dates != nil && !in.allDigits() {
 		return false, nil
 	}
@@ -34,27 +22,14 @@ func (in *inference) guessPersonal() (bool, error) {
 	return true, nil
 }
 
-// forcePersonal also learns how dates and numbers are spelled, so that their fakes are too.
-func (in *inference) forcePersonal(kind Kind) error {
-	if kind == anyPersonal {
-		kind = in.nearestPersonal()
-	}
-	in.is(kind, "declared")
-	switch personal.Kind(kind) {
+// forcePersonal learns how dates and numbers are spelled, so that their fakes are too.
+func forcePersonal(in *inference) error {
+	switch personal.Kind(in.Kind) {
 	case personal.Date:
-		strays, ambiguous := in.readMoments()
-		if strays.total > 0 {
-			return in.strayCell(strays, "a date")
-		}
-		if in.Layout.Patterns == nil {
-			in.Layout, in.Order = nil, ""
-			in.is(Empty, "no finite values")
-			return nil
-		}
-		in.noteMoments(ambiguous)
-		in.settleCentury()
+		return in.requireMoments("a date")
 	case personal.Number:
-		if strays := in.readNumbers(); strays.total > 0 {
+		strays := in.readNumbers()
+		if strays.total > 0 {
 			return in.strayCell(strays, "a number")
 		}
 	}

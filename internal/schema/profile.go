@@ -87,13 +87,7 @@ func mostlyNumbers(cells []string, marks numeral.Evidence) bool {
 		mark = ","
 	}
 	style := numeral.Learn(cells, mark)
-	read := 0
-	for _, cell := range cells {
-		if _, ok := style.Read(cell); ok {
-			read++
-		}
-	}
-	return 10*read >= 9*len(cells)
+	return 10*numeral.CountRead(cells, style.Read) >= 9*len(cells)
 }
 
 // evidence is what the whole table says about cells that could be read in two ways.

@@ -13,44 +13,6 @@ import (
 	"github.com/impugen/impugen/table"
 )
 
-// Kind is what a column holds.
-type Kind string
-
-// The kinds.
-const (
-	Number     Kind = "number"
-	Integer    Kind = "integer"
-	Boolean    Kind = "boolean"
-	Category   Kind = "category"
-	Ordered    Kind = "ordered"
-	Code       Kind = "code"
-	Date       Kind = "date"
-	Time       Kind = "time"
-	Timestamp  Kind = "timestamp"
-	Identifier Kind = "identifier"
-	Text       Kind = "text"
-	Constant   Kind = "constant"
-	Empty      Kind = "empty"
-	Ignored    Kind = "ignore"
-)
-
-// Kinds lists them all.
-var Kinds = append([]Kind{
-	Number, Integer, Boolean, Category, Ordered, Code, Date, Time, Timestamp,
-	Identifier, Text, Constant, Empty, Ignored,
-}, personalKinds()...)
-
-// IsNumber reports whether the kind's cells are quantities.
-func (k Kind) IsNumber() bool { return k == Number || k == Integer }
-
-// IsMoment reports whether the kind's cells are dates or times.
-func (k Kind) IsMoment() bool { return k == Date || k == Time || k == Timestamp }
-
-// HasLevels reports whether the kind's cells come from a list.
-func (k Kind) HasLevels() bool {
-	return k == Boolean || k == Category || k == Ordered || k == Code || k == Constant
-}
-
 // Schema describes a table.
 type Schema struct {
 	Rows    int      `json:"rows"` // in the sample

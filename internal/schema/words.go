@@ -58,7 +58,7 @@ func booleans(cells []string) bool {
 	})
 }
 
-func (in *inference) guessBoolean() (bool, error) {
+func guessBoolean(in *inference) (bool, error) {
 	if !booleans(in.present.values) || in.storedOrder() != nil {
 		return false, nil
 	}
@@ -67,8 +67,29 @@ func (in *inference) guessBoolean() (bool, error) {
 	return true, nil
 }
 
+func forceBoolean(in *inference) error {
+	_, strays := in.present.split(isTruth)
+	if strays.total > 0 {
+		return in.badCell(strays.values[0], "is not a boolean, as the column is declared", "declare it with kind: category")
+	}
+	return forceLabels(in)
+}
+
+func forceConstant(in *inference) error {
+	if in.Distinct > 1 {
+		return in.badCell(in.present.values[1], "is a second value in a column declared constant", "declare it with kind: category")
+	}
+	return forceLabels(in)
+}
+
+// forceLabels accepts any cells.
+func forceLabels(in *inference) error {
+	in.keepStyle()
+	return nil
+}
+
 // guessStoredLevels takes a format's word for it, unless the column is text that seldom repeats.
-func (in *inference) guessStoredLevels() (bool, error) {
+func guessStoredLevels(in *inference) (bool, error) {
 	if in.source.ForeignKey {
 		in.is(Category, "a foreign key, with "+english.Plural(in.Distinct, "level", ""))
 		in.keepStyle()
@@ -107,7 +128,7 @@ func (in *inference) storedOrder() (levels []string) {
 }
 
 // guessWords sorts out what is neither number nor date, by how often its values repeat.
-func (in *inference) guessWords() (bool, error) {
+func guessWords(in *inference) (bool, error) {
 	cells, distinct := in.present.total, in.Distinct
 	digits := in.allDigits()
 	switch {

@@ -78,6 +78,9 @@ func (s *Style) scientific(negative bool, size float64, places int) string {
 
 // spell dresses the unsigned digits in plain.
 func (s *Spelling) spell(negative bool, plain []byte, minPlaces int, exponent []byte) string {
+	if s.Notation != "" {
+		return Notations[s.Notation].spell(negative, plain)
+	}
 	whole, fraction, _ := bytes.Cut(plain, []byte("."))
 	whole, fraction = bytes.TrimLeft(whole, "0"), bytes.TrimRight(fraction, "0")
 	zero := len(whole)+len(fraction) == 0

@@ -2,6 +2,7 @@ package numeral
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -46,18 +47,46 @@ func Weigh(cells []string) Evidence {
 	return e
 }
 
-// Learn finds the style of distinct trimmed cells that have the given decimal
-// mark. It passes over limits, and cells that are not numbers in the commonest unit.
+// Learn finds the style of distinct trimmed cells that have the given decimal mark.
+// A notation must read more of them than digits do, since 45m alone is as likely metres as minutes.
 func Learn(cells []string, mark string) Style {
-	if colons, width := learnDurations(cells); colons > 0 {
-		spelling, counts := Spelling{Colons: colons}, make([]string, len(cells))
-		for i, cell := range cells {
-			counts[i] = spelling.count(cell)
-		}
-		style := Learn(counts, mark)
-		style.Colons, style.Width = colons, width
-		return style
+	colons, width := learnDurations(cells)
+	if colons > 0 {
+		return LearnAs(cells, Spelling{Mark: mark, Colons: colons, Width: width})
 	}
+	best := learnDigits(cells, mark)
+	for _, name := range slices.Sorted(maps.Keys(Notations)) {
+		style := LearnAs(cells, Spelling{Mark: ".", Notation: name})
+		if CountRead(cells, style.Read) > CountRead(cells, best.Read) {
+			best = style
+		}
+	}
+	return best
+}
+
+// LearnAs is Learn for cells that are known to have a spelling's colons or notation.
+func LearnAs(cells []string, s Spelling) Style {
+	inDigits := make([]string, len(cells))
+	for i, cell := range cells {
+		inDigits[i] = s.toDigits(cell)
+	}
+	style := learnDigits(inDigits, s.Mark)
+	style.Colons, style.Width, style.Notation = s.Colons, s.Width, s.Notation
+	return style
+}
+
+// CountRead counts the cells that parse accepts.
+func CountRead[T any](cells []string, parse func(string) (T, bool)) (read int) {
+	for _, cell := range cells {
+		if _, ok := parse(cell); ok {
+			read++
+		}
+	}
+	return read
+}
+
+// learnDigits passes over limits, and cells that are not numbers in the commonest unit.
+func learnDigits(cells []string, mark string) Style {
 	l := learner{smallest: math.Inf(1), shortest: maxPlaces, single: true, plus: true}
 	l.Style = Style{Spelling{Mark: mark, Width: 1, MinPlaces: maxPlaces}, Precision{Digits: 1}, learnAnnotations(cells)}
 	cells = l.measured(cells)

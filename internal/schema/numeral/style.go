@@ -40,6 +40,8 @@ type Spelling struct {
 	// BareZero writes 0, not 0.00.
 	BareZero bool      `json:"bare_zero,omitempty"`
 	Exponent *Exponent `json:"exponent,omitempty"`
+	// Notation names one of the Notations, which then does all the spelling.
+	Notation string `json:"notation,omitempty"`
 }
 
 // The places of a sign.
@@ -91,6 +93,9 @@ func (s Style) Validate() error {
 	if s.Mark != "." && s.Mark != "," {
 		return errors.New("a number style has no decimal mark")
 	}
+	if s.Notation != "" && Notations[s.Notation] == nil {
+		return errors.New("a number style has an unknown notation")
+	}
 	return nil
 }
 
@@ -98,14 +103,17 @@ func (s Style) Validate() error {
 func (s Spelling) Unit() string { return unitOf(s.Prefix, s.Suffix) }
 
 // NeedsText reports whether a typed number would lose some of what the cells say.
-func (s *Style) NeedsText() bool { return s.Annotated() || s.Colons > 0 }
+func (s *Style) NeedsText() bool { return s.Annotated() || !s.InDigits() }
+
+// InDigits reports whether numbers are written in base 10, and not with colons or in a notation.
+func (s *Spelling) InDigits() bool { return s.Colons == 0 && s.Notation == "" }
 
 // Parse reads a trimmed cell. It may lack the unit or the separators, and may be infinite.
 func (s *Spelling) Parse(cell string) (float64, bool) {
-	if x, ok := parseCount(cell); ok && s.Colons == 0 {
+	if x, ok := parseCount(cell); ok && s.InDigits() {
 		return x, true
 	}
-	if s.Mark != "." || !isBare(cell) || s.Colons > 0 {
+	if s.Mark != "." || !isBare(cell) || !s.InDigits() {
 		var buffer [32]byte
 		plain, ok := s.appendPlain(buffer[:0], cell)
 		if !ok {
@@ -156,14 +164,9 @@ func parseInfinity(cell string) (float64, bool) {
 }
 
 func (s *Spelling) appendPlain(out []byte, cell string) ([]byte, bool) {
-	if s.Colons > 0 {
-		cell = s.count(cell)
-	}
-	p, ok := scan(cell)
-	if !ok {
-		return nil, false
-	}
-	if unit := p.unit(); unit != "" && unit != s.Unit() {
+	p, ok := scan(s.toDigits(cell))
+	unit := p.unit()
+	if !ok || unit != "" && unit != s.Unit() {
 		return nil, false
 	}
 	d, ok := p.digits(s.Mark)
