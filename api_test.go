@@ -169,8 +169,10 @@ func TestFilledSeesEachDrawWithoutItsNumbering(t *testing.T) {
 	const csv = "a,b\n1,x\n,y\n3,x\n4,\n"
 	model := fit(t, csv, impugen.FitOptions{Steps: 2, Draws: 2})
 	var seen []string
-	watch := func(b impugen.FilledBatch) { seen = append(seen, fmt.Sprint(b.Draw, len(b.Table.Columns), b.Intervals)) }
+	watch := func(b impugen.FilledBatch) {
+		seen = append(seen, fmt.Sprint(b.Draw, len(b.Table.Columns), b.Bounds, b.Probabilities))
+	}
 	impute(t, model, csv, impugen.ImputeOptions{Draws: 2, Filled: watch})
 	impute(t, model, csv, impugen.ImputeOptions{Interval: 0.9, Mark: []int{0}, Filled: watch})
-	wantSame(t, "batches", strings.Join(seen, "; "), "1 2 []; 2 2 []; 0 6 [3 5]")
+	wantSame(t, "batches", strings.Join(seen, "; "), "1 2 map[] map[]; 2 2 map[] map[]; 0 6 map[0:3] map[1:5]")
 }

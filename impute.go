@@ -80,9 +80,9 @@ type FilledBatch struct {
 	Draw int
 	// Table has the input's columns, and then any marks and intervals.
 	Table *table.Table
-	// Intervals has, for each of the input's columns, the position of its lower bound or
-	// its probability, or -1. The upper bound follows the lower. It is nil without an Interval.
-	Intervals []int
+	// Bounds gives, by the position of an input column, that of its lower bound, which the
+	// upper follows. Probabilities does the same for categories. Both are nil without an Interval.
+	Bounds, Probabilities map[int]int
 }
 
 // Check reports the options that are wrong whatever the model and the table.

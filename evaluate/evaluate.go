@@ -1,6 +1,8 @@
 // Package evaluate judges filled and synthetic tables, whichever tool made them,
 // and hides cells so that there is a truth to judge against.
 //
+// [Impute] and [Generate] run a model and keep enough to judge it afterwards, as the command's reports do.
+//
 // Columns are read as a fit would read them in the real table. One seed gives
 // the same result at any thread count. No function changes its arguments.
 package evaluate

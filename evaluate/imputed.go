@@ -20,9 +20,10 @@ type ImputedOptions struct {
 	// Trial stands in for a Truth in the verdict and the report. It is the result of
 	// hiding some observed cells, and filling them in the same way as the real gaps.
 	Trial *ImputedResult
-	// Interval is the level of the filled table's NAME_lower and NAME_upper columns. With
-	// a Truth, their coverage is measured, and so is any NAME_probability.
-	Interval float64
+	// Interval is the level of the filled table's intervals. Bounds and Probabilities say where
+	// they are, as in [impugen.FilledBatch]. With a Truth, their coverage is measured.
+	Interval              float64
+	Bounds, Probabilities map[int]int
 	// Draws are the completed tables of a multiple imputation, or the first rows of
 	// each. The report shows the spread between them.
 	Draws []*table.Table
@@ -108,7 +109,7 @@ func Imputed(ctx context.Context, filled, incomplete *table.Table, options Imput
 	}
 	run.trial = options.Trial
 	if options.Interval > 0 && run.truth != nil {
-		err = run.measureCalibration(judged, options.Interval)
+		err = run.measureCalibration(judged, options)
 	}
 	if err = cmp.Or(err, run.measureSpread(options.Draws, options.Options)); err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package evaluate
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -9,8 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/report"
-	"github.com/impugen/impugen/table"
 )
 
 // calibration compares what one column's intervals or probabilities promised with what they gave.
@@ -21,38 +22,62 @@ type calibration struct {
 	width            *float64 // the mean, in standard deviations
 }
 
-// measureCalibration scores the columns that impute --interval appends to the filled table.
-func (r *imputedRun) measureCalibration(filled input, level float64) error {
-	lower, err := r.read(r.withAppended(filled, "_lower"))
+// measureCalibration scores the filled table's bounds and probabilities.
+func (r *imputedRun) measureCalibration(filled input, options ImputedOptions) error {
+	if err := options.checkIntervals(len(filled.Columns)); err != nil {
+		return err
+	}
+	lower, err := r.read(r.withBound(filled, options.Bounds, 0))
 	if err != nil {
 		return err
 	}
-	upper, err := r.read(r.withAppended(filled, "_upper"))
+	upper, err := r.read(r.withBound(filled, options.Bounds, 1))
 	if err != nil {
 		return err
 	}
 	for c, j := range r.compared {
-		result, chances := calibration{name: r.name(c)}, r.appended(filled, j, "_probability")
-		bounded := r.appended(filled, j, "_lower") >= 0 && r.suite.Columns[c].Levels == 0
+		_, bounded := options.Bounds[r.filled.positions[j]]
+		bounded = bounded && r.suite.Columns[c].Levels == 0
+		probabilities, hasProbabilities := options.Probabilities[r.filled.positions[j]]
 		var stated, hits, widths []float64
 		for i := range r.sample.fills.Len() {
-			fill, truth, low, high := r.sample.fills.Row(i)[c], r.sample.truth.Row(i)[c], lower.cells.Row(i)[c], upper.cells.Row(i)[c]
+			fill, truth := r.sample.fills.Row(i)[c], r.sample.truth.Row(i)[c]
 			switch {
 			case math.IsNaN(fill + truth):
 			case bounded:
-				stated, hits, widths = append(stated, level), append(hits, oneIf(low <= truth && truth <= high)), append(widths, high-low)
-			case chances >= 0:
-				chance, _ := strconv.ParseFloat(strings.Replace(filled.Rows[i][chances], ",", ".", 1), 64)
-				stated, hits = append(stated, chance), append(hits, oneIf(fill == truth))
+				low, high := lower.cells.Row(i)[c], upper.cells.Row(i)[c]
+				stated = append(stated, options.Interval)
+				hits = append(hits, oneIf(low <= truth && truth <= high))
+				widths = append(widths, high-low)
+			case hasProbabilities:
+				probability, _ := strconv.ParseFloat(strings.Replace(filled.Rows[i][probabilities], ",", ".", 1), 64)
+				stated = append(stated, probability)
+				hits = append(hits, oneIf(fill == truth))
 			}
 		}
-		if result.cells = len(hits); result.cells == 0 {
+		if hits == nil {
 			continue
 		}
-		if result.stated, result.measured = stat.Mean(stated, nil), stat.Mean(hits, nil); bounded {
-			result.width, r.Columns[j].Coverage = new(stat.Mean(widths, nil)/r.truths[c].deviation()), new(result.measured)
+		result := calibration{name: r.name(c), cells: len(hits), stated: stat.Mean(stated, nil), measured: stat.Mean(hits, nil)}
+		if bounded {
+			result.width = new(stat.Mean(widths, nil) / r.truths[c].deviation())
+			r.Columns[j].Coverage = new(result.measured)
 		}
 		r.calibrations = append(r.calibrations, result)
+	}
+	return nil
+}
+
+func (o ImputedOptions) checkIntervals(columns int) error {
+	if o.Bounds == nil && o.Probabilities == nil {
+		return fault.Usagef("ImputedOptions.Interval needs Bounds or Probabilities")
+	}
+	positions := slices.Collect(maps.Values(o.Probabilities))
+	for _, lower := range o.Bounds {
+		positions = append(positions, lower, lower+1)
+	}
+	if slices.ContainsFunc(positions, func(at int) bool { return at < 0 || at >= columns }) {
+		return fault.Usagef("an interval lies outside the filled table's %d columns", columns)
 	}
 	return nil
 }
@@ -64,22 +89,12 @@ func oneIf(condition bool) float64 {
 	return 0
 }
 
-// appended finds the column that was added for column j, or -1.
-func (r *imputedRun) appended(filled input, j int, suffix string) int {
-	name := strings.TrimSpace(r.sources[j].Name) + suffix
-	position := slices.IndexFunc(filled.Columns, func(c table.Column) bool { return c.Name == name })
-	if slices.Contains(r.filled.positions, position) {
-		return -1
-	}
-	return position
-}
-
-// withAppended is the filled table with each column's appended cells in place of its own.
-func (r *imputedRun) withAppended(filled input, suffix string) input {
+// withBound is the filled table with each column's lower (0) or upper (1) bounds in place of its cells.
+func (r *imputedRun) withBound(filled input, bounds map[int]int, side int) input {
 	positions := slices.Clone(r.filled.positions)
-	for j := range positions {
-		if position := r.appended(filled, j, suffix); position >= 0 {
-			positions[j] = position
+	for j, position := range positions {
+		if lower, ok := bounds[position]; ok {
+			positions[j] = lower + side
 		}
 	}
 	return input{r.rearrange(filled.Table, positions), filled.name}

@@ -1,14 +1,13 @@
 package evaluate
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 
 	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/encoded"
+	"github.com/impugen/impugen/internal/engine"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/metric"
 	"github.com/impugen/impugen/internal/protect"
@@ -34,10 +33,8 @@ type reading struct {
 
 // newReading learns from the real table, and reads it.
 func newReading(real input, options Options) (*reading, *frame, error) {
-	r := &reading{suite: metric.Suite{Seed: options.Seed, Threads: options.Threads}, literal: map[int]map[string]int{}}
-	if r.suite.Threads < 1 {
-		r.suite.Threads = runtime.GOMAXPROCS(0)
-	}
+	suite := metric.Suite{Seed: options.Seed, Threads: engine.ThreadCount(options.Threads)}
+	r := &reading{suite: suite, literal: map[int]map[string]int{}}
 	if err := real.check(); err != nil {
 		return nil, nil, err
 	}
@@ -48,16 +45,10 @@ func newReading(real input, options Options) (*reading, *frame, error) {
 	return r, f, err
 }
 
-func (r *reading) learn(real *table.Table, all Options) (err error) {
-	options := all.Columns
-	overrides := schema.Overrides{
-		Categorical: options.Categorical, Numeric: options.Numeric, Ignore: options.Ignore, Missing: options.NA,
-		Personal: options.Personal, Person: options.Person, Public: options.Public,
-	}
-	if options.Schema != nil {
-		if overrides.File, err = schema.Parse(cmp.Or(options.SchemaName, "the schema"), options.Schema); err != nil {
-			return err
-		}
+func (r *reading) learn(real *table.Table, options Options) error {
+	overrides, _, err := engine.ColumnOptions(options.Columns).Overrides()
+	if err != nil {
+		return err
 	}
 	inferred, err := schema.Infer(real, overrides)
 	if err != nil {
@@ -73,7 +64,7 @@ func (r *reading) learn(real *table.Table, all Options) (err error) {
 	for _, note := range r.study.Censor(inferred.Notes) {
 		r.notef("In %s.", note)
 	}
-	return r.chooseColumns(real, all.skipFakes)
+	return r.chooseColumns(real, options.skipFakes)
 }
 
 // chooseColumns leaves out identifiers and free text, unless there is nothing else.

@@ -45,15 +45,22 @@ func (s *Summary) Text() string { return s.page.String() }
 
 // WriteReport writes one HTML file that needs no script and no network.
 func (s *Summary) WriteReport(w io.Writer, options ReportOptions) error {
-	page := s.page
-	if options.Name != "" {
-		page.Title += ": " + options.Name
+	page := options.extend(s.page)
+	return page.WriteHTML(w)
+}
+
+func (o ReportOptions) extend(page report.Page) report.Page {
+	if o.Name != "" {
+		page.Title += ": " + o.Name
 	}
-	page.Notes = slices.Concat(options.Notes, page.Notes)
-	for _, point := range options.Curve {
+	page.Notes = slices.Concat(o.Notes, page.Notes)
+	if o.Curve != nil {
+		page.Curve = nil
+	}
+	for _, point := range o.Curve {
 		page.Curve = append(page.Curve, method.Checkpoint(point))
 	}
-	return page.WriteHTML(w)
+	return page
 }
 
 // findings collects the sentences behind a verdict.

@@ -125,8 +125,10 @@ func (e *evaluation[R]) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := e.report.write(result, args[0], evaluate.ReportOptions{}); err != nil {
-		return err
+	if e.report.wanted() {
+		if err := e.report.write(result, args[0]); err != nil {
+			return err
+		}
 	}
 	err = e.print(result)
 	return cmp.Or(gate.Check(result), err) // a closed pipe must not hide a failure

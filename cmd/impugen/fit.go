@@ -101,7 +101,7 @@ func (a *app) fit(ctx context.Context, data table.Reader, options impugen.FitOpt
 		}
 	}
 	options.Described = tellNew
-	options.Progress = meter.showFit
+	options.Progress = meter.followTraining
 	model, err := impugen.Fit(ctx, data, options)
 	meter.clear()
 	if err != nil {
@@ -122,8 +122,12 @@ func (a *app) fit(ctx context.Context, data table.Reader, options impugen.FitOpt
 	return model, nil
 }
 
-func (m *meter) showFit(p impugen.Progress) {
+// followTraining leaves the screen to the next meter after the last step.
+func (m *meter) followTraining(p impugen.Progress) {
 	m.update(p.Step, p.Steps, fmt.Sprintf("loss %.3f", p.Loss))
+	if p.Step == p.Steps {
+		m.clear()
+	}
 }
 
 // modelOrigin is where a command gets its model: it has loaded one, or will fit one.

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/impugen/impugen"
+	"github.com/impugen/impugen/evaluate"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/table"
 	"github.com/impugen/impugen/table/store"
@@ -24,8 +25,12 @@ type generateCommand struct {
 	givenName string
 	balance   []string
 	options   impugen.GenerateOptions
-	report    generateReport
+	report    reportFile
 	summary   summaryFile
+
+	// For a report:
+	real  *table.Table
+	judge judge
 }
 
 func (a *app) generateCommand() *cobra.Command {
@@ -75,7 +80,8 @@ func (c *generateCommand) checkArguments(command *cobra.Command, args []string) 
 	case len(args) > 0:
 		return fault.Usagef("generate takes DATA or --model, not both")
 	case c.report.wanted():
-		return errReportNeedsData
+		return fault.WithHint(fault.Usagef("--report compares with real rows, which a model does not hold"),
+			"generate without it, then run impugen evaluate synthetic FILE --real DATA --report FILE.html")
 	}
 	return nil
 }
@@ -127,15 +133,16 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 		}
 	}
 	description := model.Describe()
-	counter := &rowCounter{Writer: c.report.watchOutput(model, sink), meter: c.newOutputMeter("generating", c.tables)}
+	counter := &rowCounter{Writer: sink, meter: c.newOutputMeter("generating", c.tables)}
 	if given == nil {
 		counter.total = cmp.Or(c.options.Rows, description.Rows)
 	}
-	summary, err := model.Generate(ctx, counter, c.options)
+	summary, err := c.generate(ctx, model, counter)
 	counter.meter.clear()
-	if err != nil && given != nil {
-		return given.blame(err)
-	} else if err != nil {
+	if given != nil {
+		err = given.blame(err)
+	}
+	if err != nil {
 		return err
 	}
 	if err := c.commitTable(sink); err != nil {
@@ -145,7 +152,42 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 	if err := c.summary.write(c.app, summary, &description.Protection); err != nil {
 		return err
 	}
-	return reportFailed(c.writeReport(ctx, origin.fitOptions))
+	if !c.report.wanted() {
+		return nil
+	}
+	return c.writeReport(&c.report, c.tables.output, origin, "row", "privacy", c.judge)
+}
+
+// fitSource keeps the source's rows if there is to be a report.
+func (c *generateCommand) fitSource(ctx context.Context, name string, options impugen.FitOptions) (_ *impugen.Model, err error) {
+	if !c.report.wanted() {
+		return c.fitOn(ctx, name, c.tables, options)
+	}
+	c.real, err = c.readTable(ctx, name, c.tables.Options)
+	if err != nil {
+		return nil, err
+	}
+	in := input{name: store.Display(name)}
+	model, err := c.fit(ctx, c.real.Reader(), options)
+	return model, in.blame(err)
+}
+
+func (c *generateCommand) generate(ctx context.Context, model *impugen.Model, dst table.Writer) (*impugen.Summary, error) {
+	if !c.report.wanted() {
+		return model.Generate(ctx, dst, c.options)
+	}
+	run, err := evaluate.Generate(ctx, model, dst, c.options)
+	if err != nil {
+		return nil, err
+	}
+	c.judge = func(options evaluate.JudgeOptions) (*evaluate.Summary, error) {
+		result, err := run.Judge(ctx, c.real, options)
+		if err != nil {
+			return nil, err
+		}
+		return &result.Summary, nil
+	}
+	return run.Summary, nil
 }
 
 // limitRows sees that more rows than the output holds are refused before any training.

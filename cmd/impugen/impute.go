@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/impugen/impugen"
+	"github.com/impugen/impugen/evaluate"
 	"github.com/impugen/impugen/table"
 )
 
@@ -20,7 +21,8 @@ type imputeCommand struct {
 	options   impugen.ImputeOptions
 	shifts    []string
 	mark      bool
-	report    imputeReport
+	report    reportFile
+	judge     judge // set once the table is filled, if there is to be a report
 	summary   summaryFile
 }
 
@@ -98,7 +100,10 @@ func (c *imputeCommand) run(command *cobra.Command, args []string) error {
 	if err := c.summary.write(c.app, summary, nil); err != nil {
 		return err
 	}
-	return reportFailed(c.writeReport(ctx, origin, summary))
+	if !c.report.wanted() {
+		return nil
+	}
+	return c.writeReport(&c.report, c.tables.output, origin, "observed cell", "the error", c.judge)
 }
 
 func (c *imputeCommand) gatherOptions(command *cobra.Command) (err error) {
@@ -141,22 +146,25 @@ func (c *imputeCommand) impute(ctx context.Context, sink table.Writer, in *input
 	}
 	tuning := c.newMeter(tuningLabel)
 	defer tuning.clear()
-	options.Progress = tuning.followTuning
+	options.Progress = tuning.followTraining
 	in.meter = c.newOutputMeter("filling", c.tables)
-	return model.Impute(ctx, c.report.watchDraw(model, sink, options.Draws), &rereadInput{c.report.watchInput(in), in}, options)
+	if !c.report.wanted() {
+		return model.Impute(ctx, sink, in, options)
+	}
+	run, err := evaluate.Impute(ctx, model, sink, in, options)
+	if err != nil {
+		return nil, err
+	}
+	c.judge = func(options evaluate.JudgeOptions) (*evaluate.Summary, error) {
+		result, err := run.Judge(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		return &result.Summary, nil
+	}
+	return run.Summary, nil
 }
 
 func (c *imputeCommand) needsGapColumns() bool {
 	return (c.mark || c.options.Interval > 0) && c.options.IntervalColumns == nil
-}
-
-// rereadInput is read once for each draw. Only the first reading passes through its Reader.
-type rereadInput struct {
-	table.Reader
-	in *input
-}
-
-func (r *rereadInput) Rewind() error {
-	r.Reader = r.in
-	return r.in.Rewind()
 }

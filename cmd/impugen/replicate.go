@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/impugen/impugen"
@@ -10,14 +8,6 @@ import (
 )
 
 const tuningLabel = "tuning replicas"
-
-// followTuning leaves the screen to the next meter after the last step.
-func (m *meter) followTuning(p impugen.Progress) {
-	m.update(p.Step, p.Steps, fmt.Sprintf("loss %.3f", p.Loss))
-	if p.Step == p.Steps {
-		m.clear()
-	}
-}
 
 // replicateCommand returns a model with replicas, for a caller that then draws a table in parts.
 func (a *app) replicateCommand() *cobra.Command {
@@ -34,7 +24,7 @@ func (a *app) replicateCommand() *cobra.Command {
 		defer in.Close()
 		tuning := a.newMeter(tuningLabel)
 		defer tuning.clear()
-		options.Seed, options.Threads, options.Progress = a.seed, a.threads, tuning.followTuning
+		options.Seed, options.Threads, options.Progress = a.seed, a.threads, tuning.followTraining
 		tuned, err := model.WithReplicas(command.Context(), in, options)
 		if err != nil {
 			return in.blame(err)

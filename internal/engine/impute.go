@@ -28,9 +28,9 @@ type ImputeOptions struct {
 
 // A FilledBatch is that of the root package, which documents it.
 type FilledBatch struct {
-	Draw      int
-	Table     *table.Table
-	Intervals []int
+	Draw                  int
+	Table                 *table.Table
+	Bounds, Probabilities map[int]int
 }
 
 // Impute copies src to dst with its gaps filled.
@@ -186,7 +186,7 @@ func (im *imputation) write(batch *table.Table, chunks []chunk) error {
 	im.intervals.appendTo(batch, chunks)
 	batch.Columns = im.output
 	if im.Filled != nil && (im.Draws == 0 || im.completed > 0) {
-		im.Filled(FilledBatch{Draw: im.completed, Table: batch, Intervals: im.intervals.positions})
+		im.Filled(FilledBatch{Draw: im.completed, Table: batch, Bounds: im.intervals.bounds, Probabilities: im.intervals.probabilities})
 	}
 	return im.dst.Write(batch)
 }

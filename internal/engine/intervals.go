@@ -14,9 +14,9 @@ import (
 type intervals struct {
 	level   float64
 	binding *codec.Binding
-	// positions has, for each column of the input, where its own start in the output, or -1.
-	positions    []int
-	first, width int // of them all in the output
+	// bounds and probabilities give, by a column of the input, where its own start in the output.
+	bounds, probabilities map[int]int
+	first, width          int // of them all in the output
 }
 
 // newIntervals appends them to the output, for each chosen column.
@@ -30,18 +30,19 @@ func newIntervals(options ImputeOptions, binding *codec.Binding, output []table.
 			return intervals{}, nil, fault.Usagef("cannot give intervals for column %d of %d", j, len(input))
 		}
 	}
-	v := intervals{level: options.Interval, binding: binding, positions: slices.Repeat([]int{-1}, len(input)), first: len(output)}
+	v := intervals{level: options.Interval, binding: binding, bounds: map[int]int{}, probabilities: map[int]int{}, first: len(output)}
 	for j, column := range input {
 		chosen := options.IntervalColumns == nil || slices.Contains(options.IntervalColumns, j)
 		if !chosen || !binding.Fills(j) {
 			continue
 		}
-		v.positions[j] = len(output)
 		stem := nameStem(column, j)
 		if !binding.HasBounds(j) {
+			v.probabilities[j] = len(output)
 			output = append(output, codec.ChanceColumn(unusedName(output, stem+"_probability")))
 			continue
 		}
+		v.bounds[j] = len(output)
 		for _, suffix := range []string{"_lower", "_upper"} {
 			column.Name = unusedName(output, stem+suffix)
 			output = append(output, column)
@@ -61,16 +62,14 @@ func (v intervals) find(w *worker, c *chunk, unfilled encoded.Cells, columns []e
 	}
 	c.intervals = make([]string, (c.end-c.start)*v.width)
 	for _, f := range c.fills {
-		if v.positions[f.column] < 0 {
-			continue
-		}
 		i := f.row - c.start
-		cells := c.intervals[i*v.width+v.positions[f.column]-v.first:]
-		if v.binding.HasBounds(f.column) {
+		cells := c.intervals[i*v.width:]
+		if at, ok := v.bounds[f.column]; ok {
 			lower, upper := v.binding.DecodeBounds(c.batch.Rows[f.row], f.column, bounds, i)
-			cells[0], cells[1] = adjust(f, lower, upper)
-		} else {
-			cells[0] = v.binding.DecodeChance(f.cell, f.column, bounds, i)
+			cells[at-v.first], cells[at-v.first+1] = adjust(f, lower, upper)
+		}
+		if at, ok := v.probabilities[f.column]; ok {
+			cells[at-v.first] = v.binding.DecodeChance(f.cell, f.column, bounds, i)
 		}
 	}
 }

@@ -1,0 +1,80 @@
+package evaluate
+
+import (
+	"context"
+	"errors"
+
+	"github.com/impugen/impugen"
+	"github.com/impugen/impugen/table"
+)
+
+// A Generation is a finished call of [Generate].
+type Generation struct {
+	Summary *impugen.Summary
+
+	modelRun
+	options impugen.GenerateOptions
+}
+
+// Generate does what [impugen.Model.Generate] does, and keeps the first 100,000 rows for [Generation.Judge].
+func Generate(ctx context.Context, model *impugen.Model, dst table.Writer, options impugen.GenerateOptions) (g *Generation, err error) {
+	g = &Generation{modelRun: modelRun{model: model}, options: options}
+	g.Summary, err = model.Generate(ctx, keepingWriter{dst, &g.output}, options)
+	if err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+type keepingWriter struct {
+	table.Writer
+	kept *firstRows
+}
+
+func (w keepingWriter) Write(batch *table.Table) error {
+	w.kept.keep(batch, keptRows)
+	return w.Writer.Write(batch)
+}
+
+// Judge scores the generated rows against the table that the model was fitted on.
+// The privacy scores that need a holdout are measured only if options.Fit is set.
+func (g *Generation) Judge(ctx context.Context, real *table.Table, options JudgeOptions) (_ *SyntheticResult, err error) {
+	scoring := SyntheticOptions{Options: Options{Columns: g.columnsOf(real), Seed: g.options.Seed, Threads: g.options.Threads}}
+	var notes []string
+	if options.Fit != nil {
+		scoring.Trial, err = g.trial(ctx, real, scoring.Options, options)
+		if err != nil {
+			return nil, err
+		}
+		notes = []string{"The scores that need a holdout are those of a second model, fitted in the same way without a tenth of the people."}
+		if scoring.Trial == nil {
+			notes = []string{"The source has under 100 rows, which is too few to hold any out."}
+		}
+	}
+	result, err := Synthetic(ctx, &g.output.Table, real, scoring)
+	if err != nil {
+		return nil, err
+	}
+	g.annotate(&result.Summary, notes...)
+	return result, nil
+}
+
+// trial generates from a second model. It is nil for a short table.
+func (g *Generation) trial(ctx context.Context, real *table.Table, reading Options, options JudgeOptions) (*Trial, error) {
+	if g.options.Given != nil {
+		return nil, errors.New("rows that complete a given table cannot be generated again by a second model")
+	}
+	kept, holdout, err := HoldOut(real, reading)
+	if err != nil || holdout == nil {
+		return nil, err
+	}
+	model, err := options.refit(ctx, kept, len(holdout.Rows), reading.Columns)
+	if err != nil {
+		return nil, err
+	}
+	trial := &Trial{Synthetic: new(table.Table), Real: kept, Holdout: holdout}
+	generating := g.options
+	generating.Rows = len(g.output.Rows)
+	_, err = model.Generate(ctx, trial.Synthetic, generating)
+	return trial, err
+}
