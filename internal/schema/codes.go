@@ -17,7 +17,7 @@ func (in *inference) guessNumberLike() bool {
 	switch {
 	case in.Type != table.Text:
 		return false
-	case areTickLists(in.present.values):
+	case areTickLists(in.present.cells):
 		in.is(Category, english.Plural(in.Distinct, "list", "")+" of ticked answers")
 	case in.areDottedCodes():
 		in.is(Code, english.Plural(in.Distinct, "code", "")+" that look like numbers")
@@ -70,17 +70,17 @@ var dottedCode = regexp.MustCompile(`^[A-Z]?\d+(\.\d+)?$`)
 func (in *inference) areDottedCodes() bool {
 	repeats := in.present.total >= 2*in.Distinct
 	named := in.named(codeWords) || in.named([]string{"version"}) || in.namesKey() && repeats
-	if !named && !repeats || !every(in.present.values, dottedCode.MatchString) {
+	if !named && !repeats || !every(in.present.cells, dottedCode.MatchString) {
 		return false
 	}
 	lettered, bare := in.present.split(func(cell string) bool { return !isDigits(cell[:1]) })
 	switch {
-	case lettered.total > bare.total || lettered.total == 0 && !slices.ContainsFunc(bare.values, hasDecimals):
+	case lettered.total > bare.total || lettered.total == 0 && !slices.ContainsFunc(bare.cells, hasDecimals):
 		return false
 	case named:
-		return slices.ContainsFunc(bare.values, hasDecimals)
+		return slices.ContainsFunc(bare.cells, hasDecimals)
 	}
-	return haveOneWidth(bare.values) && (lettered.total > 1 || haveTellingZeros(bare.values) && areSparse(bare.values))
+	return haveOneWidth(bare.cells) && (lettered.total > 1 || haveTellingZeros(bare.cells) && areSparse(bare.cells))
 }
 
 func hasDecimals(cell string) bool {

@@ -47,7 +47,8 @@ func (c Column) declaration() declaration {
 
 // override sets the kind from a flag, and drops what only suited the file's kind.
 func (d *declaration) override(kind Kind) {
-	if d.Kind = kind; !kind.IsNumber() {
+	d.Kind = kind
+	if !kind.IsNumber() {
 		d.Min, d.Max = "", ""
 	}
 	d.Levels = nil
@@ -66,7 +67,8 @@ func (in *inference) applyDeclaration() error {
 	in.Min, in.Max = d.Min, d.Max
 	for _, bound := range []string{d.Min, d.Max} {
 		_, isNumber := in.NumberBound(bound)
-		if _, isMoment := in.MomentBound(bound); bound != "" && !isNumber && !isMoment {
+		_, isMoment := in.MomentBound(bound)
+		if bound != "" && !isNumber && !isMoment {
 			return fault.WithHint(fault.Usagef("column %q: the bound %q does not suit the kind %s", in.Name, bound, in.Kind),
 				"bounds are for numbers, dates and times: write one as the column does, or as in -1234.5, 2024-03-31 or 18:30")
 		}
@@ -83,9 +85,9 @@ func (in *inference) orderLevels() error {
 	if in.Levels == nil && in.Kind == Ordered {
 		if in.Style == nil {
 			return fault.WithHint(fault.Usagef("column %q is declared ordered, but not in which order", in.Name),
-				"add levels: with %s, from low to high", list(in.present.values))
+				"add levels: with %s, from low to high", list(in.present.cells))
 		}
-		in.Levels = slices.SortedFunc(slices.Values(in.present.values), func(a, b string) int {
+		in.Levels = slices.SortedFunc(slices.Values(in.present.cells), func(a, b string) int {
 			x, _ := in.Style.Parse(a)
 			y, _ := in.Style.Parse(b)
 			return cmp.Compare(x, y)
@@ -96,8 +98,9 @@ func (in *inference) orderLevels() error {
 	for _, level := range in.Levels {
 		listed[level] = true
 	}
-	if _, strays := in.present.split(func(cell string) bool { return listed[cell] }); in.Levels != nil && strays.total > 0 {
-		return in.badCell(strays.values[0], "is not among the declared levels", fmt.Sprintf("add %s to the column's levels or missing", list(strays.values)))
+	_, unlisted := in.present.split(func(cell string) bool { return listed[cell] })
+	if in.Levels != nil && unlisted.total > 0 {
+		return in.cellError(unlisted.cells[0], "is not among the declared levels", fmt.Sprintf("add %s to the column's levels or missing", list(unlisted.cells)))
 	}
 	return nil
 }
@@ -128,7 +131,8 @@ func (c Column) MomentBound(bound string) (time.Time, bool) {
 	if t, ok := layout.Parse(bound); ok || bound == "" {
 		return t, ok
 	}
-	if readings := readDates([]string{bound}); len(readings) == 1 && readings[0].layout.HasDate() == c.Layout.HasDate() {
+	readings := readDates([]string{bound})
+	if len(readings) == 1 && readings[0].layout.HasDate() == c.Layout.HasDate() {
 		return readings[0].layout.Parse(bound)
 	}
 	return time.Time{}, false

@@ -79,14 +79,15 @@ func (in *inference) isBareCounter(values []float64, low, high float64) bool {
 	return adjacent && !years && in.Gaps == 0 && len(in.sample.Columns) > 1 && !in.drivesAnother(values)
 }
 
-// drivesAnother reports whether a column of many different numbers follows values, which has one a row.
+// drivesAnother reports whether a column of many different numbers follows values, which has one a row: |r| > 0.6.
 func (in *inference) drivesAnother(values []float64) bool {
 	spelling := numeral.Spelling{Mark: in.Style.Mark}
 	for j := range in.sample.Columns {
 		var x, y []float64
 		for i := 0; i < len(values) && j != in.index; i += 1 + len(values)/1000 {
 			if other, ok := spelling.Parse(strings.TrimSpace(in.sample.Rows[i][j])); ok && Learnable(other) {
-				x, y = append(x, values[i]), append(y, other)
+				x = append(x, values[i])
+				y = append(y, other)
 			}
 		}
 		distinct := len(slices.Compact(slices.Sorted(slices.Values(y))))

@@ -24,9 +24,10 @@ func (s *Schema) noteInapplicable(sample *table.Table) {
 			if k == j || !other.Kind.HasLevels() && !other.Kind.IsNumber() {
 				continue
 			}
-			value, ok := gaps.usualValue(k)
-			if otherGaps := NewGaps(other.Missing, other.Style); ok && !otherGaps.Has(value) && gaps.explainedBy(k, value) {
-				s.Notes = AddNote(s.Notes, c.Name, fmt.Sprintf(`gaps fall where %s is %s, so they may mean "does not apply"`, quote(other.Name), quote(value)),
+			cell, ok := gaps.usualCell(k)
+			otherGaps := NewGaps(other.Missing, other.Style)
+			if ok && !otherGaps.Has(cell) && gaps.explainedBy(k, cell) {
+				s.Notes = AddNote(s.Notes, c.Name, fmt.Sprintf(`gaps fall where %s is %s, so they may mean "does not apply"`, quote(other.Name), quote(cell)),
 					"if impute should leave them, set fill: false for the column in a %v file", fault.Schema)
 				break
 			}
@@ -42,9 +43,11 @@ type gapRows struct {
 }
 
 func findGapRows(sample *table.Table, j int, c Column) gapRows {
-	g, gaps := gapRows{sample: sample, has: make([]bool, len(sample.Rows))}, NewGaps(c.Missing, c.Style)
+	g := gapRows{sample: sample, has: make([]bool, len(sample.Rows))}
+	gaps := NewGaps(c.Missing, c.Style)
 	for i := range sample.Rows {
-		if g.has[i] = gaps.Has(g.cell(i, j)); g.has[i] {
+		g.has[i] = gaps.Has(g.cell(i, j))
+		if g.has[i] {
 			g.rows = append(g.rows, i)
 		}
 	}
@@ -53,35 +56,40 @@ func findGapRows(sample *table.Table, j int, c Column) gapRows {
 
 func (g gapRows) cell(row, column int) string { return strings.TrimSpace(g.sample.Rows[row][column]) }
 
-// usualValue is what another column holds in most of a few of the rows. It spares most columns a full pass.
-func (g gapRows) usualValue(column int) (string, bool) {
+// usualCell is what another column holds in most of a few of the rows. It spares most columns a full pass.
+func (g gapRows) usualCell(column int) (string, bool) {
 	const probes, most = 8, 6
 	probe := func(n int) string { return g.cell(g.rows[n*len(g.rows)/probes], column) }
 	for first := range probes - most + 1 {
-		value, agree := probe(first), 1
+		cell, agree := probe(first), 1
 		for n := first + 1; n < probes && agree+probes-n >= most; n++ {
-			if probe(n) == value {
+			if probe(n) == cell {
 				agree++
 			}
 		}
 		if agree >= most {
-			return value, true
+			return cell, true
 		}
 	}
 	return "", false
 }
 
 // explainedBy reports whether 98% of the rows with a value have the gap, they
-// hold 90% of all the gaps, and chance would do that less than once in a million.
-func (g gapRows) explainedBy(column int, value string) bool {
+// hold 90% of all the gaps, and chance would do that less than once in a million:
+//
+//	(gaps / rows) ^ (gaps beside the cell) < 10⁻⁶
+func (g gapRows) explainedBy(column int, cell string) bool {
 	with, without := 0, 0
 	for i, gap := range g.has {
-		if g.cell(i, column) != value {
+		if g.cell(i, column) != cell {
 			continue
 		}
 		if gap {
 			with++
-		} else if without++; 50*without > len(g.rows) {
+		} else {
+			without++
+		}
+		if 50*without > len(g.rows) {
 			return false
 		}
 	}

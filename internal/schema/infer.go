@@ -18,7 +18,7 @@ func Infer(sample *table.Table, overrides Overrides) (*Schema, error) {
 		return nil, err
 	}
 	s := &Schema{Rows: len(sample.Rows)}
-	profiles, evidence := survey(sample)
+	profiles, evidence := profileTable(sample)
 	for j, p := range profiles {
 		in, err := inferColumn(inference{profile: p, sample: sample, table: evidence, extraMissing: overrides.missing()}, declarations[j])
 		if err != nil {
@@ -105,7 +105,8 @@ func (in *inference) findGaps() {
 func (in *inference) dropGaps() {
 	gaps := NewGaps(in.Missing, in.Style)
 	_, in.present = in.written.split(gaps.Has)
-	in.Gaps, in.Distinct = len(in.sample.Rows)-in.present.total, len(in.present.values)
+	in.Gaps = len(in.sample.Rows) - in.present.total
+	in.Distinct = len(in.present.cells)
 }
 
 // guess tries the kinds from the most particular to the most general.
@@ -120,7 +121,7 @@ func (in *inference) guess() error {
 		}
 	}
 	if in.Distinct == 1 && in.Kind != Text && in.Kind != Identifier && !in.Kind.IsPersonal() && in.declared.Levels == nil {
-		in.is(Constant, "always "+quote(in.present.values[0]))
+		in.is(Constant, "always "+quote(in.present.cells[0]))
 	}
 	in.noteLookalikes()
 	return nil
@@ -139,7 +140,7 @@ func (in *inference) force(kind Kind) error {
 }
 
 func forceEmpty(in *inference) error {
-	return in.badCell(in.present.values[0], "is in a column declared empty", "declare it with kind: ignore")
+	return in.cellError(in.present.cells[0], "is in a column declared empty", "declare it with kind: ignore")
 }
 
 func (in *inference) is(kind Kind, why string) { in.Kind, in.Why = kind, why }
@@ -148,20 +149,20 @@ func (in *inference) note(text, hint string, args ...any) {
 	in.notes = append(in.notes, Note{Text: text, Hint: fault.Textf(hint, args...)})
 }
 
-// badCell reports the first row that holds a value.
-func (in *inference) badCell(value, problem, hint string) error {
-	row := slices.IndexFunc(in.sample.Rows, func(row []string) bool { return strings.TrimSpace(row[in.index]) == value })
-	return fault.WithHint(&CellError{in.sample.Offset + row + 1, in.Name, value, problem}, "%s", hint)
+// cellError reports the first row that holds a cell.
+func (in *inference) cellError(cell, problem, hint string) error {
+	row := slices.IndexFunc(in.sample.Rows, func(row []string) bool { return strings.TrimSpace(row[in.index]) == cell })
+	return fault.WithHint(&CellError{in.sample.Offset + row + 1, in.Name, cell, problem}, "%s", hint)
 }
 
-// strayCell reports the first of the cells that are not what the others are.
-func (in *inference) strayCell(strays tally, what string) error {
-	problem := fmt.Sprintf("is not %s, though %s of the column is", what, percent(in.present.total-strays.total, in.present.total))
+// unparsedError reports the first of the cells that are not what the others are.
+func (in *inference) unparsedError(unparsed tally, what string) error {
+	problem := fmt.Sprintf("is not %s, though %s of the column is", what, percent(in.present.total-unparsed.total, in.present.total))
 	if in.declared.Kind != "" {
 		problem = fmt.Sprintf("is not %s, as the column is declared", what)
 	}
-	value := strays.values[0]
-	return in.badCell(value, problem, fmt.Sprintf("fix the cell, treat it as a gap with %v, or pass %v", fault.NA.With(value), fault.Categorical.With(in.flagName())))
+	cell := unparsed.cells[0]
+	return in.cellError(cell, problem, fmt.Sprintf("fix the cell, treat it as a gap with %v, or pass %v", fault.NA.With(cell), fault.Categorical.With(in.flagName())))
 }
 
 // flagName is the column's name, or its position where a flag could not take that.
@@ -174,20 +175,20 @@ func (in *inference) flagName() string {
 	return in.Name
 }
 
-// areSlips reports whether strays look like slips in a column of numbers or
+// areTypos reports whether unparsed cells look like typing errors in a column of numbers or
 // dates: they are under 1% of it, or a few words among many different values.
 // Otherwise the column is text, as are 1, 2, 3 and "4 or more".
-func (in *inference) areSlips(strays tally) bool {
-	others := len(in.present.values) - len(strays.values)
-	if in.areLevels(strays) {
+func (in *inference) areTypos(unparsed tally) bool {
+	others := len(in.present.cells) - len(unparsed.cells)
+	if in.areLevels(unparsed) {
 		return false
 	}
-	return 100*strays.total <= in.present.total || others >= 20 && len(strays.values) <= 3 && 2*strays.total <= in.present.total
+	return 100*unparsed.total <= in.present.total || others >= 20 && len(unparsed.cells) <= 3 && 2*unparsed.total <= in.present.total
 }
 
-// areLevels reports whether strays recur beside so few other values that all are levels.
-func (in *inference) areLevels(strays tally) bool {
-	return len(in.present.values)-len(strays.values) <= 10 && strays.total >= 5
+// areLevels reports whether unparsed cells recur beside so few other values that all are levels.
+func (in *inference) areLevels(unparsed tally) bool {
+	return len(in.present.cells)-len(unparsed.cells) <= 10 && unparsed.total >= 5
 }
 
 // percent rounds down, so that nearly all is never 100%.

@@ -14,7 +14,7 @@ func (in *inference) noteLookalikes() {
 		return
 	}
 	first := map[string]string{}
-	for _, level := range in.present.values {
+	for _, level := range in.present.cells {
 		key := looks(level)
 		if other, ok := first[key]; ok {
 			in.note(fmt.Sprintf("%s and %s look alike, but are kept as two levels", quote(other), quote(level)),

@@ -59,52 +59,56 @@ func (e *evidence) likeliest(readings []dateReading) dateReading {
 }
 
 // readMoments learns the column's layout, and returns the cells that it cannot read.
-func (in *inference) readMoments() (strays tally, ambiguous bool) {
-	var reading dateReading
-	if order := in.declared.DateOrder; order != "" {
-		reading.order = order
-		reading.layout, _ = calendar.Learn(in.present.values, order)
-	} else if readings := readDates(in.present.values); readings != nil {
-		reading, ambiguous = in.table.likeliest(readings), len(readings) > 1
+func (in *inference) readMoments() (unparsed tally, ambiguous bool) {
+	reading := dateReading{order: in.declared.DateOrder}
+	var readings []dateReading
+	if reading.order != "" {
+		reading.layout, _ = calendar.Learn(in.present.cells, reading.order)
+	} else {
+		readings = readDates(in.present.cells)
+	}
+	if readings != nil {
+		reading = in.table.likeliest(readings)
 	}
 	in.Layout, in.Order = &reading.layout, reading.order
 	_, finite := in.present.split(calendar.IsInfinite)
-	return in.setAsideTokens(unread(finite, in.Layout.Parse)), ambiguous
+	return in.setAsideTokens(unparsedBy(finite, in.Layout.Parse)), len(readings) > 1
 }
 
 func guessMoment(in *inference) (bool, error) {
-	if in.dates == nil || numeral.AreDurations(in.present.values) || in.namesCodes() && in.allDigits() {
+	if in.dates == nil || numeral.AreDurations(in.present.cells) || in.namesCodes() && in.allDigits() {
 		return false, nil
 	}
-	strays, ambiguous := in.readMoments()
-	if in.dropZeroDate(strays) {
-		strays = tally{}
+	unparsed, ambiguous := in.readMoments()
+	if in.dropZeroDate(unparsed) {
+		unparsed = tally{}
 	}
 	switch {
-	case in.Layout.Patterns == nil, in.allDigits() && (strays.total > 0 || !in.recentYears()):
-	case strays.total == 0:
+	case in.Layout.Patterns == nil, in.allDigits() && (unparsed.total > 0 || !in.recentYears()):
+	case unparsed.total == 0:
 		in.is(momentKind(in.Layout), "written as "+in.Layout.String())
 		in.noteMoments(ambiguous)
 		in.settleCentury()
 		return true, nil
-	case in.areSlips(strays):
-		return false, in.strayCell(strays, "a "+string(momentKind(in.Layout)))
+	case in.areTypos(unparsed):
+		return false, in.unparsedError(unparsed, "a "+string(momentKind(in.Layout)))
 	}
 	in.Layout, in.Order = nil, ""
 	return false, nil
 }
 
-// dropZeroDate takes 00000000 for a gap if it is the only stray among dates such as 20240331.
+// dropZeroDate takes 00000000 for a gap if it is the only unparsed cell among dates such as 20240331.
 // Anywhere else it is a code.
-func (in *inference) dropZeroDate(strays tally) bool {
+func (in *inference) dropZeroDate(unparsed tally) bool {
 	const zero = "00000000"
-	if !slices.Equal(strays.values, []string{zero}) || in.declared.Missing != nil || IsLiteral(in.source) {
+	if !slices.Equal(unparsed.cells, []string{zero}) || in.declared.Missing != nil || IsLiteral(in.source) {
 		return false
 	}
 	if !in.recentYears() {
 		return false
 	}
-	in.Missing, in.GuessedMissing = append(in.Missing, zero), append(in.GuessedMissing, zero)
+	in.Missing = append(in.Missing, zero)
+	in.GuessedMissing = append(in.GuessedMissing, zero)
 	in.dropGaps()
 	return true
 }
@@ -116,17 +120,17 @@ func forceMoment(in *inference) error {
 	}
 	kind := momentKind(in.Layout)
 	if kind != in.Kind {
-		return in.badCell(in.present.values[0], fmt.Sprintf("is a %s, but the column is declared a %s", kind, in.Kind), "declare it with kind: "+string(kind))
+		return in.cellError(in.present.cells[0], fmt.Sprintf("is a %s, but the column is declared a %s", kind, in.Kind), "declare it with kind: "+string(kind))
 	}
 	return nil
 }
 
 // requireMoments learns the layout of a column that is declared to hold dates or times.
 func (in *inference) requireMoments(what string) error {
-	strays, ambiguous := in.readMoments()
+	unparsed, ambiguous := in.readMoments()
 	switch {
-	case strays.total > 0:
-		return in.strayCell(strays, what)
+	case unparsed.total > 0:
+		return in.unparsedError(unparsed, what)
 	case in.Layout.Patterns == nil:
 		in.Layout, in.Order = nil, ""
 		in.is(Empty, "no finite values")
@@ -138,7 +142,7 @@ func (in *inference) requireMoments(what string) error {
 }
 
 func (in *inference) noteMoments(ambiguous bool) {
-	if slices.ContainsFunc(in.present.values, calendar.IsInfinite) {
+	if slices.ContainsFunc(in.present.cells, calendar.IsInfinite) {
 		in.note("infinite dates stay as they are but are not learned from", "")
 	}
 	if ambiguous {
@@ -163,7 +167,7 @@ func (in *inference) settleCentury() {
 		return slices.Contains(pastWords, strings.ToLower(word))
 	})
 	present := time.Now().Year()
-	first, last := in.Layout.GuessCentury(in.present.values, present, past)
+	first, last := in.Layout.GuessCentury(in.present.cells, present, past)
 	if first/100 != present/100 || last > present {
 		in.note(fmt.Sprintf("years have two digits, and are taken to lie between %d and %d", in.Layout.FirstYear, in.Layout.FirstYear+99),
 			"to change that, set first_year for the column in a --schema file")
@@ -180,14 +184,14 @@ func momentKind(layout *calendar.Layout) Kind {
 	return Timestamp
 }
 
-func (in *inference) allDigits() bool { return every(in.present.values, isDigits) }
+func (in *inference) allDigits() bool { return every(in.present.cells, isDigits) }
 
 func isDigits(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
 }
 
 func (in *inference) recentYears() bool {
-	return every(in.present.values, func(cell string) bool {
+	return every(in.present.cells, func(cell string) bool {
 		t, ok := in.Layout.Parse(cell)
 		return !ok || calendar.IsRecent(t)
 	})

@@ -52,22 +52,22 @@ func (in *inference) readNumbers() tally {
 	for before := -1; before != in.Distinct; { // again, if a gap such as -200,0 took part
 		before = in.Distinct
 		if definitions[in.declared.Kind].notation != nil {
-			in.Style = new(numeral.LearnAs(in.present.values, numeral.Spelling{Mark: ".", Notation: string(in.declared.Kind)}))
+			in.Style = new(numeral.LearnAs(in.present.cells, numeral.Spelling{Mark: ".", Notation: string(in.declared.Kind)}))
 		} else {
-			in.Style = new(numeral.Learn(in.present.values, mark))
+			in.Style = new(numeral.Learn(in.present.cells, mark))
 		}
 		in.dropGaps()
 	}
-	return unread(in.present, in.Style.Read)
+	return unparsedBy(in.present, in.Style.Read)
 }
 
-// unread returns the cells that parse rejects.
-func unread[T any](cells tally, parse func(string) (T, bool)) tally {
-	strays, _ := cells.split(func(cell string) bool {
+// unparsedBy returns the cells that parse rejects.
+func unparsedBy[T any](cells tally, parse func(string) (T, bool)) tally {
+	rejected, _ := cells.split(func(cell string) bool {
 		_, ok := parse(cell)
 		return !ok
 	})
-	return strays
+	return rejected
 }
 
 func (in *inference) forgetStyle() {
@@ -77,10 +77,10 @@ func (in *inference) forgetStyle() {
 
 // keepStyle lets levels and identifiers that are bare numbers be known as such in other files.
 func (in *inference) keepStyle() {
-	strays := in.readNumbers()
-	cells := in.present.values
+	unparsed := in.readNumbers()
+	cells := in.present.cells
 	spelled := slices.ContainsFunc(cells, hasLeadingZero) || in.Type == table.Text && (haveTellingZeros(cells) || areTickLists(cells))
-	if strays.total > 0 || spelled || in.Style.Unit() != "" || in.Style.NeedsText() || in.Distinct == 0 {
+	if unparsed.total > 0 || spelled || in.Style.Unit() != "" || in.Style.NeedsText() || in.Distinct == 0 {
 		in.forgetStyle()
 	}
 }
@@ -88,23 +88,23 @@ func (in *inference) keepStyle() {
 func hasLeadingZero(cell string) bool { return len(cell) > 1 && cell[0] == '0' && isDigits(cell) }
 
 func guessNumber(in *inference) (bool, error) {
-	if !in.measured && !slices.ContainsFunc(in.present.values, hasDigit) {
+	if !in.measured && !slices.ContainsFunc(in.present.cells, hasDigit) {
 		return false, nil
 	}
 	if in.guessNumberLike() {
 		return true, nil
 	}
-	strays := in.setAsideTokens(in.readNumbers())
+	unparsed := in.setAsideTokens(in.readNumbers())
 	values := in.values()
 	switch {
 	case in.Distinct == 0:
 		in.forgetStyle()
 		in.is(Empty, "no values")
-	case len(values) == 0, in.spellsLabels(), strays.total > 0 && (in.namesCodes() || !in.areSlips(strays)):
+	case len(values) == 0, in.spellsLabels(), unparsed.total > 0 && (in.namesCodes() || !in.areTypos(unparsed)):
 		in.forgetStyle()
 		return false, nil
-	case strays.total > 0:
-		return false, in.strayCell(strays, "a "+cmp.Or(in.Style.Notation, "number"))
+	case unparsed.total > 0:
+		return false, in.unparsedError(unparsed, "a "+cmp.Or(in.Style.Notation, "number"))
 	case in.Style.Places > 0 || in.Style.Unit() != "" || in.Style.NeedsText() || !in.guessNumericLabel(values):
 		in.is(numberKind(in.Style), describeStyle(in.Style))
 		in.noteNumbers(values)
@@ -122,8 +122,8 @@ func (in *inference) spellsLabels() bool {
 		return in.Distinct <= 12
 	}
 	padded, _ := in.present.split(hasLeadingZero)
-	isCode := s.Places == 0 && s.Negative == "" && padded.total > 0 && (s.Width > 1 || 50*len(padded.values) >= in.Distinct)
-	if s.Annotated() && (in.namesCodes() || in.areLevels(unread(in.present, s.Parse))) {
+	isCode := s.Places == 0 && s.Negative == "" && padded.total > 0 && (s.Width > 1 || 50*len(padded.cells) >= in.Distinct)
+	if s.Annotated() && (in.namesCodes() || in.areLevels(unparsedBy(in.present, s.Parse))) {
 		return true
 	}
 	return isCode || s.Prefix == "" && strings.ContainsFunc(s.Unit(), unicode.IsLetter) && in.Distinct <= 10
@@ -140,9 +140,9 @@ func numberKind(style *numeral.Style) Kind {
 }
 
 func forceNumber(in *inference) error {
-	strays := in.setAsideTokens(in.readNumbers())
-	if strays.total > 0 {
-		return in.strayCell(strays, "a "+cmp.Or(in.Style.Notation, "number"))
+	unparsed := in.setAsideTokens(in.readNumbers())
+	if unparsed.total > 0 {
+		return in.unparsedError(unparsed, "a "+cmp.Or(in.Style.Notation, "number"))
 	}
 	values := in.values()
 	if len(values) == 0 {
@@ -150,8 +150,9 @@ func forceNumber(in *inference) error {
 		in.is(Empty, "no finite values")
 		return nil
 	}
-	if i := slices.IndexFunc(in.present.values, in.hasFraction); in.Kind == Integer && i >= 0 {
-		return in.badCell(in.present.values[i], "is not whole, as the column is declared", "declare it with kind: number")
+	i := slices.IndexFunc(in.present.cells, in.hasFraction)
+	if in.Kind == Integer && i >= 0 {
+		return in.cellError(in.present.cells[i], "is not whole, as the column is declared", "declare it with kind: number")
 	}
 	in.noteNumbers(values)
 	return nil
@@ -165,7 +166,7 @@ func (in *inference) hasFraction(cell string) bool {
 // values returns the measured, learnable numbers among the present cells.
 func (in *inference) values() []float64 {
 	values := make([]float64, 0, in.Distinct)
-	for _, cell := range in.present.values {
+	for _, cell := range in.present.cells {
 		if r, ok := in.Style.Read(cell); ok && r.Side == 0 && Learnable(r.Value) {
 			values = append(values, r.Value)
 		}
@@ -174,7 +175,8 @@ func (in *inference) values() []float64 {
 }
 
 func (in *inference) noteNumbers(values []float64) {
-	if mark, guessed := in.decimalMark(in.table); guessed && in.declared.Decimal == "" {
+	mark, guessed := in.decimalMark(in.table)
+	if guessed && in.declared.Decimal == "" {
 		other := map[string]string{".": ",", ",": "."}[mark]
 		in.note(fmt.Sprintf("numbers such as 1,234 or 1.234 can be read in two ways; the decimal mark is taken to be a %s", markNames[mark]),
 			fmt.Sprintf("if it is a %s, set decimal: %q for the column in a --schema file", markNames[other], other))
@@ -185,7 +187,7 @@ func (in *inference) noteNumbers(values []float64) {
 	if in.Style.Flags {
 		in.note("letters or marks after some numbers are read as flags, not as units", "if they are part of the value, name the column in --categorical")
 	}
-	if slices.ContainsFunc(in.present.values, in.isInfinite) {
+	if slices.ContainsFunc(in.present.cells, in.isInfinite) {
 		in.note("infinite values, and those past 1e300, stay as they are but are not learned from", "to have them filled, name them with --na")
 	} else if len(values) == in.Distinct && in.Style.InDigits() {
 		in.hintSentinels(values)

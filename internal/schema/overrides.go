@@ -26,7 +26,8 @@ func (o Overrides) missing() []string { return trimAll(o.Missing) }
 func trimAll(cells []string) []string {
 	trimmed := []string{}
 	for _, cell := range cells {
-		if cell = strings.TrimSpace(cell); cell != "" {
+		cell = strings.TrimSpace(cell)
+		if cell != "" {
 			trimmed = append(trimmed, cell)
 		}
 	}

@@ -24,7 +24,8 @@ func commonestPatterns(s *Schema, sample *table.Table) []Pattern {
 	var gaps []Gaps
 	for j, c := range s.Columns {
 		if c.Gaps > 0 && c.Kind != Empty {
-			columns, gaps = append(columns, j), append(gaps, NewGaps(c.Missing, c.Style))
+			columns = append(columns, j)
+			gaps = append(gaps, NewGaps(c.Missing, c.Style))
 		}
 	}
 	if columns == nil {

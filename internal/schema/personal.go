@@ -12,7 +12,7 @@ func guessPersonal(in *inference) (bool, error) {
 	if in.Public || in.dates != nil && !in.allDigits() {
 		return false, nil
 	}
-	kind, why := personal.Detect(in.Name, in.present.values)
+	kind, why := personal.Detect(in.Name, in.present.cells)
 	if kind == "" {
 		return false, nil
 	}
@@ -28,9 +28,9 @@ func forcePersonal(in *inference) error {
 	case personal.Date:
 		return in.requireMoments("a date")
 	case personal.Number:
-		strays := in.readNumbers()
-		if strays.total > 0 {
-			return in.strayCell(strays, "a number")
+		unparsed := in.readNumbers()
+		if unparsed.total > 0 {
+			return in.unparsedError(unparsed, "a number")
 		}
 	}
 	return nil
@@ -42,7 +42,7 @@ func (in *inference) nearestPersonal() Kind {
 	plain := *in
 	plain.declared.Kind, plain.notes = "", nil
 	err := plain.guess()
-	kind := personal.NearestField(in.Name, in.present.values)
+	kind := personal.NearestField(in.Name, in.present.cells)
 	isCode := plain.Kind == Integer && (plain.Style.Digits > longestQuantity || kind == personal.Postcode || personal.SubjectOf(in.Name) == personal.People)
 	switch {
 	case err == nil && plain.Kind.IsMoment():

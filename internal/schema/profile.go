@@ -11,31 +11,33 @@ import (
 
 // tally is some of a column's distinct trimmed cells, in order of appearance.
 type tally struct {
-	values []string
+	cells  []string
 	counts []int
 	total  int
 }
 
-func (t *tally) add(value string, count int) {
-	t.values, t.counts, t.total = append(t.values, value), append(t.counts, count), t.total+count
+func (t *tally) add(cell string, count int) {
+	t.cells = append(t.cells, cell)
+	t.counts = append(t.counts, count)
+	t.total += count
 }
 
-// split parts the values for which a test holds from the others.
+// split parts the cells for which a test holds from the others.
 func (t tally) split(holds func(string) bool) (yes, no tally) {
-	if !slices.ContainsFunc(t.values, holds) {
-		return tally{}, t // shared, since a column may have a value for every row
+	if !slices.ContainsFunc(t.cells, holds) {
+		return tally{}, t // shared, since a column may have a different cell in every row
 	}
-	for i, value := range t.values {
-		if holds(value) {
-			yes.add(value, t.counts[i])
+	for i, cell := range t.cells {
+		if holds(cell) {
+			yes.add(cell, t.counts[i])
 		} else {
-			no.add(value, t.counts[i])
+			no.add(cell, t.counts[i])
 		}
 	}
 	return yes, no
 }
 
-// singles counts the values that occur once.
+// singles counts the cells that occur once.
 func (t tally) singles() int {
 	n := 0
 	for _, count := range t.counts {
@@ -75,9 +77,9 @@ func newProfile(t *table.Table, index int) *profile {
 		}
 	}
 	p.tokens, p.plain = p.written.split(IsGapToken)
-	probe := p.plain.values[:min(len(p.plain.values), 2000)]
-	p.marks, p.dates = numeral.Weigh(p.plain.values), readDates(probe)
-	p.measured = p.dates != nil || every(probe, isTrueOrFalse) || mostlyNumbers(probe, p.marks) && !areTickLists(probe)
+	first := p.plain.cells[:min(len(p.plain.cells), 2000)]
+	p.marks, p.dates = numeral.Weigh(p.plain.cells), readDates(first)
+	p.measured = p.dates != nil || every(first, isTrueOrFalse) || mostlyNumbers(first, p.marks) && !areTickLists(first)
 	return p
 }
 
@@ -99,8 +101,8 @@ type evidence struct {
 	blankGaps  bool
 }
 
-// survey profiles every column, and gathers their evidence.
-func survey(t *table.Table) ([]*profile, *evidence) {
+// profileTable profiles every column, and gathers their evidence.
+func profileTable(t *table.Table) ([]*profile, *evidence) {
 	e := &evidence{
 		semicolons: t.Dialect.Delimiter == ";",
 		marks:      map[string]int{}, orders: map[calendar.Order]int{}, gapTokens: map[string]bool{},
@@ -118,7 +120,7 @@ func (e *evidence) add(p *profile) {
 	if !p.measured || p.source.Type != table.Text {
 		return
 	}
-	for _, token := range p.tokens.values {
+	for _, token := range p.tokens.cells {
 		e.gapTokens[token] = true
 	}
 	switch {

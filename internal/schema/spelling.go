@@ -20,10 +20,10 @@ type Spelling struct {
 // Spellings goes by a batch alone, so that a model can serve a file spelled
 // unlike its own. The mark is the decimal mark that the batch shows, if only one.
 func Spellings(batch *table.Table) (spellings []Spelling, mark string) {
-	profiles, evidence := survey(batch)
+	profiles, evidence := profileTable(batch)
 	for _, p := range profiles {
 		own, _ := p.decimalMark(evidence)
-		spelling := Spelling{Cells: p.plain.values, Style: numeral.Learn(p.plain.values, own)}
+		spelling := Spelling{Cells: p.plain.cells, Style: numeral.Learn(p.plain.cells, own)}
 		if p.dates != nil {
 			spelling.Layout = new(evidence.likeliest(p.dates).layout)
 		}

@@ -82,7 +82,7 @@ func (c Column) MissingIn(other table.Column) []string {
 // gapTokens chooses which of the usual tokens are gaps in this column.
 func (in *inference) gapTokens() []string {
 	var gaps []string
-	for _, token := range in.tokens.values {
+	for _, token := range in.tokens.cells {
 		switch {
 		case slices.Contains(in.extraMissing, token):
 		case IsLiteral(in.source):
@@ -105,12 +105,12 @@ func (in *inference) isLevel(token string) bool {
 	switch {
 	case class == certain:
 		return false
-	case in.blanks > 0 || isDash(token) && slices.ContainsFunc(in.plain.values, isPlus):
+	case in.blanks > 0 || isDash(token) && slices.ContainsFunc(in.plain.cells, isPlus):
 		return true
 	case in.table.gapTokens[token]:
 		return false
 	}
-	isTickBox := isDash(token) && len(in.plain.values) == 1
+	isTickBox := isDash(token) && len(in.plain.cells) == 1
 	return class == numeric || in.table.blankGaps || isTickBox || token == "NA" && in.holdsCodes()
 }
 
@@ -124,15 +124,15 @@ func isPlus(cell string) bool {
 // holdsCodes reports whether the plain cells are codes such as EU and SA.
 func (in *inference) holdsCodes() bool {
 	isCode := func(s string) bool { return len(s) <= 5 && strings.Trim(s, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" }
-	return every(in.plain.values, isCode) && slices.ContainsFunc(in.plain.values, func(s string) bool { return len(s) == 2 })
+	return every(in.plain.cells, isCode) && slices.ContainsFunc(in.plain.cells, func(s string) bool { return len(s) == 2 })
 }
 
-// setAsideTokens drops from the strays of a column of numbers or dates the usual tokens that are
+// setAsideTokens drops from the unparsed cells of a column of numbers or dates the usual tokens that are
 // values there. Such a cell stays as it is, and is not learned from. Among a few values it is one more level.
-func (in *inference) setAsideTokens(strays tally) tally {
-	tokens, others := strays.split(IsGapToken)
+func (in *inference) setAsideTokens(unparsed tally) tally {
+	tokens, others := unparsed.split(IsGapToken)
 	if in.declared.Kind == "" && in.areLevels(tokens) {
-		return strays
+		return unparsed
 	}
 	return others
 }

@@ -16,7 +16,8 @@ var truthPairs = [][2]string{{"false", "true"}, {"no", "yes"}, {"0", "1"}, {"f",
 // Truth reads a trimmed cell as a boolean.
 func Truth(cell string) (value, ok bool) {
 	for _, pair := range truthPairs {
-		if yes := strings.EqualFold(cell, pair[1]); yes || strings.EqualFold(cell, pair[0]) {
+		yes := strings.EqualFold(cell, pair[1])
+		if yes || strings.EqualFold(cell, pair[0]) {
 			return yes, true
 		}
 	}
@@ -39,7 +40,8 @@ func Opposite(cell string) string {
 		if i < 0 {
 			continue
 		}
-		switch other := pair[1-i]; cell {
+		other := pair[1-i]
+		switch cell {
 		case pair[i]:
 			return other
 		case strings.ToUpper(cell):
@@ -59,25 +61,25 @@ func booleans(cells []string) bool {
 }
 
 func guessBoolean(in *inference) (bool, error) {
-	if !booleans(in.present.values) || in.storedOrder() != nil {
+	if !booleans(in.present.cells) || in.storedOrder() != nil {
 		return false, nil
 	}
-	in.is(Boolean, "only "+list(slices.Sorted(slices.Values(in.present.values))))
+	in.is(Boolean, "only "+list(slices.Sorted(slices.Values(in.present.cells))))
 	in.keepStyle()
 	return true, nil
 }
 
 func forceBoolean(in *inference) error {
-	_, strays := in.present.split(isTruth)
-	if strays.total > 0 {
-		return in.badCell(strays.values[0], "is not a boolean, as the column is declared", "declare it with kind: category")
+	_, others := in.present.split(isTruth)
+	if others.total > 0 {
+		return in.cellError(others.cells[0], "is not a boolean, as the column is declared", "declare it with kind: category")
 	}
 	return forceLabels(in)
 }
 
 func forceConstant(in *inference) error {
 	if in.Distinct > 1 {
-		return in.badCell(in.present.values[1], "is a second value in a column declared constant", "declare it with kind: category")
+		return in.cellError(in.present.cells[1], "is a second value in a column declared constant", "declare it with kind: category")
 	}
 	return forceLabels(in)
 }
@@ -112,11 +114,12 @@ func (in *inference) storedOrder() (levels []string) {
 		return nil
 	}
 	unplaced := map[string]bool{}
-	for _, value := range in.present.values {
-		unplaced[value] = true
+	for _, cell := range in.present.cells {
+		unplaced[cell] = true
 	}
 	for _, level := range in.source.Levels {
-		if level := strings.TrimSpace(level); unplaced[level] {
+		level := strings.TrimSpace(level)
+		if unplaced[level] {
 			levels = append(levels, level)
 			delete(unplaced, level)
 		}
@@ -153,5 +156,5 @@ func (in *inference) isProse() bool {
 		words := len(strings.Fields(cell))
 		return words >= 8 || words >= 3 && strings.ContainsAny(cell[len(cell)-1:], ".!?")
 	})
-	return 2*len(sentences.values) > in.Distinct && 3*in.present.singles() >= in.Distinct
+	return 2*len(sentences.cells) > in.Distinct && 3*in.present.singles() >= in.Distinct
 }

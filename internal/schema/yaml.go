@@ -169,21 +169,22 @@ func (d *declaration) set(key string, value *yaml.Node) (err error) {
 	case "max":
 		d.Max, err = word(key, value)
 	case "fill":
-		if value.Decode(&d.Fill) != nil {
-			err = errors.New("fill must be true or false")
-		}
+		err = decodeBoolean(key, value, &d.Fill)
 	case "person":
-		if value.Decode(&d.Person) != nil {
-			err = errors.New("person must be true or false")
-		}
+		err = decodeBoolean(key, value, &d.Person)
 	case "public":
-		if value.Decode(&d.Public) != nil {
-			err = errors.New("public must be true or false")
-		}
+		err = decodeBoolean(key, value, &d.Public)
 	default:
 		err = fmt.Errorf("unknown key %q; the keys are kind, missing, levels, min, max, decimal, date_order, first_year, fill, person and public", key)
 	}
 	return err
+}
+
+func decodeBoolean(key string, value *yaml.Node, into any) error {
+	if value.Decode(into) != nil {
+		return fmt.Errorf("%s must be true or false", key)
+	}
+	return nil
 }
 
 func word(key string, value *yaml.Node) (string, error) {
@@ -208,13 +209,15 @@ func words(key string, value *yaml.Node) ([]string, error) {
 		if seen[text] {
 			return nil, fmt.Errorf("%s lists %q twice", key, text)
 		}
-		all, seen[text] = append(all, text), true
+		all = append(all, text)
+		seen[text] = true
 	}
 	return trimAll(all), nil
 }
 
 func oneOf[T ~string](key string, value *yaml.Node, choices []T) (T, error) {
-	if choice := T(strings.ToLower(value.Value)); slices.Contains(choices, choice) || choice == "" && value.Kind == yaml.ScalarNode {
+	choice := T(strings.ToLower(value.Value))
+	if slices.Contains(choices, choice) || choice == "" && value.Kind == yaml.ScalarNode {
 		return choice, nil
 	}
 	return "", fmt.Errorf("unknown %s %q; it is one of %q", key, value.Value, choices)
@@ -233,14 +236,16 @@ func (f *File) resolve(names []string) ([]declaration, error) {
 	}
 	for _, e := range f.entries {
 		j, err := Find(names, e.column)
-		if positions := positionsOf(names, e.column); len(positions) == listed[e.column] {
+		positions := positionsOf(names, e.column)
+		if len(positions) == listed[e.column] {
 			j, err = positions[used[e.column]], nil
 			used[e.column]++
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: line %d: %w", f.name, e.line, err)
 		}
-		if first, twice := lines[j]; twice {
+		first, twice := lines[j]
+		if twice {
 			return nil, f.errorAt(e.line, "column %q is already described at line %d", e.column, first)
 		}
 		declarations[j], lines[j] = e.declaration, e.line

@@ -45,7 +45,8 @@ func textNode(text string) *yaml.Node {
 }
 
 func (f *File) addRules(key, list *yaml.Node) (err error) {
-	if f.Rules.Declared, err = words(rulesKey, list); err != nil {
+	f.Rules.Declared, err = words(rulesKey, list)
+	if err != nil {
 		return f.errorAt(key.Line, "%v", err)
 	}
 	return nil

@@ -119,11 +119,13 @@ func datePatterns(date string, order Order) []string {
 	for i, token := range tokens {
 		if token[0] >= '0' && token[0] <= '9' {
 			numbers = append(numbers, i)
-		} else if choices[i] = wordPatterns(token); choices[i] == nil {
-			return nil
-		} else if choices[i][0] == "Jan" {
-			named = true
+			continue
 		}
+		choices[i] = wordPatterns(token)
+		if choices[i] == nil {
+			return nil
+		}
+		named = named || choices[i][0] == "Jan"
 	}
 	widths := make([]int, len(numbers))
 	for n, i := range numbers {
@@ -222,7 +224,8 @@ func product(lists ...[]string) []string {
 				longer = append(longer, start+choice)
 			}
 		}
-		if joined = longer; len(joined) > 256 {
+		joined = longer
+		if len(joined) > 256 {
 			return nil
 		}
 	}

@@ -54,7 +54,8 @@ func bestLayout(cells []string, order Order) (best Layout, ok bool) {
 	most := 0
 	for _, pattern := range patterns {
 		for _, layout := range variants(pattern) {
-			if score := layout.score(cells); score > most {
+			score := layout.score(cells)
+			if score > most {
 				best, most = layout, score
 			}
 		}

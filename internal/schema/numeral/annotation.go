@@ -61,7 +61,8 @@ func (a Annotations) cut(cell string) Reading {
 	if !a.Flags || r.Number == "" || isDigit(r.Number[len(r.Number)-1]) {
 		return r
 	}
-	if match := flagged.FindStringSubmatch(r.Number); match != nil {
+	match := flagged.FindStringSubmatch(r.Number)
+	if match != nil {
 		r.Number, r.Flag = match[1], match[2]
 	}
 	if strings.HasPrefix(strings.TrimSpace(r.Flag), "U") && r.Side == 0 { // undetected at this limit
@@ -131,7 +132,8 @@ func (a Annotations) measured(cells []string) []string {
 	}
 	var numbers []string
 	for _, cell := range cells {
-		if r := a.cut(cell); r.Side == 0 {
+		r := a.cut(cell)
+		if r.Side == 0 {
 			numbers = append(numbers, r.Number)
 		}
 	}

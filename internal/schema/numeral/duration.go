@@ -33,7 +33,8 @@ func learnDurations(cells []string) (colons, width int) {
 		if !strings.Contains(cell, ":") {
 			continue
 		}
-		if parts := duration.FindStringSubmatch(cell); parts != nil {
+		parts := duration.FindStringSubmatch(cell)
+		if parts != nil {
 			counts[strings.Count(cell, ":")]++
 			width = min(width, len(parts[2]))
 		}

@@ -22,7 +22,8 @@ func (s *Style) Format(x float64) string {
 	if size != 0 {
 		places = min(places, s.Digits-1-magnitude(size))
 	}
-	if e := s.Exponent; e != nil && (size < e.Below && size != 0 || size >= e.Above) {
+	e := s.Exponent
+	if e != nil && (size < e.Below && size != 0 || size >= e.Above) {
 		return s.scientific(x < 0, size, places)
 	}
 	return s.spell(x < 0, appendRounded(buffer[:0], size, 'f', max(places, 0)), s.MinPlaces, nil)
@@ -54,7 +55,8 @@ func magnitude(size float64) int {
 func appendRounded(out []byte, size float64, format byte, places int) []byte {
 	shortest := strconv.AppendFloat(out, size, format, -1, 64)
 	mantissa, _, _ := bytes.Cut(shortest, []byte("e"))
-	if _, fraction, _ := bytes.Cut(mantissa, []byte(".")); len(fraction) <= places {
+	_, fraction, _ := bytes.Cut(mantissa, []byte("."))
+	if len(fraction) <= places {
 		return shortest
 	}
 	return strconv.AppendFloat(out, size, format, places, 64)

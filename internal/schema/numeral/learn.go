@@ -117,7 +117,8 @@ func commonestUnit(cells []string) (prefix, suffix string, rare bool) {
 			bare++
 		} else if ok {
 			unit := [2]string{p.prefix, p.suffix}
-			if counts[unit]++; counts[unit] > most {
+			counts[unit]++
+			if counts[unit] > most {
 				best, most = unit, counts[unit]
 			}
 		}
@@ -169,7 +170,8 @@ func (l *learner) seePrecision(size float64, written, needed int) {
 	before := magnitude(size) + 1
 	if l.Digits < 15 && before+needed >= 15 && before < 10 {
 		rounded := strconv.FormatFloat(size, 'e', 10, 64)
-		if short, _ := parseFloat(rounded); math.Abs(short-size) <= 1e-15*size {
+		short, _ := parseFloat(rounded)
+		if math.Abs(short-size) <= 1e-15*size {
 			digits := len(strings.TrimRight(rounded[:12], "0")) - len(".")
 			needed = max(digits-before, 1)
 			written = needed
@@ -190,7 +192,8 @@ func (l *learner) seeSign(p parts, size float64) {
 }
 
 func (l *learner) seePositional(d digits, size float64) {
-	l.Group, l.Indian = cmp.Or(l.Group, d.group), l.Indian || d.indian
+	l.Group = cmp.Or(l.Group, d.group)
+	l.Indian = l.Indian || d.indian
 	if d.whole == "" {
 		l.Width = 0
 	} else if d.whole[0] == '0' && len(d.whole) > 1 {
@@ -203,7 +206,8 @@ func (l *learner) seePositional(d digits, size float64) {
 	}
 	l.shortest = min(l.shortest, len(d.whole))
 	if size == 0 { // a bare 0 is common in columns of any precision
-		l.BareZero, l.dressedZero = l.BareZero || d.fraction == "", l.dressedZero || d.fraction != ""
+		l.BareZero = l.BareZero || d.fraction == ""
+		l.dressedZero = l.dressedZero || d.fraction != ""
 	}
 	if size != 0 || d.fraction != "" {
 		l.places[min(len(d.fraction), maxPlaces)]++
@@ -239,12 +243,15 @@ func (l *learner) finish() Style {
 	if l.Width > max(l.shortest, 1) || l.Width == 0 && endsInLetter(l.Prefix) { // Fr.5 is five
 		l.Width = 1
 	}
-	if e := l.Exponent; e != nil && l.largest > 0 {
+	e := l.Exponent
+	if e != nil && l.largest > 0 {
 		e.Above = math.MaxFloat64
-		if below := math.Pow10(magnitude(l.smallest)); l.under < below {
+		below := math.Pow10(magnitude(l.smallest))
+		if l.under < below {
 			e.Below = below
 		}
-		if above := math.Pow10(magnitude(l.largest) + 1); l.over >= above {
+		above := math.Pow10(magnitude(l.largest) + 1)
+		if l.over >= above {
 			e.Above = above
 		}
 	}

@@ -36,7 +36,8 @@ func isDigitRune(r rune) bool { return '0' <= r && r <= '9' }
 
 // scan splits a trimmed cell around its digits.
 func scan(cell string) (p parts, ok bool) {
-	if n := len(cell); n > 0 && isDigit(cell[0]) && isDigit(cell[n-1]) && isBare(cell) {
+	n := len(cell)
+	if n > 0 && isDigit(cell[0]) && isDigit(cell[n-1]) && isBare(cell) {
 		return parts{body: cell}, true
 	}
 	if strings.ContainsFunc(cell, func(r rune) bool { return '０' <= r && r <= '９' }) {
@@ -54,7 +55,8 @@ func scan(cell string) (p parts, ok bool) {
 	if p.suffix == "." {
 		p.body, p.suffix = cell[start:], ""
 	}
-	if i := strings.LastIndexAny(p.body, "eE"); i >= 0 {
+	i := strings.LastIndexAny(p.body, "eE")
+	if i >= 0 {
 		p.body, p.exponent = p.body[:i], p.body[i:]
 		if power, err := strconv.Atoi(p.exponent[1:]); err != nil || power > 400 || power < -400 {
 			return p, false
@@ -74,8 +76,11 @@ func (p *parts) takeSign() {
 	if p.prefix == "" && p.suffix == "" {
 		return
 	}
-	if before, after, open := strings.Cut(p.prefix, "("); open && strings.Contains(p.suffix, ")") {
-		p.prefix, p.suffix, p.sign = before+after, strings.Replace(p.suffix, ")", "", 1), parentheses
+	before, after, open := strings.Cut(p.prefix, "(")
+	if open && strings.Contains(p.suffix, ")") {
+		p.prefix = before + after
+		p.suffix = strings.Replace(p.suffix, ")", "", 1)
+		p.sign = parentheses
 		return
 	}
 	for _, minus := range [...]string{"-", "−", "–"} {

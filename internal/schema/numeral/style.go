@@ -147,7 +147,8 @@ func parseFloat(plain string) (float64, bool) {
 // isBare reports whether cell has nothing but digits, points and a leading hyphen.
 func isBare(cell string) bool {
 	for i := range len(cell) {
-		if b := cell[i]; !isDigit(b) && b != '.' && (b != '-' || i > 0) {
+		b := cell[i]
+		if !isDigit(b) && b != '.' && (b != '-' || i > 0) {
 			return false
 		}
 	}
@@ -188,7 +189,8 @@ func (s *Spelling) Whole(cell string) (string, bool) {
 	if !allDigits(whole) || strings.Trim(fraction, "0") != "" {
 		return "", false
 	}
-	if whole = strings.TrimLeft(whole, "0"); whole == "" {
+	whole = strings.TrimLeft(whole, "0")
+	if whole == "" {
 		return "0", true
 	}
 	if negative {
@@ -227,7 +229,8 @@ func (s *Spelling) Canonical(cell string) (string, bool) {
 		return whole, true
 	}
 	x, ok := s.Parse(cell)
-	if size := math.Abs(x); size < 1e-6 || size > 1e21 {
+	size := math.Abs(x)
+	if size < 1e-6 || size > 1e21 {
 		return strconv.FormatFloat(x, 'g', -1, 64), ok
 	}
 	return strconv.FormatFloat(x, 'f', -1, 64), ok
