@@ -138,7 +138,7 @@ func (c *Codec) prepare() error {
 	}
 	for g := range d.Groups {
 		if group := &d.Groups[g]; group.Flagged {
-			group.cell, c.columns = len(c.columns), append(c.columns, encoded.Column{Levels: 2, GapFlag: true})
+			group.cell, c.columns = len(c.columns), append(c.columns, encoded.Column{Levels: 2, Role: encoded.GapFlag})
 		}
 	}
 	for i := range d.Spans {

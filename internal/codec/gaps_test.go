@@ -6,13 +6,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
 )
 
 func flags(c *Codec) (n int) {
 	for _, column := range c.Columns() {
-		if column.GapFlag {
+		if column.Role == encoded.GapFlag {
 			n++
 		}
 	}

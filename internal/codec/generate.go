@@ -90,7 +90,7 @@ func (g *Generator) Columns() []table.Column {
 func (g *Generator) WantFlags(wanted []bool) (some bool) {
 	columns := g.codec.columns
 	for i := range wanted {
-		wanted[i] = columns[i%len(columns)].GapFlag && !g.complete
+		wanted[i] = columns[i%len(columns)].Role == encoded.GapFlag && !g.complete
 		some = some || wanted[i]
 	}
 	return some

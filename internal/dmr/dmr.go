@@ -57,8 +57,8 @@ func (p Passes) Sampler(choice Choice) method.Sampler {
 
 // Search tries p = 0.1, …, 0.9 and a single pass, and keeps whichever has the
 // least energy distance to the validation rows.
-func (p Passes) Search(ctx context.Context, columns []encoded.Column, validation encoded.Cells, options method.Options) (Choice, error) {
-	if validation.Len() < 2 {
+func (p Passes) Search(ctx context.Context, validation encoded.Data, options method.Options) (Choice, error) {
+	if validation.Cells.Len() < 2 {
 		return Choice{}, nil
 	}
 	distances := make([]float64, 10)
@@ -67,8 +67,9 @@ func (p Passes) Search(ctx context.Context, columns []encoded.Column, validation
 	for i := range distances {
 		group.Go(func() (err error) {
 			defer fault.Recover(&err)
-			drawn, err := drawLike(ctx, p.Sampler(Choice{true, float64(i) / 10}), columns, validation, options.Seed)
-			distances[i] = energy.Between(columns, validation, drawn)
+			candidate := func() method.Sampler { return p.Sampler(Choice{true, float64(i) / 10}) }
+			drawn, err := method.DrawLike(ctx, candidate, validation, options.Seed, 1)
+			distances[i] = energy.Between(validation.Columns, validation.Cells, drawn)
 			return err
 		})
 	}
@@ -76,27 +77,7 @@ func (p Passes) Search(ctx context.Context, columns []encoded.Column, validation
 	return Choice{true, float64(slices.Index(distances, slices.Min(distances))) / 10}, err
 }
 
-// drawLike draws a row for each given row, with the same gaps.
-func drawLike(ctx context.Context, sampler method.Sampler, columns []encoded.Column, given encoded.Cells, seed uint64) (encoded.Cells, error) {
-	drawn := encoded.NewCells(given.Len(), given.Width)
-	wanted, keys := make([]bool, len(given.Values)), make([]uint64, given.Len())
-	for i, value := range given.Values {
-		if columns[i%given.Width].GapFlag {
-			drawn.Values[i] = value
-		} else {
-			wanted[i] = !math.IsNaN(value)
-		}
-	}
-	for i := range keys {
-		keys[i] = random.Key(seed, uint64(i))
-	}
-	for start := 0; start < len(keys) && ctx.Err() == nil; start += method.BatchRows {
-		end := min(start+method.BatchRows, len(keys))
-		sampler.Fill(drawn.Slice(start, end), wanted[start*given.Width:end*given.Width], keys[start:end])
-	}
-	return drawn, ctx.Err()
-}
-
+// refiner is algorithm 2 of the paper.
 type refiner struct {
 	pass   method.Sampler
 	p      float64

@@ -10,7 +10,9 @@ type Preconditioning struct {
 	Noise         float64
 }
 
-// Precondition returns the factors at a noise level.
+// Precondition returns the factors at a noise level:
+//
+//	Skip = 1/(1+σ²),  Out = σ/√(1+σ²),  In = 1/√(1+σ²),  Noise = ln(σ)/4
 func Precondition(sigma float32) Preconditioning {
 	in := float32(1 / math.Sqrt(float64(1+sigma*sigma)))
 	return Preconditioning{Skip: in * in, Out: sigma * in, In: in, Noise: math.Log(float64(sigma)) / 4}

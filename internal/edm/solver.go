@@ -21,6 +21,8 @@ type Solver struct{ clean, other, trial []float32 }
 
 // Heun moves x through the falling levels by the trapezoid rule, at two
 // evaluations a step. A last step to σ = 0 is Euler's.
+//
+//	d = (x − D(x, σ))/σ,  x̃ = x + (σ′ − σ)·d,  d̃ = (x̃ − D(x̃, σ′))/σ′,  x′ = x + (σ′ − σ)·(d + d̃)/2
 func (s *Solver) Heun(d Denoiser, x, sigmas []float32) {
 	s.resize(len(x))
 	for step, next := range sigmas[1:] {
@@ -56,10 +58,13 @@ func (s *Solver) Multistep(d Denoiser, x, sigmas []float32) {
 		for i, clean := range s.clean {
 			x[i] = kept*x[i] + (1-kept)*(clean+lead*(clean-s.other[i]))
 		}
-		s.clean, s.other, previous = s.other, s.clean, h
+		s.clean, s.other = s.other, s.clean
+		previous = h
 	}
 }
 
 func (s *Solver) resize(n int) {
-	s.clean, s.other, s.trial = nn.Resized(s.clean, n), nn.Resized(s.other, n), nn.Resized(s.trial, n)
+	s.clean = nn.Resized(s.clean, n)
+	s.other = nn.Resized(s.other, n)
+	s.trial = nn.Resized(s.trial, n)
 }

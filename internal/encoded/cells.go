@@ -4,27 +4,6 @@ package encoded
 
 import "math"
 
-// Column is all that a method knows of a column: a number, or a set of levels.
-type Column struct {
-	// Levels is 0 for a number. Otherwise a cell is an index below Levels.
-	Levels int `json:"levels,omitempty"`
-	// Ordered says that the levels are listed from low to high.
-	Ordered bool `json:"ordered,omitempty"`
-	// Step is a number's precision: its values are multiples of Step. 0 means any.
-	Step float64 `json:"step,omitempty"`
-	// GapFlag marks a two-level column that says whether other cells are missing
-	// (level 1). Imputation leaves all such cells unknown, so training must too, often.
-	GapFlag bool `json:"gap_flag,omitempty"`
-}
-
-// Round returns the valid number nearest to x.
-func (c Column) Round(x float64) float64 {
-	if steps := x / c.Step; math.Abs(steps) < 1<<52 {
-		return math.Round(steps) * c.Step
-	}
-	return x
-}
-
 // Cells is a row-major block of cell values. NaN is a cell that is not known.
 type Cells struct {
 	Width  int

@@ -48,8 +48,8 @@ func Fit(ctx context.Context, data table.Reader, plan Plan) (*Model, error) {
 		return nil, err
 	}
 	if !idle && len(m.columns) > 0 {
-		plan.Training.Units = p.units
-		if err := m.train(ctx, p.values, plan); err != nil {
+		learned := encoded.Data{Columns: m.columns, Cells: p.values, Units: p.units}
+		if err := m.train(ctx, learned, plan); err != nil {
 			return nil, err
 		}
 	}
@@ -178,10 +178,10 @@ func (p *preparation) findRules() ([]rule.Entry, []schema.Note, error) {
 	})
 }
 
-func (m *Model) train(ctx context.Context, values encoded.Cells, plan Plan) (err error) {
-	m.network, m.Training, err = m.Method.Fit(ctx, m.columns, values, plan.Training)
+func (m *Model) train(ctx context.Context, data encoded.Data, plan Plan) (err error) {
+	m.network, m.Training, err = m.Method.Fit(ctx, data, plan.Training)
 	if err != nil {
 		return err
 	}
-	return m.fitReplicas(ctx, values, plan.Draws, plan.Training)
+	return m.fitReplicas(ctx, data, plan.Draws, plan.Training)
 }

@@ -163,7 +163,7 @@ func (im *imputation) fill(c *chunk) error {
 	})
 	ruled := im.rules.keep(w, c, drawKeys != nil)
 	if im.intervals.width > 0 {
-		im.intervals.find(w, c, unfilled, im.model.columns, func(f fill, lower, upper string) (string, string) {
+		im.intervals.find(w, c, unfilled, func(f fill, lower, upper string) (string, string) {
 			lower, upper = im.rules.confine(ruled[f.row], f, lower, upper)
 			return im.shifts.apply(f.column, lower), im.shifts.apply(f.column, upper)
 		})

@@ -54,11 +54,11 @@ func newIntervals(options ImputeOptions, binding *codec.Binding, output []table.
 
 // find sets the appended cells of a chunk whose fills are known. Unfilled has its values from before,
 // and adjust does to a fill's bounds what was done to the fill.
-func (v intervals) find(w *worker, c *chunk, unfilled encoded.Cells, columns []encoded.Column, adjust func(f fill, lower, upper string) (string, string)) {
+func (v intervals) find(w *worker, c *chunk, unfilled encoded.Cells, adjust func(f fill, lower, upper string) (string, string)) {
 	blank := func() encoded.Cells { return encoded.NewCells(c.end-c.start, unfilled.Width) }
 	bounds := method.Bounds{Level: v.level, Lower: blank(), Upper: blank(), Chance: blank()}
 	if w.wantsAny() {
-		w.bounder(columns).Bound(unfilled, w.values, w.wanted, w.keys, bounds)
+		w.conditional().Bound(unfilled, w.values, w.wanted, w.keys, bounds)
 	}
 	c.intervals = make([]string, (c.end-c.start)*v.width)
 	for _, f := range c.fills {

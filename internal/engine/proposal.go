@@ -42,7 +42,7 @@ func (p *proposer) prepare(targets []*target) {
 			}
 			onValue := t.Limit(d.Values)
 			onGrid := len(onValue.Values) > 0
-			drawable := onGrid && !t.Relative && w.truncatesExactly()
+			drawable := onGrid && !t.Relative && w.conditional().Exact()
 			switch {
 			case drawable && (!d.Values.Single() || drawsFlags): // flags come first, so they need a value's weight
 				target.limits = append(target.limits, limit{d, onValue})
@@ -63,9 +63,8 @@ func (p *proposer) prepare(targets []*target) {
 func (p *proposer) putRarestFirst(w *worker, limits []limit) {
 	chances := map[int]float64{}
 	for _, d := range limits {
-		var mass [1]float64
-		w.truncator().FillWithin(encoded.NewCells(1, len(p.model.columns)), []method.Limit{d.onValue}, nil, mass[:])
-		chances[d.Column] = mass[0]
+		blank := encoded.NewCells(1, len(p.model.columns))
+		chances[d.Column] = w.conditional().FillWithin(blank, []method.Limit{d.onValue}, nil)[0]
 	}
 	slices.SortStableFunc(limits, func(a, b limit) int { return cmp.Compare(chances[a.Column], chances[b.Column]) })
 }
@@ -135,8 +134,7 @@ func (p *proposer) drawLimit(w *worker, candidates []*candidate, step int, round
 	if len(limits) == 0 {
 		return
 	}
-	masses := make([]float64, len(limits))
-	w.truncator().FillWithin(w.values.Slice(0, len(limits)), limits, w.keys[:len(limits)], masses)
+	masses := w.conditional().FillWithin(w.values.Slice(0, len(limits)), limits, w.keys[:len(limits)])
 	for k, i := range places {
 		copy(candidates[i].values, w.values.Row(k))
 		if step > 0 || p.generator.DrawsFlags() { // otherwise it is the same for every proposal

@@ -44,7 +44,7 @@ func (w *worker) repair(c *codec.Codec, terms []codec.Term, rows []brokenRow, dr
 				drawKeys = w.keys
 			}
 		}
-		w.truncator().FillWithin(w.values, limits, drawKeys, make([]float64, len(limits)))
+		w.conditional().FillWithin(w.values, limits, drawKeys)
 		for i, r := range rows {
 			plain := r.toPlain(w.values.Row(i)[limits[i].Cell])
 			r.cells[r.term.At] = r.term.Decode(plain, r.allowed, w.keys[i])

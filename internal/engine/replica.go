@@ -15,23 +15,22 @@ import (
 const maxReplicas = 100
 
 // fitReplicas fits a network to a bootstrap resample for each draw. They run side by side, on a thread each.
-func (m *Model) fitReplicas(ctx context.Context, values encoded.Cells, draws int, plan method.Options) error {
+func (m *Model) fitReplicas(ctx context.Context, data encoded.Data, draws int, plan method.Options) error {
 	if m.network == nil || draws == 0 {
 		return nil
 	}
 	m.replicas = make([]method.Model, min(draws, maxReplicas))
-	replicate := m.Method.Replicator(m.network, m.columns, values, m.Training)
+	replicate := m.Method.Replicator(m.network, data, m.Training)
 	progress := replicaProgress{report: plan.Progress, each: make([]method.Progress, len(m.replicas))}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(plan.Threads)
 	for k := range m.replicas {
 		own := plan
-		own.Units = nil // a resample has other rows
 		own.Seed, own.Threads = random.Key(plan.Seed, replicaStream, uint64(k)), 1
 		own.Progress = func(p method.Progress) { progress.update(k, p) }
 		group.Go(func() error {
 			return recovered(func() (err error) {
-				m.replicas[k], err = replicate(ctx, method.Resample(values, own.Seed), own)
+				m.replicas[k], err = replicate(ctx, method.Resample(data.Cells, own.Seed), own)
 				return err
 			})
 		})

@@ -21,7 +21,7 @@ func (m *Model) WithReplicas(ctx context.Context, data table.Reader, options Imp
 	if m.network == nil || options.Draws == 0 {
 		return m, nil
 	}
-	if !method.Tunable(m.network) {
+	if _, ok := m.network.(method.Tunable); !ok {
 		return nil, m.tooFewReplicas(options.Draws, "the method %s makes them only in a fit", m.Method.Name)
 	}
 	values, err := m.tuningValues(ctx, data, options)
@@ -33,7 +33,7 @@ func (m *Model) WithReplicas(ctx context.Context, data table.Reader, options Imp
 		return nil, err
 	}
 	plan := method.Options{Seed: options.Seed, Threads: ThreadCount(options.Threads), Progress: options.Progress}
-	if err := tuned.fitReplicas(ctx, values, options.Draws, plan); err != nil {
+	if err := tuned.fitReplicas(ctx, encoded.Data{Columns: m.columns, Cells: values}, options.Draws, plan); err != nil {
 		return nil, err
 	}
 	return tuned, nil

@@ -11,9 +11,11 @@ import (
 
 // A worker is the buffers and samplers that one chunk of rows needs.
 type worker struct {
-	network  method.Model
-	samplers map[string]method.Sampler
-	bounds   method.Bounder
+	network method.Model
+	columns []encoded.Column
+	// These are made on first use.
+	samplers     map[string]method.Sampler
+	cellGivenRow *method.Conditional
 
 	values      encoded.Cells
 	wanted      []bool
@@ -59,23 +61,11 @@ func (w *worker) sampler(name string) method.Sampler {
 	return w.samplers[name]
 }
 
-func (w *worker) truncatesExactly() bool {
-	_, exact := w.sampler(DrawEstimate).(method.Truncator)
-	return exact
-}
-
-func (w *worker) truncator() method.Truncator {
-	if exact, ok := w.sampler(DrawEstimate).(method.Truncator); ok {
-		return exact
+func (w *worker) conditional() *method.Conditional {
+	if w.cellGivenRow == nil {
+		w.cellGivenRow = method.NewConditional(w.network, w.columns)
 	}
-	return method.Retrying{Sampler: w.sampler(DrawEstimate)}
-}
-
-func (w *worker) bounder(columns []encoded.Column) method.Bounder {
-	if w.bounds == nil {
-		w.bounds = method.NewBounder(w.network, columns)
-	}
-	return w.bounds
+	return w.cellGivenRow
 }
 
 // workerPool keeps as many workers as were ever busy at once. A sync.Pool
@@ -91,7 +81,7 @@ func (m *Model) takeWorker(rows int) *worker { return m.takeWorkerOf(m.network, 
 func (m *Model) takeWorkerOf(network method.Model, rows int) *worker {
 	w := m.workers.take()
 	if w == nil || w.network != network {
-		w = &worker{network: network, samplers: map[string]method.Sampler{}}
+		w = &worker{network: network, columns: m.columns, samplers: map[string]method.Sampler{}}
 	}
 	w.resize(rows, len(m.columns))
 	return w

@@ -25,6 +25,9 @@ func Vector(v []float32) Matrix {
 	return Matrix{1, len(v), len(v), v}
 }
 
+// At returns element (i, j).
+func (m Matrix) At(i, j int) float32 { return m.Data[i*m.Stride+j] }
+
 // Row returns row i, sharing its storage.
 func (m Matrix) Row(i int) []float32 {
 	if m.Cols == 0 {

@@ -64,7 +64,9 @@ func Fit(runs []Run, quantiles, mostAtoms int) *Scale {
 		if atom[i] {
 			s.Atoms = append(s.Atoms, len(s.Values))
 		}
-		s.Values, s.Low, s.High = append(s.Values, run.Value), append(s.Low, low), append(s.High, high)
+		s.Values = append(s.Values, run.Value)
+		s.Low = append(s.Low, low)
+		s.High = append(s.High, high)
 	}
 	return s
 }
@@ -82,7 +84,9 @@ func commonest(runs []Run, most int) []int {
 }
 
 // markQuantiles spreads knots over the rows that have none yet. They crowd into
-// the tails, where a straight line to an outlier would invent many more.
+// the tails, where a straight line to an outlier would invent many more. Knot k of n is at
+//
+//	rows·(1 − cos(πk/(n − 1)))/2
 func markQuantiles(knot []bool, runs []Run, rows, quantiles int) {
 	for i, run := range runs {
 		if knot[i] {
@@ -97,7 +101,8 @@ func markQuantiles(knot []bool, runs []Run, rows, quantiles int) {
 		if knot[i] {
 			continue
 		}
-		for passed += run.Count; next < quantiles && position(next) <= float64(passed); next++ {
+		passed += run.Count
+		for ; next < quantiles && position(next) <= float64(passed); next++ {
 			knot[i] = true
 		}
 	}

@@ -51,6 +51,15 @@ func (s *Scale) Rank(x float64) float64 {
 	return (float64(s.High[i-1]) + along*float64(s.Low[i]-s.High[i-1])) / float64(s.Total)
 }
 
+// rankEdge is the rank of x, or the given edge of the ranks that it owns if it is a knot.
+func (s *Scale) rankEdge(x float64, edges []int) float64 {
+	knot, found := slices.BinarySearch(s.Values, x)
+	if found {
+		return float64(edges[knot]) / float64(s.Total)
+	}
+	return s.Rank(x)
+}
+
 // Quantile inverts Rank. Its result lies within the observed range.
 func (s *Scale) Quantile(rank float64) float64 {
 	at := rank * float64(s.Total)

@@ -5,8 +5,27 @@ import (
 	"slices"
 
 	"github.com/impugen/impugen/internal/encoded"
-	"github.com/impugen/impugen/internal/random"
 )
+
+// Conditional reads a cell's distribution, given the known cells of its row: exactly if the model
+// is Predictive, and otherwise from repeated draws. Like a Sampler, it serves one goroutine.
+type Conditional struct {
+	columns []encoded.Column
+	// One of these two is nil.
+	predictor Predictor
+	draw      Sampler
+}
+
+// NewConditional returns a Conditional for a model of these columns.
+func NewConditional(model Model, columns []encoded.Column) *Conditional {
+	if exact, ok := model.(Predictive); ok {
+		return &Conditional{columns: columns, predictor: exact.Predictor()}
+	}
+	return &Conditional{columns: columns, draw: model.Sampler("draw")}
+}
+
+// Exact reports whether the model is Predictive.
+func (c *Conditional) Exact() bool { return c.predictor != nil }
 
 // Bounds say how sure a fill is. Their cells are laid out like those of the rows.
 type Bounds struct {
@@ -17,55 +36,53 @@ type Bounds struct {
 	Chance encoded.Cells
 }
 
-// A Bounder is like a Sampler, but describes each wanted cell given the known
-// cells of its row. Filled holds the same rows after a Sampler has filled them.
-type Bounder interface {
-	Bound(cells, filled encoded.Cells, wanted []bool, keys []uint64, bounds Bounds)
-}
-
-// NewBounder returns the model's own Bounder if it has one, or else one that repeats its draws.
-func NewBounder(model Model, columns []encoded.Column) Bounder {
-	if exact, ok := model.(interface{ Bounder() Bounder }); ok {
-		return exact.Bounder()
+// Bound sets the bounds of each wanted cell. Filled holds the same rows after a Sampler has filled them.
+func (c *Conditional) Bound(cells, filled encoded.Cells, wanted []bool, keys []uint64, bounds Bounds) {
+	if !c.Exact() {
+		c.boundByDraws(cells, filled, wanted, keys, bounds)
+		return
 	}
-	return &drawingBounder{model.Sampler("draw"), columns}
+	c.predictor.Predict(cells, wanted, func(j int, d *Distribution) {
+		if d.Levels > 0 {
+			for i, row := range d.Rows {
+				bounds.Chance.Row(row)[j] = float64(d.Weight(d.NearestLevel(filled.Row(row)[j]), i))
+			}
+			return
+		}
+		lower, upper := d.Interval(bounds.Level)
+		for i, row := range d.Rows {
+			bounds.Lower.Row(row)[j] = lower[i]
+			bounds.Upper.Row(row)[j] = upper[i]
+		}
+	})
 }
 
-type drawingBounder struct {
-	sampler Sampler
-	columns []encoded.Column
-}
-
-// Bound takes order statistics. The kth least of n draws is above a further draw with chance k/(n+1).
-func (b *drawingBounder) Bound(cells, filled encoded.Cells, wanted []bool, keys []uint64, bounds Bounds) {
+// boundByDraws takes order statistics. The kth least of n draws is above a further draw with chance k/(n+1).
+func (c *Conditional) boundByDraws(cells, filled encoded.Cells, wanted []bool, keys []uint64, bounds Bounds) {
 	tail := (1 - bounds.Level) / 2
 	k := max(math.Round(100*tail), min(5, math.Ceil(1000*tail))) // about 100 draws, and more for a thin tail
-	count := int(min(math.Round(k/tail), 2000)) - 1
-	draws, copyKeys := encoded.NewCells(count, cells.Width), make([]uint64, BatchRows)
+	n := int(min(math.Round(k/tail), 2000)) - 1
 	for i := range cells.Len() {
 		gaps := wanted[i*cells.Width : (i+1)*cells.Width]
 		if !slices.Contains(gaps, true) {
 			continue
 		}
-		for start := 0; start < count; start += BatchRows {
-			part := draws.Slice(start, min(start+BatchRows, count))
-			for d := range part.Len() {
-				copy(part.Row(d), cells.Row(i))
-				copyKeys[d] = random.Key(keys[i], uint64(start+d))
-			}
-			b.sampler.Fill(part, slices.Repeat(gaps, part.Len()), copyKeys[:part.Len()])
+		draws := encoded.Cells{Width: cells.Width, Values: slices.Repeat(cells.Row(i), n)}
+		for b := range Batches(draws, slices.Repeat(gaps, n), keys[i], 0, n) {
+			c.draw.Fill(b.Cells, b.Wanted, b.Keys)
 		}
 		for j, gap := range gaps {
 			if !gap {
 				continue
 			}
 			values := draws.Known(j)
-			if b.columns[j].Levels > 0 {
+			if c.columns[j].Levels > 0 {
 				others := slices.DeleteFunc(values, func(x float64) bool { return x == filled.Row(i)[j] })
-				bounds.Chance.Row(i)[j] = 1 - float64(len(others))/float64(count)
+				bounds.Chance.Row(i)[j] = 1 - float64(len(others))/float64(n)
 			} else {
 				slices.Sort(values)
-				bounds.Lower.Row(i)[j], bounds.Upper.Row(i)[j] = values[int(k)-1], values[count-int(k)]
+				bounds.Lower.Row(i)[j] = values[int(k)-1]
+				bounds.Upper.Row(i)[j] = values[n-int(k)]
 			}
 		}
 	}

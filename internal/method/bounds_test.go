@@ -28,7 +28,7 @@ func TestBoundsFromDrawsHaveTheirLevel(t *testing.T) {
 	}
 	for _, level := range []float64{0.01, 0.5, 0.9, 0.99, 0.999} {
 		b := Bounds{level, encoded.NewCells(rows, 2), encoded.NewCells(rows, 2), encoded.NewCells(rows, 2)}
-		NewBounder(uniformModel{}, []encoded.Column{{}, {Levels: 2}}).Bound(encoded.NewCells(rows, 2), filled, wanted, keys, b)
+		NewConditional(uniformModel{}, []encoded.Column{{}, {Levels: 2}}).Bound(encoded.NewCells(rows, 2), filled, wanted, keys, b)
 		var missed, chance float64
 		for i := range rows {
 			missed, chance = missed+(1+b.Lower.Row(i)[0]-b.Upper.Row(i)[0])/rows, chance+b.Chance.Row(i)[1]/rows

@@ -4,7 +4,6 @@ package method
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
 	"github.com/impugen/impugen/internal/encoded"
@@ -16,8 +15,8 @@ type Method struct {
 	// Estimates and Generators name the samplers for imputation and for
 	// generation. The first of each is the default. Estimates include "draw".
 	Estimates, Generators []string
-	// Fit trains on cells, in which every column has at least one known value.
-	Fit func(ctx context.Context, columns []encoded.Column, cells encoded.Cells, options Options) (Model, Training, error)
+	// Fit trains on data, in which every column has at least one known value.
+	Fit func(ctx context.Context, data encoded.Data, options Options) (Model, Training, error)
 	// Load rebuilds a model. The state comes from a file, so it checks every size.
 	Load func(columns []encoded.Column, state State) (Model, error)
 }
@@ -46,9 +45,7 @@ type Options struct {
 	Sampler string
 	// Replicated says that replicas will be made, for multiple imputation.
 	Replicated bool
-	// Units, if set, numbers the rows from 0. Those of one number are held out together.
-	Units    []int
-	Progress func(Progress) // may be nil
+	Progress   func(Progress) // may be nil
 }
 
 // Progress is a moment in a fit.
@@ -75,7 +72,7 @@ type Checkpoint struct {
 	Validation float64 `json:"validation"`
 }
 
-// Model is a trained network. It is safe for concurrent use.
+// Model is a trained network. It is safe for concurrent use. It may also be [Predictive] or [Tunable].
 type Model interface {
 	// Sampler returns a new sampler, by a name that the Method lists.
 	Sampler(name string) Sampler
@@ -91,13 +88,4 @@ type Sampler interface {
 	// out like cells.Values) is true, and changes no other. Row i's result
 	// depends on that row and keys[i] alone. There are at most BatchRows rows.
 	Fill(cells encoded.Cells, wanted []bool, keys []uint64)
-}
-
-// BatchRows is the most rows that a Sampler takes at once.
-const BatchRows = 384
-
-// State is a model as plain data.
-type State struct {
-	Config  json.RawMessage
-	Tensors map[string]encoded.Tensor
 }

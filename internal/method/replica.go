@@ -13,26 +13,22 @@ import (
 // numbers. Replicas differ as fits to other samples would. It is safe for concurrent use.
 type Replicate func(ctx context.Context, rows []int, options Options) (Model, error)
 
-// A tuner makes replicas from its own weights.
-type tuner interface {
-	Replicator(encoded.Cells, Training) Replicate
-}
-
-// Tunable reports whether a model can make replicas after its fit, from cells in which a column may be wholly unknown.
-func Tunable(model Model) bool {
-	_, ok := model.(tuner)
-	return ok
+// Tunable is a Model that makes replicas from its own weights. So it can make them
+// after its fit too, from data in which a column may be wholly unknown.
+type Tunable interface {
+	Model
+	Replicator(encoded.Data, Training) Replicate
 }
 
 // Replicator returns the model's own way to make replicas if it has one, or else a whole new fit.
-func (m Method) Replicator(model Model, columns []encoded.Column, cells encoded.Cells, training Training) Replicate {
-	if quick, ok := model.(tuner); ok {
-		return quick.Replicator(cells, training)
+func (m Method) Replicator(model Model, data encoded.Data, training Training) Replicate {
+	if tunable, ok := model.(Tunable); ok {
+		return tunable.Replicator(data, training)
 	}
 	return func(ctx context.Context, rows []int, options Options) (Model, error) {
 		// Validation cannot say when to stop, since a row that it holds out may have a copy in training.
 		options.Steps, options.Time = training.Steps, 0
-		replica, _, err := m.Fit(ctx, columns, cells.Select(rows), options)
+		replica, _, err := m.Fit(ctx, data.Select(rows), options)
 		return replica, err
 	}
 }
@@ -50,7 +46,8 @@ func Resample(cells encoded.Cells, key uint64) []int {
 			continue
 		}
 		order := stream.Perm(cells.Len())
-		if k := slices.IndexFunc(order, known); k >= 0 {
+		k := slices.IndexFunc(order, known)
+		if k >= 0 {
 			rows = append(rows, order[k])
 		}
 	}

@@ -26,7 +26,8 @@ func Apply(settings map[string]string, target any) error {
 				"its settings are %s", strings.Join(slices.Sorted(maps.Keys(known)), ", "))
 		}
 		value := settings[name]
-		if number, err := strconv.ParseFloat(value, 64); err == nil {
+		number, err := strconv.ParseFloat(value, 64)
+		if err == nil {
 			value = strconv.FormatFloat(number, 'f', -1, 64) // JSON has no ".5"
 		} else if !json.Valid([]byte(value)) {
 			value = strconv.Quote(value)

@@ -34,7 +34,7 @@ func (a AdaptiveNorm) Forward(d *kernel.Device, t *AdaptiveNormTape, x, c kernel
 	d.Multiply(t.Output, t.norm.Output, scale, kernel.Accumulate)
 }
 
-// Backward takes the output's gradient from t.Output, adds to dx and dc, and spends the tape.
+// Backward takes the output's gradient from t.Output, adds to dx and dc, and overwrites the tape.
 func (a AdaptiveNorm) Backward(d *kernel.Device, t *AdaptiveNormTape, dx, dc, c kernel.Matrix) {
 	scale, dShift := halves(t.modulation)
 	d.Copy(dShift, t.Output)
@@ -87,7 +87,7 @@ func (b AdaptiveBlock) Forward(d *kernel.Device, t *AdaptiveTape, x, c kernel.Ma
 }
 
 // Backward turns dx from the gradient of the block's output into that of its
-// input, adds to dc, and spends the tape.
+// input, adds to dc, and overwrites the tape.
 func (b AdaptiveBlock) Backward(d *kernel.Device, t *AdaptiveTape, dx, dc, c kernel.Matrix) {
 	dGate, dUpdate := t.update, t.gate
 	d.Multiply(dGate, dx, t.update, 0)

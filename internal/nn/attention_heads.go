@@ -14,7 +14,8 @@ type heads struct {
 }
 
 func (h *heads) resize(count int, pairing *Pairing, queries, width int) {
-	h.count, h.pairing, h.sums = count, pairing, Resized(h.sums, queries)
+	h.count, h.pairing = count, pairing
+	h.sums = Resized(h.sums, queries)
 	h.queries.Resize(queries, width)
 	h.mixed.Resize(queries, width)
 	h.weights.Resize(count, len(pairing.masks))

@@ -14,7 +14,9 @@ type MLPTape struct {
 // Forward sets y. It keeps a view of x for Backward.
 func (m MLP) Forward(d *kernel.Device, t *MLPTape, y, x kernel.Matrix) {
 	last := len(m) - 1
-	t.input, t.sums, t.active = x, Resized(t.sums, last), Resized(t.active, last)
+	t.input = x
+	t.sums = Resized(t.sums, last)
+	t.active = Resized(t.active, last)
 	for i, layer := range m[:last] {
 		t.sums[i].Resize(x.Rows, layer.Weight.Value.Cols)
 		t.active[i].Resize(x.Rows, layer.Weight.Value.Cols)
@@ -25,7 +27,7 @@ func (m MLP) Forward(d *kernel.Device, t *MLPTape, y, x kernel.Matrix) {
 	m[last].Forward(d, y, x, 0)
 }
 
-// Backward sets the layers' gradients, and dx unless that is empty. It spends
+// Backward sets the layers' gradients, and dx unless that is empty. It overwrites
 // the tape, and dx may be the forward's own x.
 func (m MLP) Backward(d *kernel.Device, t *MLPTape, dx, dy kernel.Matrix) {
 	for i := len(m) - 1; i > 0; i-- {

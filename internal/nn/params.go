@@ -27,7 +27,7 @@ const (
 type Param struct {
 	Name            string
 	Role            Role
-	Pace            float32 // multiplies AdamW's learning rate
+	RateScale       float32 // multiplies AdamW's learning rate
 	Value, Gradient kernel.Matrix
 }
 
@@ -53,7 +53,7 @@ func (p *Params) Err() error { return p.err }
 
 // Add makes a parameter. A fresh one is uniform on ±bound.
 func (p *Params) Add(name string, role Role, rows, cols int, bound float32) *Param {
-	param := &Param{Name: name, Role: role, Pace: 1}
+	param := &Param{Name: name, Role: role, RateScale: 1}
 	p.List = append(p.List, param)
 	if p.stream == nil {
 		p.load(param, rows, cols)

@@ -32,7 +32,9 @@ func newMuon(param *nn.Param) *muon {
 	return &muon{param, kernel.NewMatrix(rows, cols), kernel.NewMatrix(rows, cols), 0, square(), square(), square(), square(), square()}
 }
 
-// update leaves the parameter's gradient spent.
+// update overwrites the parameter's gradient g, and takes this step:
+//
+//	M ← 0.95·M + g,  X = 0.95·M + g,  W ← (1 − rate·decay)·W − rate·0.2·√side·(XXᵀ)^−½ X
 func (m *muon) update(d *kernel.Device, a kernel.Adam) {
 	weights, x := m.param.Value, m.param.Gradient
 	d.Combine(m.momentum, muonMomentum, m.momentum, a.GradientScale, x)

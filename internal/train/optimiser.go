@@ -68,7 +68,7 @@ func (o *Optimiser) Run(task int, d *kernel.Device) {
 		return
 	}
 	adam, step := o.adams[task-len(o.muons)], o.step
-	step.Rate *= adam.param.Pace
+	step.Rate *= adam.param.RateScale
 	if adam.param.Role == nn.Offset {
 		step.Decay = 0
 	}

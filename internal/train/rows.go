@@ -15,7 +15,7 @@ const (
 )
 
 // split holds out a sixth of a small table and a twentieth of a larger one.
-// The rows of one unit stay on one side, or a network would pass by knowing them by heart.
+// The rows of one unit stay on one side, or a network could pass by memorising them.
 func split(rows int, units []int, key uint64) (all, training, held []int) {
 	all = random.New(key).Perm(rows)
 	count := min(rows/20, mostHeld)
@@ -32,10 +32,10 @@ func split(rows int, units []int, key uint64) (all, training, held []int) {
 	return all, all[count:], all[:count]
 }
 
-// epochs deals batches, each row once before any comes again.
+// epochs gives batches, each row once before any comes again.
 type epochs struct {
 	order, batch []int
-	next         int
+	used         int // rows of this epoch
 	stream       *random.Stream
 }
 
@@ -43,14 +43,14 @@ func newEpochs(rows []int, batch int, key uint64) *epochs {
 	return &epochs{order: slices.Clone(rows), batch: make([]int, batch), stream: random.New(key)}
 }
 
-// deal returns the next batch, which is valid until the one after.
-func (e *epochs) deal() []int {
+// next returns the next batch, which is valid until the one after.
+func (e *epochs) next() []int {
 	for i := range e.batch {
 		// One step of a Fisher-Yates shuffle.
-		pick := e.next + e.stream.IntN(len(e.order)-e.next)
-		e.order[e.next], e.order[pick] = e.order[pick], e.order[e.next]
-		e.batch[i] = e.order[e.next]
-		e.next = (e.next + 1) % len(e.order)
+		pick := e.used + e.stream.IntN(len(e.order)-e.used)
+		e.order[e.used], e.order[pick] = e.order[pick], e.order[e.used]
+		e.batch[i] = e.order[e.used]
+		e.used = (e.used + 1) % len(e.order)
 	}
 	return e.batch
 }

@@ -11,7 +11,9 @@ func planned(steps int) schedule {
 	return schedule{warm: min(100, steps/10), cool: steps * 3 / 10, end: steps}
 }
 
-// at returns the share for a step, counted from 0.
+// at returns the share for a step, counted from 0:
+//
+//	min((step + 1)/(warm + 1), 1, ((end − step)/(end − cool))^1.5)
 func (s schedule) at(step int) float32 {
 	rising := float32(step+1) / float32(s.warm+1)
 	falling := float32(s.end-step) / float32(s.end-s.cool)

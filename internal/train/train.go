@@ -7,6 +7,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/nn"
@@ -50,20 +51,20 @@ const (
 	validationStream
 )
 
-// Fit trains params on a table of so many rows, and freezes them. It also
-// returns the rows that it held out for validation.
-func Fit(ctx context.Context, params *nn.Params, task Task, rows int, plan Plan, options method.Options) (method.Training, []int, error) {
+// Fit trains params on the task's data, and freezes them. It also returns the rows that it held out for validation.
+func Fit(ctx context.Context, params *nn.Params, task Task, data encoded.Data, plan Plan, options method.Options) (method.Training, []int, error) {
 	began := time.Now()
-	d := kernel.NewDevice(options.Threads)
-	defer d.Close()
-	all, training, held := split(rows, options.Units, random.Key(options.Seed, splitStream))
-	t := newTrainer(ctx, d, params, task, plan, options)
-	refit := rows < smallTable && len(held) > 0
+	stepper := newCPUStepper(params, task, plan, options.Threads)
+	defer stepper.finish()
+	t := trainer{ctx: ctx, stepper: stepper, plan: plan, options: options}
+	all, training, held := split(data.Cells.Len(), data.Units, random.Key(options.Seed, splitStream))
+	refit := len(all) < smallTable && len(held) > 0
 
 	budget := cmp.Or(options.Steps, plan.Steps)
 	var err error
 	if options.Time > 0 {
-		if budget, err = t.stepsUntil(began.Add(options.Time), training, refit); err != nil {
+		budget, err = t.stepsUntil(began.Add(options.Time), training, refit)
+		if err != nil {
 			return method.Training{}, nil, err
 		}
 	}
@@ -71,29 +72,29 @@ func Fit(ctx context.Context, params *nn.Params, task Task, rows int, plan Plan,
 	if err == nil && refit {
 		steps, err = t.run(all, nil, steps)
 	}
-	params.Freeze()
 	return method.Training{Budget: budget, Steps: steps, Spent: t.done, Parameters: params.Count(), Curve: t.curve}, held, err
 }
 
 // Tune trains params for the plan's steps on every row, with no validation, and freezes them.
 func Tune(ctx context.Context, params *nn.Params, task Task, rows int, plan Plan, options method.Options) error {
-	d := kernel.NewDevice(options.Threads)
-	defer d.Close()
+	stepper := newCPUStepper(params, task, plan, options.Threads)
+	defer stepper.finish()
+	t := trainer{ctx: ctx, stepper: stepper, plan: plan, options: options}
 	all, _, _ := split(rows, nil, random.Key(options.Seed, splitStream))
-	_, err := newTrainer(ctx, d, params, task, plan, options).run(all, nil, plan.Steps)
-	params.Freeze()
+	_, err := t.run(all, nil, plan.Steps)
 	return err
 }
 
 // stepsUntil times some steps, which it then discards, and returns how many fit before the deadline.
 func (t *trainer) stepsUntil(deadline time.Time, rows []int, twice bool) (int, error) {
 	t.begin(rows)
-	if _, err := t.advance(0, 0); err != nil { // the first step also allocates
+	if _, err := t.takeStep(0, 0); err != nil { // the first step also allocates
 		return 0, err
 	}
 	began, timed := time.Now(), 0
-	for trial := min(time.Until(deadline)/30, 5*time.Second); timed < 2 || time.Since(began) < trial; timed++ {
-		if _, err := t.advance(timed, 0); err != nil {
+	trial := min(time.Until(deadline)/30, 5*time.Second)
+	for ; timed < 2 || time.Since(began) < trial; timed++ {
+		if _, err := t.takeStep(timed, 0); err != nil {
 			return 0, err
 		}
 	}

@@ -3,10 +3,12 @@ package train
 import (
 	"errors"
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/nn"
@@ -37,7 +39,7 @@ func fitSlide(t *testing.T, rows int, start, best float32) (*slide, method.Train
 	params := nn.Fresh(1)
 	s := &slide{params.Add("weight", nn.Edge, 1, 1, 0), best, map[int]bool{}}
 	s.weight.Value.Data[0] = start
-	training, held, err := Fit(t.Context(), params, s, rows, Plan{Steps: 2000, Batch: 64, Rate: 0.002}, method.Options{Threads: 1})
+	training, held, err := Fit(t.Context(), params, s, encoded.Data{Cells: encoded.NewCells(rows, 1)}, Plan{Steps: 2000, Batch: 64, Rate: 0.002}, method.Options{Threads: 1})
 	return s, training, held, err
 }
 
@@ -58,6 +60,22 @@ func TestOnlyASmallTableTrainsOnItsHeldRows(t *testing.T) {
 				t.Fatalf("of %d rows, held row %d was trained on: %v", rows, row, s.seen[row])
 			}
 		}
+	}
+}
+
+func TestAUnitsRowsAreHeldOutTogether(t *testing.T) {
+	units := make([]int, 700)
+	for row := range units {
+		units[row] = row % 100
+	}
+	_, training, held := split(len(units), units, 1)
+	for _, row := range training {
+		if slices.ContainsFunc(held, func(other int) bool { return units[other] == units[row] }) {
+			t.Fatalf("unit %d is on both sides", units[row])
+		}
+	}
+	if len(held) != 119 { // the whole units that reach a sixth of the rows
+		t.Errorf("%d rows are held out", len(held))
 	}
 }
 

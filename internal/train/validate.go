@@ -23,7 +23,7 @@ func (t *trainer) validate(held []int, step int) losses {
 	batches := newEpochs(held, t.plan.Batch, key)
 	each := make(losses, max(min(validationCases, 16*len(held))/t.plan.Batch, 2))
 	for i := range each {
-		each[i] = t.task.Validation(t.device, batches.deal(), random.Key(key, uint64(i)))
+		each[i] = t.stepper.Validate(batches.next(), random.Key(key, uint64(i)))
 	}
 	t.curve = append(t.curve, method.Checkpoint{Step: step, Loss: t.loss, Validation: each.mean()})
 	return each
@@ -31,7 +31,9 @@ func (t *trainer) validate(held []int, step int) losses {
 
 func (l losses) mean() float64 { return stat.Mean(l, nil) }
 
-// clearlyAbove reports a rise of over one standard error, batch against batch, and over a share of the lowest.
+// clearlyAbove reports a rise of over one standard error, batch against batch, and over a share of the lowest:
+//
+//	mean(l − lowest) > max(sd(l − lowest)/√n, slack·|mean(lowest)|)
 func (l losses) clearlyAbove(lowest losses, slack float64) bool {
 	rise, deviation := stat.MeanStdDev(floats.SubTo(make([]float64, len(l)), l, lowest), nil)
 	return !(rise <= max(stat.StdErr(deviation, float64(len(l))), slack*math.Abs(lowest.mean())))

@@ -7,7 +7,6 @@ package cellwise
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -42,15 +41,20 @@ type model struct {
 	network *network
 }
 
-func fit(ctx context.Context, specs []encoded.Column, cells encoded.Cells, options method.Options) (method.Model, method.Training, error) {
-	s := automatic(specs, cells, options)
+var (
+	_ method.Predictive = (*model)(nil)
+	_ method.Tunable    = (*model)(nil)
+)
+
+func fit(ctx context.Context, data encoded.Data, options method.Options) (method.Model, method.Training, error) {
+	s := automatic(data, options)
 	if err := method.Apply(options.Settings, &s); err != nil {
 		return nil, method.Training{}, err
 	}
 	if err := s.check(); err != nil {
 		return nil, method.Training{}, err
 	}
-	m := &model{config: config{Settings: s, Columns: describe(specs, cells, s)}, params: nn.Fresh(random.Key(options.Seed))}
+	m := &model{config: config{Settings: s, Columns: describe(data, s)}, params: nn.Fresh(random.Key(options.Seed))}
 	m.network = newNetwork(m.params, m.Columns, s)
 	m.network.startAtMarginals()
 
@@ -58,61 +62,66 @@ func fit(ctx context.Context, specs []encoded.Column, cells encoded.Cells, optio
 	if reveals {
 		options.Time -= time.Duration(tiltShare * float64(options.Time))
 	}
-	training, held, err := train.Fit(ctx, m.params, newTask(m.network, cells, options.Threads), cells.Len(), s.Plan, options)
+	training, held, err := train.Fit(ctx, m.params, newTask(m.network, data, options.Threads), data, s.Plan, options)
 	if err != nil {
 		return nil, training, err
 	}
-	if m.Stretch = m.network.findStretch(cells.Select(held), options.Seed); reveals {
-		err = m.network.calibrate(ctx, cells, training.Spent, options)
+	validation := data.Select(held)
+	m.Stretch = m.network.findStretch(validation.Cells, options.Seed)
+	if reveals {
+		err = m.network.calibrate(ctx, data, training.Spent, options)
 	} else if options.Sampler == "dmr" {
-		m.DMR, err = m.passes().Search(ctx, specs, cells.Select(held), options)
+		m.DMR, err = m.passes().Search(ctx, validation, options)
 	}
 	return m, training, err
 }
 
 func load(specs []encoded.Column, state method.State) (method.Model, error) {
-	m := &model{params: nn.Saved(state.Tensors)}
-	if err := json.Unmarshal(state.Config, &m.config); err != nil {
-		return nil, err
-	}
-	if len(m.Columns) != len(specs) {
-		return nil, fmt.Errorf("the network has %d columns, and the schema %d", len(m.Columns), len(specs))
-	}
-	err := cmp.Or(m.Settings.check(), method.Within("stretch", m.Stretch, 1, mostStretch))
-	for j, spec := range specs {
-		m.Columns[j].spec = spec
-		err = cmp.Or(err, m.Columns[j].check(len(specs)), m.Columns[j].checkTilt())
-	}
+	m := new(model)
+	err := method.Restore(state, &m.config, func(params *nn.Params) (err error) {
+		if err := m.check(specs); err != nil {
+			return err
+		}
+		m.params = params
+		m.network = newNetwork(params, m.Columns, m.Settings)
+		m.network.copula, err = loadCopula(state.Tensors["copula"], len(m.network.sizes.inCopula))
+		return err
+	})
 	if err != nil {
-		return nil, fmt.Errorf("%v", err) // a fault of the file, not of usage
-	}
-	m.network = newNetwork(m.params, m.Columns, m.Settings)
-	m.network.copula, err = loadCopula(state.Tensors["copula"], len(m.network.sizes.guided))
-	if err := cmp.Or(m.params.Err(), err); err != nil {
 		return nil, err
 	}
-	m.params.Freeze()
 	return m, nil
 }
 
-func (m *model) State() method.State {
-	config, err := json.Marshal(m.config)
-	if err != nil {
-		panic(err) // every number in it is finite
+// check gives a config from a file its columns, and reports whether it is safe to use with them.
+func (c *config) check(specs []encoded.Column) error {
+	if len(c.Columns) != len(specs) {
+		return fmt.Errorf("the network has %d columns, and the schema %d", len(c.Columns), len(specs))
 	}
-	tensors := m.params.Tensors()
-	if m.network.copula.size > 0 {
-		tensors["copula"] = m.network.copula.tensor()
+	err := cmp.Or(c.Settings.check(), method.Within("stretch", c.Stretch, 1, mostStretch))
+	for j, spec := range specs {
+		c.Columns[j].Column = spec
+		err = cmp.Or(err, c.Columns[j].check(len(specs)), c.Columns[j].checkTilt())
 	}
-	return method.State{Config: config, Tensors: tensors}
+	return err
 }
+
+func (m *model) State() method.State {
+	state := method.Save(m.config, m.params)
+	if m.network.copula.size > 0 {
+		state.Tensors["copula"] = m.network.copula.tensor()
+	}
+	return state
+}
+
+func (m *model) Predictor() method.Predictor { return newPredictor(m.network, m.Stretch) }
 
 func (m *model) Sampler(name string) method.Sampler {
 	switch name {
 	case "median":
-		return newPointSampler(m.network, (*head).medians)
+		return method.Median(m.Predictor())
 	case "mean":
-		return newPointSampler(m.network, (*head).means)
+		return method.Mean(m.Predictor())
 	case "zero-start":
 		return newZeroStart(m.network)
 	case "reveal":

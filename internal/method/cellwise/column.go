@@ -14,11 +14,7 @@ import (
 // column is how the network sees a column: as a number with a Scale, or as a
 // set of levels with Counts. A number with few values is a set of ordered levels.
 type column struct {
-	spec encoded.Column
-
-	Scale  *marginal.Scale `json:"scale,omitempty"`
-	Counts []int           `json:"counts,omitempty"`
-	Values []float64       `json:"values,omitempty"` // of a number's levels
+	marginal.Domain
 	// Mean and Deviation give the raw z-score of anything ordered.
 	Mean      float64   `json:"mean,omitempty"`
 	Deviation float64   `json:"deviation,omitempty"`
@@ -40,12 +36,13 @@ type cell struct {
 // rowsPerLevel is how often a number's values must repeat, on average, to be levels.
 const rowsPerLevel = 5
 
-func describe(specs []encoded.Column, cells encoded.Cells, s settings) []column {
+func describe(data encoded.Data, s settings) []column {
+	specs, cells := data.Columns, data.Cells
 	quantiles := min(512, 100_000/len(specs)) // keeps a wide model's file small
 	columns := make([]column, len(specs))
 	for j, spec := range specs {
 		known := cells.Known(j)
-		c := column{spec: spec, GapShare: 1 - float64(len(known))/float64(cells.Len())}
+		c := column{Domain: marginal.Domain{Column: spec}, GapShare: 1 - float64(len(known))/float64(cells.Len())}
 		runs := marginal.Runs(known)
 		switch {
 		case spec.Levels > 0:
@@ -55,12 +52,13 @@ func describe(specs []encoded.Column, cells encoded.Cells, s settings) []column 
 			}
 		case len(runs) == 1 || len(runs) <= s.Levels && len(known) >= rowsPerLevel*len(runs):
 			for _, run := range runs {
-				c.Values, c.Counts = append(c.Values, run.Value), append(c.Counts, run.Count)
+				c.Values = append(c.Values, run.Value)
+				c.Counts = append(c.Counts, run.Count)
 			}
 		default:
 			c.Scale = marginal.Fit(runs, quantiles, s.Atoms)
 		}
-		if c.ordered() {
+		if c.HasOrder() {
 			c.Mean, c.Deviation = moments(known)
 		}
 		columns[j] = c
@@ -84,73 +82,31 @@ func (c *column) check(columns int) error {
 	if slices.ContainsFunc(c.Echoes, outside) || c.Scale == nil && c.Echoes != nil {
 		return errors.New("a column echoes one that is not there")
 	}
-	if c.Scale != nil && c.spec.Levels == 0 && c.Counts == nil {
-		return c.Scale.Check()
-	}
-	if levels := len(c.Counts); c.Scale != nil || levels == 0 || slices.Min(c.Counts) < 0 || slices.Max(c.Counts) > 1<<40 ||
-		levels != c.spec.Levels+len(c.Values) || c.spec.Levels > 0 && len(c.Values) > 0 || !slices.IsSorted(c.Values) {
-		return errors.New("a column's levels do not match the schema")
-	}
-	return nil
+	return c.Check()
 }
 
 // spikes counts the components of a number's head that stand for one value.
 func (c *column) spikes() int { return len(c.atoms) + len(c.Echoes) }
 
-func (c *column) ordered() bool { return c.spec.Levels == 0 || c.spec.Ordered }
-
 // scored reports whether the column's values have a normal score. Two levels lie in a line whatever their order.
-func (c *column) scored() bool { return c.ordered() || c.spec.Levels == 2 && !c.spec.GapFlag }
+func (c *column) scored() bool { return c.HasOrder() || c.Levels == 2 && c.Role == encoded.Value }
 
 func (c *column) encode(x float64) cell {
 	if math.IsNaN(x) {
 		return cell{level: -1}
 	}
-	var encoded cell
+	var result cell
 	if c.Scale != nil {
 		rank := c.Scale.Rank(x)
-		encoded = cell{rank: float32(rank), z: float32(marginal.Probit(rank))}
+		result = cell{rank: float32(rank), z: float32(marginal.Probit(rank))}
 	} else {
-		encoded = c.levels[c.nearestLevel(x)]
+		result = c.levels[c.NearestLevel(x)]
 	}
-	encoded.value = x
+	result.value = x
 	if c.Deviation > 0 {
 		const farthest = 1000 // deviations; a new row may hold anything
 		score := min(max((x-c.Mean)/c.Deviation, -farthest), farthest)
-		encoded.raw = float32(2 * math.Asinh(score/2))
+		result.raw = float32(2 * math.Asinh(score/2))
 	}
-	return encoded
-}
-
-func (c *column) nearestLevel(x float64) int {
-	if c.Values == nil {
-		return int(math.Round(x))
-	}
-	i, _ := slices.BinarySearch(c.Values, x)
-	if i == len(c.Values) || i > 0 && x-c.Values[i-1] < c.Values[i]-x {
-		return i - 1
-	}
-	return i
-}
-
-func (c *column) levelValue(level int) float64 {
-	if c.Values == nil {
-		return float64(level)
-	}
-	return c.Values[level]
-}
-
-// numberAt decodes a number's normal score.
-func (c *column) numberAt(z float32) float64 { return c.valid(c.Scale.Value(float64(z))) }
-
-// valid rounds an ordered value to the column's precision, within its range.
-func (c *column) valid(x float64) float64 {
-	values := c.Values
-	if c.Scale != nil {
-		values = c.Scale.Values
-	}
-	if values == nil {
-		return math.Round(x)
-	}
-	return min(max(c.spec.Round(x), values[0]), values[len(values)-1])
+	return result
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/impugen/impugen/internal/kernel"
 )
 
-// copula is a normal distribution of the guided columns' normal scores. It gives each
-// hidden cell a first guess, so the network need only learn what is not linear.
+// copula is a normal distribution of some columns' normal scores. It gives each
+// hidden cell a first prediction, so the network need only learn what is not linear.
 // A tight linear relation, under every pattern of gaps, is what it learns slowest.
 type copula struct {
 	size       int
@@ -28,21 +28,25 @@ const (
 )
 
 // fitCopula runs EM on evenly spaced rows of a table of encoded cells. One imagined row
-// of independent columns is added, so that a table with few rows has a copula too.
-func fitCopula(d *kernel.Device, table []cell, width int, guided []int) copula {
-	size, rows := len(guided), len(table)/width
-	c, used := copula{size, make([]float32, size*size), make([]float32, size)}, min(rows, copulaRows)
+// of independent columns is added, so that a table with few rows has a copula too. With each
+// row's conditional mean m and covariance C, a round sets
+//
+//	centre = Σ m/n,  covariance = (Σ (C + (m − centre)(m − centre)ᵀ) + I)/(n + 1) + ridge·I
+func fitCopula(d *kernel.Device, table []cell, width int, columns []int) copula {
+	size, rows := len(columns), len(table)/width
+	c := copula{size, make([]float32, size*size), make([]float32, size)}
+	used := min(rows, copulaRows)
 	for a := range size {
 		c.covariance[a*size+a] = 1
 	}
-	var g guess
+	var g conditional
 	means, sums := kernel.NewMatrix(used, size), kernel.NewMatrix(size, size)
 	for range copulaRounds {
 		d.Zero(sums)
 		for i := range used {
 			cells := table[i*rows/used*width:]
 			g.reset(c)
-			for place, j := range guided {
+			for place, j := range columns {
 				if cells[j].level >= 0 {
 					g.observe(place, cells[j].z)
 				}
@@ -86,16 +90,17 @@ func loadCopula(tensor encoded.Tensor, size int) (copula, error) {
 	return copula{size, tensor.Data[:size*size], tensor.Data[size*size:]}, nil
 }
 
-// guess is the copula's distribution of one row's scores, given those observed so far.
-type guess struct {
+// conditional is the copula's distribution of one row's scores, given those observed so far.
+type conditional struct {
 	copula
 	mean, variance []float32
 	open           []int32   // the places not yet observed
 	factor         []float32 // size × size: a Cholesky factor, with a column for each observation
 }
 
-func (g *guess) reset(c copula) {
-	if g.copula = c; len(g.mean) != c.size {
+func (g *conditional) reset(c copula) {
+	g.copula = c
+	if len(g.mean) != c.size {
 		g.reserve(c.size)
 	}
 	copy(g.mean, c.centre)
@@ -105,7 +110,7 @@ func (g *guess) reset(c copula) {
 	}
 }
 
-func (g *guess) reserve(size int) {
+func (g *conditional) reserve(size int) {
 	g.mean, g.variance = make([]float32, size), make([]float32, size)
 	g.open, g.factor = make([]int32, size), make([]float32, size*size)
 }
@@ -113,25 +118,25 @@ func (g *guess) reserve(size int) {
 // observe conditions every open place a on the score z at place v:
 //
 //	l = cov(a, v)/sd(v),  mean(a) += l·(z − mean(v))/sd(v),  var(a) −= l²
-func (g *guess) observe(v int, z float32) {
+func (g *conditional) observe(v int, z float32) {
 	seen := g.size - len(g.open)
 	last := len(g.open) - 1
 	g.open[slices.Index(g.open, int32(v))] = g.open[last]
 	g.open = g.open[:last]
 
 	inverse := float32(1 / math.Sqrt(float64(max(g.variance[v], ridge))))
-	surprise := (z - g.mean[v]) * inverse
+	innovation := (z - g.mean[v]) * inverse
 	for _, a := range g.open {
 		l := g.between(v, int(a), seen) * inverse
 		g.factor[int(a)*g.size+seen] = l
-		g.mean[a] += l * surprise
+		g.mean[a] += l * innovation
 		g.variance[a] -= l * l
 	}
 	g.mean[v] = z
 }
 
-// between is the covariance of two places after so many observations.
-func (g *guess) between(a, b, seen int) float32 {
+// between is the covariance of two places after so many observations: Σ(a, b) − Σₜ L(a, t)·L(b, t).
+func (g *conditional) between(a, b, seen int) float32 {
 	sum, other := g.covariance[a*g.size+b], g.factor[b*g.size:][:seen]
 	for t, l := range g.factor[a*g.size:][:seen] {
 		sum -= l * other[t]
@@ -140,7 +145,7 @@ func (g *guess) between(a, b, seen int) float32 {
 }
 
 // addCovariance adds that of the open places to sums.
-func (g *guess) addCovariance(sums kernel.Matrix) {
+func (g *conditional) addCovariance(sums kernel.Matrix) {
 	for _, a := range g.open {
 		for _, b := range g.open {
 			sums.Row(int(a))[b] += g.between(int(a), int(b), g.size-len(g.open))

@@ -20,7 +20,7 @@ func TestTheCopulaFindsARegressionThroughGaps(t *testing.T) {
 		}
 		table = append(table, cell{z: a}, cell{z: b}, third)
 	}
-	var g guess
+	var g conditional
 	g.reset(fitCopula(kernel.NewDevice(1), table, 3, []int{0, 1, 2}))
 	methodtest.Near(t, "the mean given nothing", float64(g.mean[2]), 0, 0.04)
 	g.observe(0, 2)

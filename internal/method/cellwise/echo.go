@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/impugen/impugen/internal/encoded"
+	"github.com/impugen/impugen/internal/nn"
 )
 
 // echo is a value that a number often takes from its own row: another cell, or the sum or
@@ -20,7 +21,8 @@ func (e echo) of(first, second float64) float64 { return first + float64(e.Sign)
 
 // in returns the echo's value in a row, if the cells that it needs are visible.
 func (e echo) in(r *row) (value float64, known bool) {
-	return e.of(r.cells[e.First].value, r.cells[e.Second].value), r.states[e.First] == visible && r.states[e.Second] == visible
+	known = r.states[e.First] == visible && r.states[e.Second] == visible
+	return e.of(r.cells[e.First].value, r.cells[e.Second].value), known
 }
 
 // same allows for the rounding in a sum of decimals.
@@ -29,6 +31,7 @@ func same(a, b float64) bool { return math.Abs(a-b) <= 1e-11*math.Abs(a) }
 const (
 	echoRows       = 2048 // searched
 	mostEchoing    = 48   // columns searched; the search grows as their cube
+	mostEchoes     = 64   // of one number
 	leastEchoShare = 0.01
 )
 
@@ -37,7 +40,7 @@ func findEchoes(columns []column, cells encoded.Cells, most int) {
 	var numbers []int
 	values, rows := make([][]float64, len(columns)), min(cells.Len(), echoRows)
 	for j := range columns {
-		if columns[j].spec.Levels > 0 || len(numbers) == mostEchoing {
+		if columns[j].Levels > 0 || len(numbers) == mostEchoing {
 			continue
 		}
 		numbers = append(numbers, j)
@@ -46,7 +49,8 @@ func findEchoes(columns []column, cells encoded.Cells, most int) {
 		}
 	}
 	for _, j := range numbers {
-		if c := &columns[j]; c.Scale != nil && most > 0 {
+		c := &columns[j]
+		if c.Scale != nil && most > 0 {
 			search := echoSearch{values: values, target: slices.Clone(values[j])}
 			for i, x := range search.target {
 				if x == 0 {
@@ -112,7 +116,8 @@ func (s echoSearch) choose(candidates []echo, most int) []echo {
 func (s echoSearch) evidence(e echo) int {
 	var hits, comparable, chance int
 	for i, x := range s.target {
-		if difference := x - e.of(s.values[e.First][i], s.values[e.Second][i]); !math.IsNaN(difference) {
+		difference := x - e.of(s.values[e.First][i], s.values[e.Second][i])
+		if !math.IsNaN(difference) {
 			comparable++
 			if s.holds(e, i, i) {
 				hits++
@@ -144,7 +149,8 @@ func (f features) withEchoes(n *network, r *row) features {
 	for _, j := range n.sizes.echoing {
 		c := &n.columns[j]
 		for k, e := range c.Echoes {
-			if value, known := e.in(r); known && r.states[j] == visible {
+			value, known := e.in(r)
+			if known && r.states[j] == visible {
 				weight := float32(-0.25)
 				if same(r.cells[j].value, value) {
 					weight = 1
@@ -156,19 +162,22 @@ func (f features) withEchoes(n *network, r *row) features {
 	return f
 }
 
-// placeEchoes sets the places of the head's last components, and rules out those that have none.
+// placeEchoes sets the values and scores of the head's last components, and rules out those that have none.
 func (h *head) placeEchoes() {
 	const impossible = -1e4
-	c := h.column
+	c, cases := h.column, len(h.cases)
 	lowest, highest := c.Scale.Values[0], c.Scale.Values[len(c.Scale.Values)-1]
-	for k, e := range c.Echoes {
-		k += h.network.Components + len(c.atoms)
-		logits, places := h.prior.Logit.Row(k), h.prior.Mean.Row(k)
+	h.Spikes = nn.Resized(h.Spikes, len(c.Echoes)*cases)
+	for index, e := range c.Echoes {
+		k := h.Gaussians + len(c.atoms) + index
+		logits, scores, values := h.output.Row(k), h.Mean.Row(k), h.Spikes[index*cases:]
 		for i, at := range h.cases {
-			if value, known := e.in(&h.rows[at]); known && value >= lowest && value <= highest {
-				places[i] = float32(c.Scale.Score(c.valid(value)))
+			value, known := e.in(&h.rows[at])
+			if known && value >= lowest && value <= highest {
+				values[i] = c.Valid(value)
+				scores[i] = float32(c.Scale.Score(values[i]))
 			} else {
-				logits[i], places[i] = impossible, 0
+				logits[i], scores[i], values[i] = impossible, 0, lowest
 			}
 		}
 	}

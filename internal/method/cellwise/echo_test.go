@@ -10,9 +10,9 @@ import (
 )
 
 func TestOnlyRealEchoesAreFound(t *testing.T) {
-	cells := echoTable(2000)
+	data := echoTable(2000)
 	want := map[int][]echo{2: {{5, 5, 0}}, 5: {{2, 2, 0}}}
-	for j, c := range describe(echoColumns, cells, automatic(echoColumns, cells, method.Options{})) {
+	for j, c := range describe(data, automatic(data, method.Options{})) {
 		if !slices.Equal(c.Echoes, want[j]) {
 			t.Errorf("column %d echoes %v, want %v", j, c.Echoes, want[j])
 		}
@@ -29,6 +29,6 @@ func TestGeneratedRowsEchoAsOftenAsRealOnes(t *testing.T) {
 		return sum
 	}
 	source, drawn := echoTable(6000), encoded.NewCells(3000, len(echoColumns))
-	methodtest.Fill(subject.MustFit(t, echoColumns, source, subject.Options(300, nil)).Sampler("reveal"), drawn)
-	methodtest.Near(t, "the share of rows that echo", share(drawn), share(source), 0.04)
+	methodtest.Fill(subject.MustFit(t, source, subject.Options(300, nil)).Sampler("reveal"), drawn)
+	methodtest.Near(t, "the share of rows that echo", share(drawn), share(source.Cells), 0.04)
 }

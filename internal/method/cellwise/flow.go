@@ -15,9 +15,9 @@ type flow struct {
 }
 
 // begin loads the rows with x = 0.
-func (f *flow) begin(cells encoded.Cells, wanted []bool, keys []uint64) {
-	f.load(cells, wanted, keys)
-	f.askForGaps()
+func (f *flow) begin(cells encoded.Cells, wanted []bool) {
+	f.load(cells, wanted)
+	f.selectGaps()
 	for i, gaps := range f.gaps {
 		for _, j := range gaps {
 			f.pass.rows[i].states[j] = noised
@@ -51,11 +51,11 @@ func (f *flow) Denoise(clean, x []float32, sigma float32) {
 }
 
 // finish gives each gap the value that choose makes of its posterior at the last σ.
-func (f *flow) finish(choose func(i, row int) float64) {
+func (f *flow) finish(cells encoded.Cells, choose func(i, row int) float64) {
 	f.runAt(f.x, f.sigmas[len(f.sigmas)-1])
 	for j := range f.eachHead {
 		for i, row := range f.head.cases {
-			f.values[row][j] = choose(i, int(row))
+			cells.Row(f.origins[row])[j] = choose(i, int(row))
 		}
 	}
 }
@@ -67,17 +67,17 @@ func newZeroStart(n *network) *zeroStart {
 	return &zeroStart{flow{sampler: newSampler(n), sigmas: edm.Karras(18, 40, 0.01)}}
 }
 
-func (f *zeroStart) Fill(cells encoded.Cells, wanted []bool, keys []uint64) {
-	f.begin(cells, wanted, keys)
+func (f *zeroStart) Fill(cells encoded.Cells, wanted []bool, _ []uint64) {
+	f.begin(cells, wanted)
 	f.solver.Heun(f, f.x, f.sigmas)
-	f.finish(func(i, _ int) float64 {
+	f.finish(cells, func(i, _ int) float64 {
 		c := f.head.column
 		if c.Scale == nil {
-			return c.levelValue(f.head.likeliest(i))
+			return c.LevelValue(f.head.Likeliest(i))
 		}
 		var z [1]float32
 		f.head.denoise(z[:], i)
-		return c.numberAt(z[0])
+		return c.NumberAt(z[0])
 	})
 }
 
@@ -91,7 +91,8 @@ func newFlowSampler(n *network) *flowSampler {
 }
 
 func (f *flowSampler) Fill(cells encoded.Cells, wanted []bool, keys []uint64) {
-	f.begin(cells, wanted, keys)
+	f.begin(cells, wanted)
+	f.seed(keys)
 	for i, gaps := range f.gaps {
 		for _, j := range gaps {
 			x := f.coordinates(f.x, i, int(j))
@@ -101,5 +102,5 @@ func (f *flowSampler) Fill(cells encoded.Cells, wanted []bool, keys []uint64) {
 		}
 	}
 	f.solver.Multistep(f, f.x, f.sigmas)
-	f.finish(func(i, row int) float64 { return f.head.draw(i, f.streams[row]) })
+	f.finish(cells, func(i, row int) float64 { return f.head.Draw(i, f.streams[row]) })
 }

@@ -16,32 +16,33 @@ import (
 var echoColumns = append(slices.Clone(methodtest.MixedColumns), encoded.Column{Step: 0.01})
 
 // echoTable is a mixed table with one more number, which in a third of rows repeats another.
-func echoTable(rows int) encoded.Cells {
-	stream, mixed, cells := random.New(4), methodtest.Mixed(rows), encoded.NewCells(rows, len(echoColumns))
+func echoTable(rows int) encoded.Data {
+	stream, mixed, cells := random.New(4), methodtest.Mixed(rows).Cells, encoded.NewCells(rows, len(echoColumns))
 	for i := range rows {
 		row := cells.Row(i)
 		copy(row, mixed.Row(i))
-		if row[5] = row[2]; stream.IntN(3) > 0 {
+		row[5] = row[2]
+		if stream.IntN(3) > 0 {
 			row[5] = echoColumns[5].Round(3 * stream.Float64())
 		}
 	}
-	return cells
+	return encoded.Data{Columns: echoColumns, Cells: cells}
 }
 
-func newTestTask(s settings, specs []encoded.Column, cells encoded.Cells, threads int) (*task, *nn.Params, []int) {
+func newTestTask(s settings, data encoded.Data, threads int) (*task, *nn.Params, []int) {
 	params := nn.Fresh(1)
-	n := newNetwork(params, describe(specs, cells, s), s)
+	n := newNetwork(params, describe(data, s), s)
 	n.startAtMarginals()
-	return newTask(n, cells, threads), params, random.New(2).Perm(cells.Len())[:s.Batch]
+	return newTask(n, data, threads), params, random.New(2).Perm(data.Cells.Len())[:s.Batch]
 }
 
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	for name, noised := range map[string]float64{"infinite noise": 0, "finite noise": 1} {
 		t.Run(name, func(t *testing.T) {
-			cells := echoTable(300)
-			s := automatic(echoColumns, cells, method.Options{})
+			data := echoTable(300)
+			s := automatic(data, method.Options{})
 			s.Width, s.Hidden, s.Blocks, s.Batch, s.Bins, s.Components, s.Noised = 8, 6, 2, 24, 3, 2, noised
-			task, params, rows := newTestTask(s, echoColumns, cells, 1)
+			task, params, rows := newTestTask(s, data, 1)
 			nntest.Jitter(params, 0.15)
 			d := kernel.NewDevice(1)
 			nntest.CheckGradients(t, params, func() float64 { return task.Gradient(d, rows, 5) })
@@ -50,9 +51,9 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 }
 
 func TestAStepAllocatesNothing(t *testing.T) {
-	cells := echoTable(3000)
-	s := automatic(echoColumns, cells, method.Options{})
+	data := echoTable(3000)
+	s := automatic(data, method.Options{})
 	s.Width, s.Hidden = 64, 96
-	task, params, _ := newTestTask(s, echoColumns, cells, 2)
+	task, params, _ := newTestTask(s, data, 2)
 	methodtest.CheckStepAllocatesNothing(t, task, params, s.Plan)
 }

@@ -2,166 +2,125 @@ package cellwise
 
 import (
 	"github.com/impugen/impugen/internal/kernel"
+	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/nn"
 )
 
 const (
-	atomVariance     = 1e-6
+	spikeVariance    = 1e-6
 	leastLogVariance = -10.82 // ln 2·10⁻⁵
 	mostLogVariance  = 3
 )
 
-// head is one column's predicted distribution, for some rows of a pass. Its
-// matrices have a case in each of their columns, so all its arithmetic is lane-wise.
+// head is the last layer for one column, and the distribution that it gives for some rows of a pass.
 type head struct {
+	method.Distribution
+
 	device  *kernel.Device
 	network *network
 	column  *column
 	rows    []row
 	cases   []int32
 
-	input  kernel.Matrix // cases × (width + guided)
-	output kernel.Matrix // the column's outputs, then its spikes' places
-	// weights are the chances of each level or component, given the cell's noisy value.
-	weights kernel.Matrix
-	// logEvidence is the log of what was divided out to make them sum to 1.
+	input  kernel.Matrix // cases × (width + the copula's size)
+	output kernel.Matrix // the column's outputs, then its spikes' scores, with a case in each column
+	// logEvidence is the log of what was divided out to make the weights sum to 1.
 	logEvidence []float32
-
-	prior    kernel.Mixture // of a number, before its noisy value
-	y, noise []float32      // that value, and σ²
-	// The mean and deviation of its guess.
+	// The mean and deviation that the copula predicts for each case.
 	centre, unit, logUnit []float32
-
-	search quantileSearch
 }
 
-// mixtureRows splits a number's outputs. Its Gaussians come before its atoms and echoes,
-// which have only a logit. A Gaussian's log variance is twice its spread.
-func (n *network) mixtureRows(c *column) (logits, spreads, means span) {
+// mixtureRows splits a number's outputs. Its Gaussians come before its atoms and echoes, which have only a logit.
+func (n *network) mixtureRows(c *column) (logits, logDeviations, means span) {
 	rows := 0
 	logits = extend(&rows, n.Components+c.spikes())
-	spreads = extend(&rows, n.Components)
-	return logits, spreads, extend(&rows, logits.size())
+	logDeviations = extend(&rows, n.Components)
+	means = extend(&rows, logits.size())
+	return logits, logDeviations, means
 }
 
 func rowsOf(m kernel.Matrix, s span) kernel.Matrix { return m.Slice(s.start, s.end) }
 
 // predict sets the head to column j of the pass's cases.
 func (h *head) predict(d *kernel.Device, n *network, p *pass, j int) {
-	c, cases := &n.columns[j], p.cases[j]
-	h.device, h.network, h.column, h.rows, h.cases = d, n, c, p.rows, cases
-	h.input.Resize(len(cases), n.heads.Value.Cols)
-	for i, row := range cases {
-		input := h.input.Row(i)
-		copy(input, p.last.Output.Row(int(row)))
-		copy(input[n.Width:], p.rows[row].guess.mean)
-	}
-	h.output.Resize(c.outputs.size()+c.spikes(), len(cases))
-	learned := h.output.Slice(0, c.outputs.size())
-	d.MatMul(learned, rowsOf(n.heads.Value, c.outputs), h.input, kernel.TransposeB|kernel.Exact)
-	d.AddColumn(learned, n.offsets.Value.Row(0)[c.outputs.start:c.outputs.end])
-
-	h.logEvidence = nn.Resized(h.logEvidence, len(cases))
+	c := &n.columns[j]
+	h.device, h.network, h.column = d, n, c
+	h.rows, h.cases = p.rows, p.cases[j]
+	h.Domain, h.Gaussians = &c.Domain, n.Components
+	h.logEvidence = nn.Resized(h.logEvidence, len(h.cases))
+	h.project(p)
 	if c.Scale == nil {
 		h.weighLevels()
 	} else {
-		h.followGuesses()
+		h.scaleByCopula()
 		h.buildMixture()
 		h.weighComponents()
 	}
 }
 
-// weighLevels sets weights to softmax(output + 2y/σ²).
-func (h *head) weighLevels() {
-	logits := h.output.Slice(0, len(h.column.Counts))
-	if h.column.curve.Cols > 0 {
-		bend := h.output.Slice(logits.Rows, h.output.Rows)
-		h.bendToGuesses(bend)
-		h.device.MatMul(logits, h.column.curve, bend, kernel.Accumulate|kernel.Exact)
+// project sets output = W·[trunk, the copula's means] + b.
+func (h *head) project(p *pass) {
+	n, outputs := h.network, h.column.outputs
+	h.input.Resize(len(h.cases), n.heads.Value.Cols)
+	for i, row := range h.cases {
+		input := h.input.Row(i)
+		copy(input, p.last.Output.Row(int(row)))
+		copy(input[n.Width:], p.rows[row].copula.mean)
 	}
-	h.weights.Resize(logits.Rows, logits.Cols)
-	for i, at := range h.cases {
-		if r := &h.rows[at]; r.sigma != infinite {
-			gain := evidenceGain(r.sigma)
-			for level, y := range r.noisy[h.column.noisy.start:h.column.noisy.end] {
-				h.output.Data[level*h.output.Stride+i] += gain * y
-			}
-		}
-	}
-	h.device.Copy(h.weights, logits)
-	h.device.SoftmaxColumns(h.weights, h.logEvidence)
+	h.output.Resize(outputs.size()+h.column.spikes(), len(h.cases))
+	learned := h.output.Slice(0, outputs.size())
+	h.device.MatMul(learned, rowsOf(n.heads.Value, outputs), h.input, kernel.TransposeB|kernel.Exact)
+	h.device.AddColumn(learned, n.offsets.Value.Row(0)[outputs.start:outputs.end])
 }
 
+// weighLevels sets the chance of each level l, whose normal score is zₗ. Only ordered levels have a and b.
+//
+//	w = softmax(outputₗ + 2a·zₗ + b·zₗ²/2 + ln p(y | l))
+func (h *head) weighLevels() {
+	logits := h.output.Slice(0, len(h.Counts))
+	if h.column.basis.Cols > 0 {
+		coefficients := h.output.Slice(logits.Rows, h.output.Rows)
+		h.addCopulaRatio(coefficients)
+		h.device.MatMul(logits, h.column.basis, coefficients, kernel.Accumulate|kernel.Exact)
+	}
+	h.addNoisedLevels(logits)
+	h.Weights.Resize(logits.Rows, logits.Cols)
+	h.device.Copy(h.Weights, logits)
+	h.device.SoftmaxColumns(h.Weights, h.logEvidence)
+}
+
+// buildMixture sets each component's mean and variance. A Gaussian has s² = exp(clamp(2 ln s)).
 func (h *head) buildMixture() {
-	d, gaussians := h.device, h.network.Components
-	logits, spreads, means := h.network.mixtureRows(h.column)
-	h.prior.Logit, h.prior.Mean = rowsOf(h.output, logits), rowsOf(h.output, means)
-	h.prior.Variance.Resize(logits.size(), len(h.cases))
-	variance, spread := h.prior.Variance.Slice(0, gaussians), rowsOf(h.output, spreads)
-	d.Combine(variance, 1, spread, 1, spread)
+	d := h.device
+	logits, logDeviations, means := h.network.mixtureRows(h.column)
+	h.Mean = rowsOf(h.output, means)
+	h.Variance.Resize(logits.size(), len(h.cases))
+	variance, logDeviation := h.Variance.Slice(0, h.Gaussians), rowsOf(h.output, logDeviations)
+	d.Combine(variance, 1, logDeviation, 1, logDeviation)
 	d.Clamp(variance, variance, leastLogVariance, mostLogVariance)
 	d.Exp(variance, variance)
-	for a, place := range h.column.atoms {
-		fill(h.prior.Mean.Row(gaussians+a), place)
+	for a, score := range h.column.atoms {
+		fill(h.Mean.Row(h.Gaussians+a), score)
 	}
-	for k := gaussians; k < logits.size(); k++ {
-		fill(h.prior.Variance.Row(k), atomVariance)
+	for k := h.Gaussians; k < logits.size(); k++ {
+		fill(h.Variance.Row(k), spikeVariance)
 	}
 	h.placeEchoes()
 }
 
-// weighComponents sets weights ∝ πₖ N(y; μₖ, sₖ²+σ²).
-func (h *head) weighComponents() {
-	h.y, h.noise = nn.Resized(h.y, len(h.cases)), nn.Resized(h.noise, len(h.cases))
-	for i, at := range h.cases {
-		r := &h.rows[at]
-		h.y[i], h.noise[i] = 0, r.sigma*r.sigma
-		if r.sigma != infinite {
-			h.y[i] = r.noisy[h.column.noisy.start]
-		}
-	}
-	h.weights.Resize(h.prior.Logit.Rows, len(h.cases))
-	h.device.MixturePosterior(h.weights, h.logEvidence, h.prior, h.y, h.noise)
+// prior is a number's mixture before its noisy value is seen, with π = softmax(Logit).
+func (h *head) prior() kernel.Mixture {
+	return kernel.Mixture{Logit: h.output.Slice(0, h.Mean.Rows), Mean: h.Mean, Variance: h.Variance}
 }
 
-// component returns a case's component k, given its noisy value:
+// weighComponents applies Bayes' rule, which at σ = ∞ leaves w = π:
 //
-//	mean μ + s²/(s²+σ²)·(y − μ),  variance s²σ²/(s²+σ²)
-func (h *head) component(k, i int) (mean, variance float32) {
-	mean, variance = at(h.prior.Mean, k, i), at(h.prior.Variance, k, i)
-	trust := variance / (variance + h.noise[i])
-	return mean + trust*(h.y[i]-mean), trust * h.noise[i]
+//	wₖ ∝ πₖ N(y; μₖ, sₖ²+σ²)
+func (h *head) weighComponents() {
+	h.readNoisedNumbers()
+	h.Weights.Resize(h.Mean.Rows, len(h.cases))
+	h.device.MixturePosterior(h.Weights, h.logEvidence, h.prior(), h.Y, h.Noise)
 }
-
-// spike returns the value of a case's component k, unless that is a Gaussian.
-func (h *head) spike(k, i int) (value float64, ok bool) {
-	c := h.column
-	switch k -= h.network.Components; {
-	case k < 0:
-		return 0, false
-	case k < len(c.atoms):
-		return c.Scale.Values[c.Scale.Atoms[k]], true
-	}
-	value, _ = c.Echoes[k-len(c.atoms)].in(&h.rows[h.cases[i]])
-	return c.valid(value), true
-}
-
-// denoise sets a case's coordinates to E[x | y].
-func (h *head) denoise(clean []float32, i int) {
-	if h.column.Scale == nil {
-		for level := range clean {
-			clean[level] = oneHotSize * at(h.weights, level, i)
-		}
-		return
-	}
-	clean[0] = 0
-	for k := range h.weights.Rows {
-		mean, _ := h.component(k, i)
-		clean[0] += at(h.weights, k, i) * mean
-	}
-}
-
-func at(m kernel.Matrix, row, column int) float32 { return m.Data[row*m.Stride+column] }
 
 func fill(values []float32, value float32) {
 	for i := range values {

@@ -26,8 +26,8 @@ type layout struct {
 	noisy      span // coordinates of a noised row: one for a number, or one a level
 	place      int  // in the copula, or -1
 
-	// curve turns two more outputs into a logit for each ordered level, 2az + bz²/2, so that neighbours learn together.
-	curve    kernel.Matrix
+	// basis turns two more outputs into a logit for each ordered level, 2az + bz²/2, so that neighbours learn together.
+	basis    kernel.Matrix
 	levels   []cell
 	logShare []float32 // of each level, or each atom
 	atoms    []float32 // their normal scores
@@ -36,12 +36,11 @@ type layout struct {
 // sizes are the totals of the columns' layouts.
 type sizes struct {
 	inputs, outputs, noisy int
-	guided                 []int // the columns of the copula
-	echoing                []int // those that have echoes
+	inCopula, echoing      []int // the columns that the copula has, and those that have echoes
 }
 
-// mostGuided bounds the copula, whose cost for a row grows as the cube of its columns.
-const mostGuided = 64
+// mostInCopula bounds the copula, whose cost for a row grows as the cube of its columns.
+const mostInCopula = 64
 
 func layOut(columns []column, s settings) sizes {
 	total := sizes{inputs: rowFeatures}
@@ -52,17 +51,19 @@ func layOut(columns []column, s settings) sizes {
 			c.placeAtoms()
 			c.inputs = extend(&total.inputs, firstBin+noisyBins+s.Bins)
 			c.outputs = extend(&total.outputs, 3*s.Components+c.spikes())
-			if c.echoInputs = extend(&total.inputs, len(c.Echoes)); len(c.Echoes) > 0 {
+			c.echoInputs = extend(&total.inputs, len(c.Echoes))
+			if len(c.Echoes) > 0 {
 				total.echoing = append(total.echoing, j)
 			}
 		} else {
 			c.placeLevels()
 			c.inputs = extend(&total.inputs, firstBin+len(c.Counts))
-			c.outputs = extend(&total.outputs, len(c.Counts)+c.curve.Cols)
+			c.outputs = extend(&total.outputs, len(c.Counts)+c.basis.Cols)
 		}
 		c.noisy = extend(&total.noisy, max(len(c.Counts), 1))
-		if c.scored() && len(total.guided) < mostGuided {
-			c.place, total.guided = len(total.guided), append(total.guided, j)
+		if c.scored() && len(total.inCopula) < mostInCopula {
+			c.place = len(total.inCopula)
+			total.inCopula = append(total.inCopula, j)
 		}
 	}
 	return total
@@ -83,17 +84,19 @@ func (c *column) placeLevels() {
 	}
 	for level, count := range c.Counts {
 		share := (float64(count) + unseen) / rows
-		encoded := cell{level: int32(level)}
-		if rank := below + share/2; c.scored() {
-			encoded.rank, encoded.z = float32(rank), float32(marginal.Probit(rank))
+		value := cell{level: int32(level)}
+		if c.scored() {
+			rank := below + share/2
+			value.rank, value.z = float32(rank), float32(marginal.Probit(rank))
 		}
-		c.levels, c.logShare = append(c.levels, encoded), append(c.logShare, float32(math.Log(share)))
+		c.levels = append(c.levels, value)
+		c.logShare = append(c.logShare, float32(math.Log(share)))
 		below += share
 	}
-	if c.ordered() && len(c.levels) > 3 {
-		c.curve = kernel.NewMatrix(len(c.levels), 2)
+	if c.HasOrder() && len(c.levels) > 3 {
+		c.basis = kernel.NewMatrix(len(c.levels), 2)
 		for level, value := range c.levels {
-			copy(c.curve.Row(level), []float32{2 * value.z, value.z * value.z / 2})
+			copy(c.basis.Row(level), []float32{2 * value.z, value.z * value.z / 2})
 		}
 	}
 }

@@ -5,108 +5,124 @@ import (
 	"github.com/impugen/impugen/internal/nn"
 )
 
-// scorer is a head with the buffers of its loss: the negative log posterior of the true value.
+// scorer is a head with the buffers of its loss.
 type scorer struct {
 	head
 	gradient kernel.Matrix // of the head's output
 
-	truth, zero, logTruth []float32
-	scale, negated        []float32
-	truthWeights          kernel.Matrix
-	logVarianceGradient   kernel.Matrix
+	// By case:
+	truth, logTruth []float32 // a number's true score, and the log of the truth's unnormalised posterior
+	scale, negated  []float32 // its weight in the loss, and minus that
+	zeros           []float32
+
+	truthWeights        kernel.Matrix // of the components, given the true score
+	logVarianceGradient kernel.Matrix
 }
 
 // newScorer has room for so many outputs, inputs and cases.
 func newScorer(outputs, inputs, cases int) *scorer {
 	s := new(scorer)
 	s.input = kernel.NewMatrix(cases, inputs)
-	for _, m := range []*kernel.Matrix{&s.output, &s.weights, &s.prior.Variance, &s.gradient, &s.truthWeights, &s.logVarianceGradient} {
+	s.Spikes = make([]float64, mostEchoes*cases)
+	for _, m := range []*kernel.Matrix{&s.output, &s.Weights, &s.Variance, &s.gradient, &s.truthWeights, &s.logVarianceGradient} {
 		*m = kernel.NewMatrix(outputs, cases)
 	}
-	for _, v := range []*[]float32{&s.logEvidence, &s.centre, &s.unit, &s.logUnit, &s.y, &s.noise, &s.truth, &s.zero, &s.logTruth, &s.scale, &s.negated} {
+	for _, v := range []*[]float32{&s.logEvidence, &s.centre, &s.unit, &s.logUnit, &s.Y, &s.Noise, &s.truth, &s.zeros, &s.logTruth, &s.scale, &s.negated} {
 		*v = make([]float32, cases)
 	}
 	return s
 }
 
-// score returns the loss of column j, with each case scaled by its row's weight, and sets gradient.
-func (s *scorer) score(rows []row, j int, weights []float32) float64 {
-	s.scale = s.scale[:0]
-	for _, at := range s.cases {
-		s.scale = append(s.scale, weights[at])
+// score sets gradient, and returns the loss of column j. That is the negative log posterior of
+// each true value x, given its noisy value y and the rest of its row, times that row's weight:
+//
+//	Σ weight·(ln p(y) − ln p(x, y))
+func (s *scorer) score(j int, weights []float32) (loss float64) {
+	cases := len(s.cases)
+	s.scale, s.negated = s.scale[:cases], s.negated[:cases]
+	for i, row := range s.cases {
+		s.scale[i], s.negated[i] = weights[row], -weights[row]
 	}
-	s.gradient.Resize(s.output.Rows, s.output.Cols)
-	s.logTruth = nn.Resized(s.logTruth, len(s.cases))
-	if s.column.Scale == nil {
-		s.scoreLevels(rows, j)
+	s.logTruth = nn.Resized(s.logTruth, cases)
+	s.gradient.Resize(s.output.Rows, cases)
+	if s.Scale == nil {
+		s.scoreLevels(j)
 	} else {
-		s.scoreNumbers(rows, j)
+		s.scoreNumbers(j)
+		s.mixtureGradient()
+		s.outputGradient()
 	}
-	var loss float64
 	for i, scale := range s.scale {
 		loss += float64(scale * (s.logEvidence[i] - s.logTruth[i]))
 	}
 	return loss
 }
 
-// scoreLevels is the cross-entropy, whose gradient is the chances less the one-hot.
-func (s *scorer) scoreLevels(rows []row, j int) {
-	logits := s.gradient.Slice(0, s.weights.Rows)
+// scoreLevels is the cross-entropy of the true level x, and its gradient:
+//
+//	L = ln Σ exp(logitₗ) − logitₓ,  ∂L/∂logitₗ = wₗ − [l = x]
+func (s *scorer) scoreLevels(j int) {
+	logits := s.gradient.Slice(0, s.Weights.Rows)
 	repeated := kernel.Matrix{Rows: logits.Rows, Cols: len(s.scale), Data: s.scale}
-	s.device.Multiply(logits, s.weights, repeated, 0)
+	s.device.Multiply(logits, s.Weights, repeated, 0)
 	for i, row := range s.cases {
-		level := int(rows[row].cells[j].level)
-		s.logTruth[i] = at(s.output, level, i)
+		level := int(s.rows[row].cells[j].level)
+		s.logTruth[i] = s.output.At(level, i)
 		s.gradient.Row(level)[i] -= s.scale[i]
 	}
-	if s.column.curve.Cols > 0 {
-		s.device.MatMul(s.gradient.Slice(logits.Rows, s.gradient.Rows), s.column.curve, logits, kernel.TransposeA|kernel.Exact)
+	if s.column.basis.Cols > 0 {
+		coefficients := s.gradient.Slice(logits.Rows, s.gradient.Rows)
+		s.device.MatMul(coefficients, s.column.basis, logits, kernel.TransposeA|kernel.Exact)
 	}
 }
 
-// scoreNumbers is, up to a constant,
+// scoreNumbers sets the loss of the true score z, up to a constant. The head has found its first term.
 //
-//	ln Σ πₖ N(y; μₖ, sₖ²+σ²) − ln Σ πₖ N(z; μₖ, sₖ²)
-func (s *scorer) scoreNumbers(rows []row, j int) {
-	d := s.device
-	s.truth, s.zero, s.negated = s.truth[:0], s.zero[:0], s.negated[:0]
+//	L = ln Σ πₖ N(y; μₖ, sₖ²+σ²) − ln Σ πₖ N(z; μₖ, sₖ²)
+func (s *scorer) scoreNumbers(j int) {
+	// At σ = ∞ the first term should drop out, but a finite stand-in leaves ln N(0; 0, σ²).
+	const infiniteVariance, logFlatDensity = float32(infinite) * infinite, -14.734449
+	s.truth, s.zeros = s.truth[:len(s.cases)], s.zeros[:len(s.cases)]
 	for i, row := range s.cases {
-		s.truth, s.zero, s.negated = append(s.truth, rows[row].cells[j].z), append(s.zero, 0), append(s.negated, -s.scale[i])
+		s.truth[i] = s.rows[row].cells[j].z
+		if s.Noise[i] == infiniteVariance {
+			s.logEvidence[i] -= logFlatDensity
+		}
 	}
-	s.truthWeights.Resize(s.weights.Rows, s.weights.Cols)
-	d.MixturePosterior(s.truthWeights, s.logTruth, s.prior, s.truth, s.zero)
+	s.truthWeights.Resize(s.Weights.Rows, s.Weights.Cols)
+	s.device.MixturePosterior(s.truthWeights, s.logTruth, s.prior(), s.truth, s.zeros)
+}
 
-	logits, spreads, means := s.network.mixtureRows(s.column)
-	s.logVarianceGradient.Resize(s.weights.Rows, s.weights.Cols)
+// mixtureGradient sets the gradient of that loss by each logit, μ and ln s², one term after the other.
+func (s *scorer) mixtureGradient() {
+	d, prior := s.device, s.prior()
+	logits, _, means := s.network.mixtureRows(s.column)
+	s.logVarianceGradient.Resize(s.Weights.Rows, s.Weights.Cols)
 	d.Zero(s.gradient)
 	d.Zero(s.logVarianceGradient)
 	gradient := kernel.Mixture{Logit: rowsOf(s.gradient, logits), Mean: rowsOf(s.gradient, means), Variance: s.logVarianceGradient}
-	d.MixtureGradient(gradient, s.weights, s.prior, s.y, s.noise, s.scale)
-	d.MixtureGradient(gradient, s.truthWeights, s.prior, s.truth, s.zero, s.negated)
-	for k := range spreads.size() {
-		from, to := s.logVarianceGradient.Row(k), s.gradient.Row(spreads.start+k)
-		for i, spread := range s.output.Row(spreads.start + k) {
-			if spread > leastLogVariance/2 && spread < mostLogVariance/2.0 {
+	d.MixtureGradient(gradient, s.Weights, prior, s.Y, s.Noise, s.scale)
+	d.MixtureGradient(gradient, s.truthWeights, prior, s.truth, s.zeros, s.negated)
+}
+
+// outputGradient takes that gradient back through buildMixture and scaleByCopula:
+//
+//	∂L/∂ln s = 2·∂L/∂ln s² unless that is clamped,  ∂L/∂(relative μ) = u·∂L/∂μ
+func (s *scorer) outputGradient() {
+	_, logDeviations, means := s.network.mixtureRows(s.column)
+	for k := range logDeviations.size() {
+		from, to := s.logVarianceGradient.Row(k), s.gradient.Row(logDeviations.start+k)
+		for i, logDeviation := range s.output.Row(logDeviations.start + k) {
+			if logDeviation > leastLogVariance/2 && logDeviation < mostLogVariance/2.0 {
 				to[i] = 2 * from[i]
 			}
 		}
 	}
-	for k := range s.followers {
-		mean := kernel.Vector(gradient.Mean.Row(k))
-		d.Multiply(mean, mean, kernel.Vector(s.unit), 0)
-	}
-	for i, noise := range s.noise {
-		if noise == infiniteVariance {
-			s.logEvidence[i] -= logFlatDensity
-		}
+	for k := range s.relativeComponents {
+		mean := kernel.Vector(s.gradient.Row(means.start + k))
+		s.device.Multiply(mean, mean, kernel.Vector(s.unit), 0)
 	}
 }
-
-// At σ = ∞ the first term of a number's loss should drop out, but for this constant: ln N(0; 0, σ²).
-const (
-	infiniteVariance = float32(infinite) * infinite
-	logFlatDensity   = -14.734449
-)
 
 // backward sets the gradients of the column's weights, and that of each case's view of the trunk.
 func (s *scorer) backward(trunkGradient kernel.Matrix) {

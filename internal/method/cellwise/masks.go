@@ -3,7 +3,9 @@ package cellwise
 import (
 	"math"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/random"
+	"github.com/impugen/impugen/internal/train"
 )
 
 const (
@@ -12,75 +14,59 @@ const (
 
 	// A row hides a share U^hideSkew of its cells. Most real rows have few gaps.
 	hideSkew = 1.25
-
-	// Of rows at finite σ, the share that hides every cell, as generation starts.
-	allNoisedShare = 0.3
-
-	// Generation draws the gap flags alone, then the other cells with the flags
-	// visible. Imputation sees no flags. These are the first two's shares of training rows.
-	flagsAloneShare   = 0.15
-	flagsVisibleShare = 0.4
 )
 
-// hide chooses the states of a row's cells, and appends the columns to score.
-// Cells that are really absent stay unknown and are never scored.
-func (t *task) hide(r *row, targets []int32, noisedShare float64, stream *random.Stream) []int32 {
-	hidden, rate := unknown, math.Pow(stream.Float64(), hideSkew)
+// maskRow chooses a training row's σ and the states of its cells, and returns the columns to score in a buffer.
+func (t *task) maskRow(r *row, buffer []int32, stream *random.Stream) []int32 {
+	rate := math.Pow(stream.Float64(), hideSkew)
+	roles := train.DrawRoleMask(t.hasFlags, stream)
 	r.sigma = infinite
-	role := 1.0
-	if t.hasFlags {
-		role = stream.Float64()
-	}
-	flagsAlone, flagsVisible := role < flagsAloneShare, role < flagsAloneShare+flagsVisibleShare
-	if !flagsAlone && stream.Float64() < noisedShare {
-		hidden, r.sigma = noised, float32(math.Exp(-0.5+1.2*stream.NormFloat64()))
+	if roles.Target == encoded.Value && stream.Float64() < t.batch.noisedShare {
+		r.sigma = trainingSigma(stream)
 		if stream.Float64() < allNoisedShare {
 			rate = 1
 		}
 	}
+	targets := t.hide(r, buffer[:0], roles, rate, stream)
+	if r.sigma != infinite {
+		for _, j := range targets {
+			r.states[j] = noised
+			t.columns[j].addNoise(r, r.cells[j], stream)
+		}
+	}
+	for len(targets) > mostTargets {
+		last := len(targets) - 1
+		targets[stream.IntN(len(targets))] = targets[last]
+		targets = targets[:last]
+	}
+	return targets
+}
 
+// hide makes each cell of the target role unknown at a rate, or one at random if that hides none,
+// and appends their columns to targets. Cells that are really missing stay unknown and are never scored.
+func (t *task) hide(r *row, targets []int32, roles train.RoleMask, rate float64, stream *random.Stream) []int32 {
 	fallback, candidates := -1, 0
 	for j, value := range r.cells {
 		r.states[j] = unknown
-		switch flag := t.columns[j].spec.GapFlag; {
+		switch {
 		case value.level < 0:
-		case flag != flagsAlone:
-			if flag && flagsVisible {
+		case t.columns[j].Role != roles.Target:
+			if roles.OthersVisible {
 				r.states[j] = visible
 			}
 		case stream.Float64() < rate:
-			r.states[j], targets = hidden, append(targets, int32(j))
+			targets = append(targets, int32(j))
 		default:
 			r.states[j] = visible
-			if candidates++; len(targets) == 0 && stream.IntN(candidates) == 0 {
+			candidates++
+			if len(targets) == 0 && stream.IntN(candidates) == 0 {
 				fallback = j
 			}
 		}
 	}
 	if len(targets) == 0 && fallback >= 0 {
-		r.states[fallback], targets = hidden, append(targets, int32(fallback))
-	}
-	if hidden == noised {
-		for _, j := range targets {
-			t.columns[j].addNoise(r, r.cells[j], stream)
-		}
-	}
-	for len(targets) > mostTargets {
-		targets[stream.IntN(len(targets))] = targets[len(targets)-1]
-		targets = targets[:len(targets)-1]
+		r.states[fallback] = unknown
+		targets = append(targets, int32(fallback))
 	}
 	return targets
-}
-
-// addNoise sets a cell's coordinates in the row to x + σε.
-func (c *column) addNoise(r *row, value cell, stream *random.Stream) {
-	y := r.noisy[c.noisy.start:c.noisy.end]
-	for i := range y {
-		y[i] = r.sigma * stream.Normal()
-	}
-	if c.Scale == nil {
-		y[value.level] += oneHotSize
-	} else {
-		y[0] += value.z
-	}
 }

@@ -18,7 +18,7 @@ type network struct {
 
 	embedding *nn.Param // inputs × width
 	blocks    []nn.GatedBlock
-	heads     *nn.Param // outputs × (width + guided)
+	heads     *nn.Param // outputs × (width + the copula's size)
 	offsets   *nn.Param // 1 × outputs
 }
 
@@ -28,8 +28,8 @@ func newNetwork(params *nn.Params, columns []column, s settings) *network {
 	for i := range s.Blocks {
 		n.blocks = append(n.blocks, params.GatedBlock(fmt.Sprintf("block%d", i), s.Width, s.Hidden))
 	}
-	n.heads = params.Add("heads.weight", nn.Edge, n.sizes.outputs, s.Width+len(n.sizes.guided), 0)
-	n.embedding.Pace, n.heads.Pace = 2, 0.5
+	n.heads = params.Add("heads.weight", nn.Edge, n.sizes.outputs, s.Width+len(n.sizes.inCopula), 0)
+	n.embedding.RateScale, n.heads.RateScale = 2, 0.5
 	n.offsets = params.Add("heads.bias", nn.Offset, 1, n.sizes.outputs, 0)
 	return n
 }
@@ -43,12 +43,12 @@ func (n *network) startAtMarginals() {
 			copy(offsets, c.logShare)
 			continue
 		}
-		logits, spreads, means := n.mixtureRows(c)
+		logits, logDeviations, means := n.mixtureRows(c)
 		fill(offsets[:logits.end], -2) // for the echoes
 		copy(offsets[n.Components:], c.logShare)
 		for k := range n.Components {
 			offsets[logits.start+k] = float32(-math.Log(float64(n.Components)))
-			offsets[spreads.start+k] = -0.75
+			offsets[logDeviations.start+k] = -0.75
 			offsets[means.start+k] = float32(0.9 * marginal.Probit((float64(k)+0.5)/float64(n.Components)))
 		}
 	}
@@ -67,11 +67,14 @@ type pass struct {
 
 // resize makes room for so many rows, whose contents are left unspecified.
 func (p *pass) resize(n *network, rows int) {
-	p.rows, p.features = nn.Resized(p.rows, rows), nn.Resized(p.features, rows)
+	p.rows = nn.Resized(p.rows, rows)
+	p.features = nn.Resized(p.features, rows)
 	for i := range p.rows {
-		if r := &p.rows[i]; r.states == nil {
-			r.cells, r.states = make([]cell, len(n.columns)), make([]state, len(n.columns))
-			r.guess.reserve(len(n.sizes.guided))
+		r := &p.rows[i]
+		if r.states == nil {
+			r.cells = make([]cell, len(n.columns))
+			r.states = make([]state, len(n.columns))
+			r.copula.reserve(len(n.sizes.inCopula))
 		}
 	}
 	p.trunk.Resize(rows, n.Width)
@@ -84,20 +87,27 @@ func (p *pass) clearCases() {
 	}
 }
 
-// guess conditions the copula on a row's visible cells.
-func (n *network) guess(r *row) {
-	r.guess.reset(n.copula)
-	for place, j := range n.sizes.guided {
+// addCases asks for some columns of row i to be predicted.
+func (p *pass) addCases(i int, columns []int32) {
+	for _, j := range columns {
+		p.cases[j] = append(p.cases[j], int32(i))
+	}
+}
+
+// conditionCopula conditions the copula on a row's visible cells.
+func (n *network) conditionCopula(r *row) {
+	r.copula.reset(n.copula)
+	for place, j := range n.sizes.inCopula {
 		if r.states[j] == visible {
-			r.guess.observe(place, r.cells[j].z)
+			r.copula.observe(place, r.cells[j].z)
 		}
 	}
 }
 
-// read takes the features of a row whose guess is made.
+// read takes the features of a row whose copula is conditioned.
 func (p *pass) read(n *network, i int) {
 	r := &p.rows[i]
-	p.features[i] = features(p.features[i][:0]).withRow(n.columns, r).withGuesses(n, &r.guess).withEchoes(n, r)
+	p.features[i] = features(p.features[i][:0]).withRow(n.columns, r).withCopula(n, &r.copula).withEchoes(n, r)
 }
 
 // forward runs rows that have been read.

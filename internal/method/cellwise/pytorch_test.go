@@ -29,14 +29,14 @@ func export(t testing.TB, task *task, params *nn.Params) {
 	var columns, rows []object
 	for j, c := range task.columns {
 		column := object{"outputs": []int{c.outputs.start, c.outputs.end}, "noisy": []int{c.noisy.start, c.noisy.end},
-			"levels": len(c.Counts), "atoms": c.atoms, "curve": c.curve.Data, "place": c.place, "cases": task.pass.cases[j]}
+			"levels": len(c.Counts), "atoms": c.atoms, "curve": c.basis.Data, "place": c.place, "cases": task.pass.cases[j]}
 		if c.place >= 0 {
 			column["marginal_variance"] = task.copula.covariance[c.place*(task.copula.size+1)]
 		}
 		columns = append(columns, column)
 	}
 	for i, r := range task.pass.rows {
-		row := object{"features": task.pass.features[i], "sigma": r.sigma, "noisy": r.noisy, "mean": r.guess.mean, "variance": r.guess.variance}
+		row := object{"features": task.pass.features[i], "sigma": r.sigma, "noisy": r.noisy, "mean": r.copula.mean, "variance": r.copula.variance}
 		var levels []int32
 		var scores []float32
 		for _, value := range r.cells {
@@ -56,10 +56,10 @@ func export(t testing.TB, task *task, params *nn.Params) {
 
 // bench/step/fixture.py makes the fixture.
 func TestAStepAgreesWithPyTorch(t *testing.T) {
-	cells := methodtest.Mixed(300)
-	s := automatic(methodtest.MixedColumns, cells, method.Options{})
+	data := methodtest.Mixed(300)
+	s := automatic(data, method.Options{})
 	s.Width, s.Hidden, s.Blocks, s.Batch, s.Bins, s.Components, s.Noised, s.Rate, s.Decay = 8, 6, 2, 48, 3, 3, 0.5, 0.01, 0.5
-	task, params, rows := newTestTask(s, methodtest.MixedColumns, cells, 1)
+	task, params, rows := newTestTask(s, data, 1)
 	nntest.Jitter(params, 0.15)
 	d := kernel.NewDevice(1)
 	loss := task.Gradient(d, rows, 5)
@@ -98,28 +98,29 @@ func wantClose(t *testing.T, what string, got []float32, want []float64, toleran
 }
 
 // censusTable has the shape of the Adult table: nine categories, five whole numbers with few values, and one with many.
-func censusTable() ([]encoded.Column, encoded.Cells) {
+func censusTable() encoded.Data {
 	const categories = 9
 	values := []int{9, 16, 7, 15, 6, 5, 2, 42, 2, 73, 16, 119, 92, 94, 20_000}
 	specs, cells, stream := make([]encoded.Column, len(values)), encoded.NewCells(30_000, len(values)), random.New(1)
 	for j, count := range values {
-		if specs[j].Step = 1; j < categories {
+		specs[j].Step = 1
+		if j < categories {
 			specs[j] = encoded.Column{Levels: count}
 		}
 	}
 	for i := range cells.Values {
 		cells.Values[i] = float64(stream.IntN(values[i%len(values)]))
 	}
-	return specs, cells
+	return encoded.Data{Columns: specs, Cells: cells}
 }
 
 func BenchmarkStep(b *testing.B) {
-	specs, cells := censusTable()
-	s, threads := automatic(specs, cells, method.Options{}), runtime.GOMAXPROCS(0)
+	data := censusTable()
+	s, threads := automatic(data, method.Options{}), runtime.GOMAXPROCS(0)
 	if *recipe {
 		s.Width, s.Hidden, s.Blocks, s.Batch, s.Noised = 192, 384, 3, 512, 0.25
 	}
-	task, params, rows := newTestTask(s, specs, cells, threads)
+	task, params, rows := newTestTask(s, data, threads)
 	d, optimiser, key := kernel.NewDevice(threads), train.NewOptimiser(params, s.Plan), uint64(0)
 	defer d.Close()
 	step := func() {

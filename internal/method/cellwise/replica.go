@@ -14,9 +14,9 @@ import (
 // replicasPerFit is how many replicas take as many steps as the first fit.
 const replicasPerFit = 6
 
-// Replicator is what Method.Replicator looks for. A replica starts from the model's weights, gets
+// Replicator makes replicas that start from the model's weights. Each gets
 // a copula of its own resample, and is then tuned on that resample.
-func (m *model) Replicator(cells encoded.Cells, training method.Training) method.Replicate {
+func (m *model) Replicator(data encoded.Data, training method.Training) method.Replicate {
 	return func(ctx context.Context, rows []int, options method.Options) (method.Model, error) {
 		replica := &model{config: m.config, params: nn.Fresh(0)}
 		replica.Columns = slices.Clone(m.Columns) // a network lays them out afresh
@@ -26,6 +26,7 @@ func (m *model) Replicator(cells encoded.Cells, training method.Training) method
 		}
 		plan := m.Settings.Plan
 		plan.Steps = max(cmp.Or(training.Spent, training.Steps)/replicasPerFit, 1)
-		return replica, train.Tune(ctx, replica.params, newTask(replica.network, cells.Select(rows), options.Threads), len(rows), plan, options)
+		task := newTask(replica.network, data.Select(rows), options.Threads)
+		return replica, train.Tune(ctx, replica.params, task, len(rows), plan, options)
 	}
 }

@@ -13,13 +13,13 @@ import (
 type revealer struct {
 	sampler
 	embedded kernel.Matrix // the first layer of each row's visible cells, which a revealed cell only adds to
-	turns    []float64     // by column
+	priority []float64     // by column: the lowest is drawn first
 	total    []int         // by row: its gaps at the start
 	tilted   bool
 }
 
 func newRevealer(n *network) *revealer {
-	return &revealer{sampler: newSampler(n), turns: make([]float64, len(n.columns))}
+	return &revealer{sampler: newSampler(n), priority: make([]float64, len(n.columns))}
 }
 
 // newGenerator is a revealer for whole rows, whose columns should match the source's.
@@ -37,7 +37,8 @@ func (s *revealer) tilt(j int) []float32 {
 }
 
 func (s *revealer) Fill(cells encoded.Cells, wanted []bool, keys []uint64) {
-	s.load(cells, wanted, keys)
+	s.load(cells, wanted)
+	s.seed(keys)
 	p := &s.pass
 	s.total = s.total[:0]
 	for i, gaps := range s.gaps {
@@ -50,13 +51,15 @@ func (s *revealer) Fill(cells encoded.Cells, wanted []bool, keys []uint64) {
 	for turn := 1; len(p.rows) > 0; turn++ {
 		s.embed()
 		s.runTrunk(s.device, p)
-		s.askForNext(turn)
+		s.selectNext(turn)
 		for j := range s.eachHead {
 			for i, row := range s.head.cases {
-				s.reveal(int(row), j, s.head.drawTilted(i, s.tilt(j), s.streams[row]))
+				value := s.head.drawTilted(i, s.tilt(j), s.streams[row])
+				cells.Row(s.origins[row])[j] = value.value
+				s.reveal(int(row), j, value)
 			}
 		}
-		s.retireFinished()
+		s.dropFinished()
 	}
 }
 
@@ -66,7 +69,7 @@ func (s *revealer) embed() {
 	s.device.SparseMul(s.embedded, p.features, s.embedding.Value, kernel.Accumulate)
 	s.device.Copy(p.trunk, s.embedded)
 	for i := range p.rows {
-		p.features[i] = features(p.features[i][:0]).withGuesses(s.network, &p.rows[i].guess).withEchoes(s.network, &p.rows[i])
+		p.features[i] = features(p.features[i][:0]).withCopula(s.network, &p.rows[i].copula).withEchoes(s.network, &p.rows[i])
 	}
 	s.device.SparseMul(p.trunk, p.features, s.embedding.Value, kernel.Accumulate)
 }
@@ -75,39 +78,38 @@ func (s *revealer) embed() {
 // missing go first: if they drove the others' gaps, the others are only unbiased given them.
 func (s *revealer) shuffle(i int) {
 	for _, j := range s.gaps[i] {
-		s.turns[j] = s.streams[i].Float64() + 10*s.columns[j].GapShare
+		s.priority[j] = s.streams[i].Float64() + 10*s.columns[j].GapShare
 	}
-	slices.SortFunc(s.gaps[i], func(a, b int32) int { return cmp.Compare(s.turns[b], s.turns[a]) })
+	slices.SortFunc(s.gaps[i], func(a, b int32) int { return cmp.Compare(s.priority[b], s.priority[a]) })
 }
 
-// askForNext makes the next gaps of each row its cases.
-func (s *revealer) askForNext(turn int) {
+// selectNext makes the next gaps of each row its cases.
+func (s *revealer) selectNext(turn int) {
 	s.pass.clearCases()
 	for i, gaps := range s.gaps {
 		left := s.total[i] - revealedBy(turn, s.Passes, s.total[i])
-		for _, j := range gaps[left:] {
-			s.pass.cases[j] = append(s.pass.cases[j], int32(i))
-		}
-		s.gaps[i], s.pass.features[i] = gaps[:left], s.pass.features[i][:0]
+		s.pass.addCases(i, gaps[left:])
+		s.gaps[i] = gaps[:left]
+		s.pass.features[i] = s.pass.features[i][:0]
 	}
 }
 
 // revealedBy counts the gaps drawn once a turn is over. Where there are more gaps than
 // passes, the later passes take several: the more is visible, the less those depend on each other.
+//
+//	t + (gaps − passes)·(t/passes)³
 func revealedBy(turn, passes, gaps int) int {
 	return min(gaps, turn+max(gaps-passes, 0)*turn*turn*turn/(passes*passes*passes))
 }
 
 func (s *revealer) reveal(i, j int, value cell) {
-	c := &s.columns[j]
-	s.values[i][j] = value.value
 	r := &s.pass.rows[i]
 	r.cells[j], r.states[j] = value, visible
-	s.pass.features[i] = features(s.pass.features[i]).withVisible(c, r.cells[j])
+	s.pass.features[i] = features(s.pass.features[i]).withVisible(&s.columns[j], value)
 }
 
-// retireFinished moves the rows that have gaps left to the front, and drops the rest.
-func (s *revealer) retireFinished() {
+// dropFinished moves the rows that have gaps left to the front, and drops the rest.
+func (s *revealer) dropFinished() {
 	p, kept := &s.pass, 0
 	for i, gaps := range s.gaps {
 		if len(gaps) == 0 {
@@ -118,10 +120,10 @@ func (s *revealer) retireFinished() {
 			swap(s.streams, i, kept)
 			swap(p.rows, i, kept)
 			swap(p.features, i, kept)
-			s.values[kept], s.total[kept] = s.values[i], s.total[i]
+			s.origins[kept], s.total[kept] = s.origins[i], s.total[i]
 			copy(s.embedded.Row(kept), s.embedded.Row(i))
 		}
-		s.updateGuess(&p.rows[kept])
+		s.updateCopula(&p.rows[kept])
 		kept++
 	}
 	s.gaps, p.rows, p.features = s.gaps[:kept], p.rows[:kept], p.features[:kept]
@@ -129,12 +131,13 @@ func (s *revealer) retireFinished() {
 	p.trunk.Resize(kept, s.Width)
 }
 
-// updateGuess waits for the end of a pass, since all its heads must see the guess that the trunk saw.
-func (s *revealer) updateGuess(r *row) {
-	for k := len(r.guess.open) - 1; k >= 0; k-- {
-		place := int(r.guess.open[k])
-		if j := s.sizes.guided[place]; r.states[j] == visible {
-			r.guess.observe(place, r.cells[j].z)
+// updateCopula waits for the end of a pass, since all its heads must see the copula that the trunk saw.
+func (s *revealer) updateCopula(r *row) {
+	for k := len(r.copula.open) - 1; k >= 0; k-- {
+		place := int(r.copula.open[k])
+		j := s.sizes.inCopula[place]
+		if r.states[j] == visible {
+			r.copula.observe(place, r.cells[j].z)
 		}
 	}
 }

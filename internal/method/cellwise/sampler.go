@@ -5,6 +5,7 @@ import (
 
 	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/kernel"
+	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/nn"
 	"github.com/impugen/impugen/internal/random"
 )
@@ -17,8 +18,8 @@ type sampler struct {
 	head   head
 
 	// By row of the pass:
-	values  [][]float64 // the caller's cells
-	gaps    [][]int32   // the columns to fill
+	origins []int     // its number among the caller's rows
+	gaps    [][]int32 // the columns to fill
 	streams []*random.Stream
 }
 
@@ -27,32 +28,29 @@ func newSampler(n *network) sampler {
 }
 
 // load puts the rows that have gaps to fill in the pass, at σ = ∞.
-func (s *sampler) load(cells encoded.Cells, wanted []bool, keys []uint64) {
+func (s *sampler) load(cells encoded.Cells, wanted []bool) {
 	s.pass.resize(s.network, cells.Len())
-	s.values, s.gaps = s.values[:0], nn.Resized(s.gaps, cells.Len())
+	s.origins = s.origins[:0]
+	s.gaps = nn.Resized(s.gaps, cells.Len())
 	for i := range cells.Len() {
-		values, next := cells.Row(i), len(s.values)
+		next := len(s.origins)
 		gaps := s.gaps[next][:0]
-		for j, x := range values {
+		for j, x := range cells.Row(i) {
 			if wanted[i*cells.Width+j] && math.IsNaN(x) {
 				gaps = append(gaps, int32(j))
 			}
 		}
-		if len(gaps) == 0 {
-			continue
+		if len(gaps) > 0 {
+			s.origins = append(s.origins, i)
+			s.gaps[next] = gaps
+			s.encodeRow(&s.pass.rows[next], cells.Row(i))
 		}
-		s.values, s.gaps[next] = append(s.values, values), gaps
-		if next == len(s.streams) {
-			s.streams = append(s.streams, random.New(0))
-		}
-		s.streams[next].Reset(keys[i])
-		s.show(&s.pass.rows[next], values)
 	}
-	s.gaps = s.gaps[:len(s.values)]
-	s.pass.resize(s.network, len(s.values))
+	s.gaps = s.gaps[:len(s.origins)]
+	s.pass.resize(s.network, len(s.origins))
 }
 
-func (s *sampler) show(r *row, values []float64) {
+func (s *sampler) encodeRow(r *row, values []float64) {
 	r.sigma = infinite
 	for j, x := range values {
 		r.cells[j], r.states[j] = s.columns[j].encode(x), visible
@@ -60,16 +58,24 @@ func (s *sampler) show(r *row, values []float64) {
 			r.states[j] = unknown
 		}
 	}
-	s.guess(r)
+	s.conditionCopula(r)
 }
 
-// askForGaps makes every gap a case.
-func (s *sampler) askForGaps() {
+// seed starts the stream of each loaded row.
+func (s *sampler) seed(keys []uint64) {
+	for len(s.streams) < len(s.origins) {
+		s.streams = append(s.streams, random.New(0))
+	}
+	for i, origin := range s.origins {
+		s.streams[i].Reset(keys[origin])
+	}
+}
+
+// selectGaps makes every gap a case.
+func (s *sampler) selectGaps() {
 	s.pass.clearCases()
 	for i, gaps := range s.gaps {
-		for _, j := range gaps {
-			s.pass.cases[j] = append(s.pass.cases[j], int32(i))
-		}
+		s.pass.addCases(i, gaps)
 	}
 }
 
@@ -87,32 +93,34 @@ func (s *sampler) eachHead(yield func(j int) bool) {
 		if len(cases) == 0 {
 			continue
 		}
-		if s.head.predict(s.device, s.network, &s.pass, j); !yield(j) {
+		s.head.predict(s.device, s.network, &s.pass, j)
+		if !yield(j) {
 			return
 		}
 	}
 }
 
-// pointSampler fills every gap of a row from one pass.
-type pointSampler struct {
-	sampler
-	estimate  func(*head, []float64)
-	estimates []float64
+// predictor gives the distribution of every gap of a row from one pass.
+type predictor struct{ sampler }
+
+var _ method.Predictor = (*predictor)(nil)
+
+func newPredictor(n *network, stretch float64) *predictor {
+	p := &predictor{newSampler(n)}
+	p.head.Stretch = stretch
+	return p
 }
 
-func newPointSampler(n *network, estimate func(*head, []float64)) *pointSampler {
-	return &pointSampler{sampler: newSampler(n), estimate: estimate}
-}
-
-func (s *pointSampler) Fill(cells encoded.Cells, wanted []bool, keys []uint64) {
-	s.load(cells, wanted, keys)
-	s.askForGaps()
-	s.run()
-	for j := range s.eachHead {
-		s.estimates = nn.Resized(s.estimates, len(s.head.cases))
-		s.estimate(&s.head, s.estimates)
-		for i, row := range s.head.cases {
-			s.values[row][j] = s.estimates[i]
+func (p *predictor) Predict(cells encoded.Cells, wanted []bool, visit func(int, *method.Distribution)) {
+	p.load(cells, wanted)
+	p.selectGaps()
+	p.run()
+	d := &p.head.Distribution
+	for j := range p.eachHead {
+		d.Rows = d.Rows[:0]
+		for _, row := range p.head.cases {
+			d.Rows = append(d.Rows, p.origins[row])
 		}
+		visit(j, d)
 	}
 }

@@ -20,14 +20,14 @@ var subject = methodtest.Subject{
 func TestContract(t *testing.T) { subject.CheckContract(t) }
 
 func TestGapFlagsAreDrawnAloneAndMayBeUnknown(t *testing.T) {
-	fitted := subject.MustFit(t, methodtest.GappyColumns, methodtest.Gappy(6000), subject.Options(300, nil))
+	fitted := subject.MustFit(t, methodtest.Gappy(6000), subject.Options(300, nil))
 	methodtest.CheckGapFlags(t, fitted.Sampler("draw"), 0.05)
 }
 
 var knownModel = sync.OnceValue(func() method.Model {
 	options := subject.Options(1000, nil)
 	options.Sampler = "dmr"
-	fitted, _, err := fit(context.Background(), methodtest.Columns, methodtest.Known(8000), options)
+	fitted, _, err := fit(context.Background(), methodtest.Known(8000), options)
 	if err != nil {
 		panic(err)
 	}
@@ -57,7 +57,7 @@ func TestGeneratorsRecoverModesAndDependence(t *testing.T) {
 }
 
 func TestDMRSearchesOnlyWhenAsked(t *testing.T) {
-	plain := subject.MustFit(t, methodtest.Columns, methodtest.Known(100), subject.Options(5, nil))
+	plain := subject.MustFit(t, methodtest.Known(100), subject.Options(5, nil))
 	if plain.(*model).DMR.Searched || plain.Advice("dmr") == "" {
 		t.Error("a default fit searched for p, or does not say that it did not")
 	}

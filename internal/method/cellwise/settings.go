@@ -28,18 +28,19 @@ const noisedForFlows = 0.5
 
 // automatic chooses settings from the table's shape. Validation then decides how many of the steps are taken.
 // For the same work, a small network that sees more rows does better than a large one.
-func automatic(specs []encoded.Column, cells encoded.Cells, options method.Options) settings {
+func automatic(data encoded.Data, options method.Options) settings {
 	s := settings{
 		Plan:  train.Plan{Steps: 3400, Batch: 512, Rate: 0.004, Decay: 0.05, Muon: true},
 		Width: 96, Blocks: 3,
 		Bins: 64, Components: 16, Atoms: 32, Echoes: 8, Levels: 128,
 		Noised: 0.1, Passes: 48,
 	}
-	switch rows := cells.Len(); {
+	rows, columns := data.Cells.Len(), len(data.Columns)
+	switch {
 	case rows < 2500:
 		s.Width, s.Blocks, s.Bins, s.Components = 64, 2, 8, 4
 		s.Steps, s.Batch, s.Rate, s.Decay = 1000, 128, 0.005, 0.5
-		if len(specs) <= 6 {
+		if columns <= 6 {
 			s.Width = 32
 		}
 		if options.Replicated { // shrinkage lowers a fill's error, but biases an analysis
@@ -53,8 +54,9 @@ func automatic(specs []encoded.Column, cells encoded.Cells, options method.Optio
 	case rows >= 100_000:
 		s.Steps = 5000
 	}
-	if len(specs) > 100 {
-		s.Width, s.Batch, s.Bins, s.Components, s.Atoms, s.Levels = 2*s.Width, min(s.Batch, 256), 8, 4, 4, 16
+	if columns > 100 {
+		s.Width, s.Batch = 2*s.Width, min(s.Batch, 256)
+		s.Bins, s.Components, s.Atoms, s.Levels = 8, 4, 4, 16
 	}
 	switch options.Sampler {
 	case "zero-start", "edm", "dmr":
@@ -80,7 +82,7 @@ func (s settings) check() error {
 		method.Within("bins", s.Bins, 2, 1024),
 		method.Within("components", s.Components, 1, 256),
 		method.Within("atoms", s.Atoms, 0, 256),
-		method.Within("echoes", s.Echoes, 0, 64),
+		method.Within("echoes", s.Echoes, 0, mostEchoes),
 		method.Within("levels", s.Levels, 0, 1024),
 		method.Within("noised", s.Noised, 0, 1),
 		method.Within("passes", s.Passes, 1, 4096))

@@ -9,9 +9,7 @@ import (
 	"github.com/impugen/impugen/internal/random"
 )
 
-// A network is a little too sure of rows that it has not seen. So an interval's ends are
-// read further out, at Φ(stretch·Φ⁻¹(tail)), by the stretch that makes held-out rows' intervals cover.
-
+// A network is a little too sure of rows that it has not seen, so its intervals are calibrated on held-out rows.
 const (
 	mostStretch   = 2
 	stretchLevel  = 0.9
@@ -19,47 +17,50 @@ const (
 	stretchStream = 0x77696465
 )
 
-// findStretch bisects for the least stretch, of 1 or more, that covers the hidden numbers of some rows.
+// findStretch bisects for the least method.Distribution.Stretch whose intervals cover the hidden numbers of some rows.
 func (n *network) findStretch(held encoded.Cells, seed uint64) float64 {
 	const masks = 3
 	truth := encoded.Cells{Width: held.Width, Values: slices.Repeat(held.Values, masks)}
-	shown, wanted := encoded.Cells{Width: held.Width, Values: slices.Clone(truth.Values)}, make([]bool, len(truth.Values))
+	shown := encoded.Cells{Width: held.Width, Values: slices.Clone(truth.Values)}
+	wanted := make([]bool, len(truth.Values))
 	stream := random.New(random.Key(seed, stretchStream))
 	for i, x := range truth.Values {
-		if c := &n.columns[i%held.Width]; c.spec.GapFlag || stream.Float64() < stretchHidden {
-			shown.Values[i], wanted[i] = math.NaN(), c.Scale != nil && !math.IsNaN(x)
+		c := &n.columns[i%held.Width]
+		if c.Role == encoded.GapFlag || stream.Float64() < stretchHidden {
+			shown.Values[i] = math.NaN()
+			wanted[i] = c.Scale != nil && !math.IsNaN(x)
 		}
 	}
-	b, low, high := &bounder{sampler: newSampler(n), stretch: 1}, 1.0, float64(mostStretch)
-	if b.covers(shown, truth, wanted) {
+	p := newPredictor(n, 1)
+	if covers(p, shown, truth, wanted) {
 		return 1
 	}
+	low, high := 1.0, float64(mostStretch)
 	for high-low > 0.02 {
-		if b.stretch = (low + high) / 2; b.covers(shown, truth, wanted) {
-			high = b.stretch
+		p.head.Stretch = (low + high) / 2
+		if covers(p, shown, truth, wanted) {
+			high = p.head.Stretch
 		} else {
-			low = b.stretch
+			low = p.head.Stretch
 		}
 	}
 	return high
 }
 
-func (s *bounder) covers(shown, truth encoded.Cells, wanted []bool) bool {
-	blank := func() encoded.Cells { return encoded.NewCells(method.BatchRows, truth.Width) }
-	bounds, keys := method.Bounds{Level: stretchLevel, Lower: blank(), Upper: blank()}, make([]uint64, method.BatchRows)
+// covers reports whether enough of the wanted cells' intervals hold the truth.
+func covers(p method.Predictor, shown, truth encoded.Cells, wanted []bool) bool {
 	var cells, covered float64
-	for start := 0; start < truth.Len(); start += method.BatchRows {
-		end := min(start+method.BatchRows, truth.Len())
-		asked := wanted[start*truth.Width : end*truth.Width]
-		s.Bound(shown.Slice(start, end), encoded.Cells{}, asked, keys, bounds)
-		for i, x := range truth.Slice(start, end).Values {
-			if !asked[i] {
-				continue
+	for b := range method.Batches(shown, wanted, 0, 0, shown.Len()) {
+		p.Predict(b.Cells, b.Wanted, func(j int, d *method.Distribution) {
+			lower, upper := d.Interval(stretchLevel)
+			for i, row := range d.Rows {
+				x := truth.Row(b.Start + row)[j]
+				cells++
+				if lower[i] <= x && x <= upper[i] {
+					covered++
+				}
 			}
-			if cells++; bounds.Lower.Values[i] <= x && x <= bounds.Upper.Values[i] {
-				covered++
-			}
-		}
+		})
 	}
 	return covered >= stretchLevel*cells
 }

@@ -2,7 +2,6 @@ package cellwise
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -10,9 +9,10 @@ import (
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/nn"
 	"github.com/impugen/impugen/internal/random"
+	"github.com/impugen/impugen/internal/train"
 )
 
-// task is the network in training on a table. It implements train.Task.
+// task is the network in training on a table.
 type task struct {
 	*network
 	table    []cell // rows × columns
@@ -34,6 +34,8 @@ type task struct {
 	scratch       nn.GatedTape
 }
 
+var _ train.Task = (*task)(nil)
+
 // batch is what the current call asked for.
 type batch struct {
 	rows        []int
@@ -45,12 +47,12 @@ type batch struct {
 // chunkRows are masked from one stream, whichever thread takes them.
 const chunkRows = 32
 
-func newTask(n *network, cells encoded.Cells, threads int) *task {
+func newTask(n *network, data encoded.Data, threads int) *task {
 	columns := len(n.columns)
 	t := &task{
 		network:   n,
-		table:     make([]cell, len(cells.Values)),
-		hasFlags:  slices.ContainsFunc(n.columns, func(c column) bool { return c.spec.GapFlag }),
+		table:     make([]cell, len(data.Cells.Values)),
+		hasFlags:  data.Has(encoded.GapFlag),
 		pass:      pass{tapes: make([]nn.GatedTape, n.Blocks)},
 		weights:   make([]float32, n.Batch),
 		scorers:   make(chan *scorer, threads),
@@ -58,10 +60,10 @@ func newTask(n *network, cells encoded.Cells, threads int) *task {
 		firstCase: make([]int, columns),
 		gradient:  kernel.NewMatrix(n.Batch, n.Width),
 	}
-	for i, x := range cells.Values {
+	for i, x := range data.Cells.Values {
 		t.table[i] = n.columns[i%columns].encode(x)
 	}
-	n.copula = fitCopula(kernel.NewDevice(1), t.table, columns, n.sizes.guided)
+	n.copula = fitCopula(kernel.NewDevice(1), t.table, columns, n.sizes.inCopula)
 	t.reserve()
 	return t
 }
@@ -92,7 +94,10 @@ func (t *task) reserve() {
 
 func (t *task) Gradient(d *kernel.Device, rows []int, key uint64) float64 {
 	t.mask(d, batch{rows, key, t.Noised, true})
-	return t.gradientOfPass(d)
+	loss := t.loss(d)
+	d.SparseMul(t.gradient, t.casesOf, t.caseGradients, 0)
+	t.backward(d, &t.pass, &t.scratch, t.gradient)
+	return loss
 }
 
 // Validation is the loss at σ = ∞, which is what the default samplers use, unless the fit is for a flow.
@@ -118,17 +123,10 @@ func (t maskJob) Run(chunk int, _ *kernel.Device) {
 	for i := chunk * chunkRows; i < min((chunk+1)*chunkRows, t.Batch); i++ {
 		r := &t.pass.rows[i]
 		r.cells = t.table[t.batch.rows[i]*columns:][:columns]
-		t.targets[i] = t.hide(r, t.targets[i][:0], t.batch.noisedShare, stream)
-		t.guess(r)
+		t.targets[i] = t.maskRow(r, t.targets[i], stream)
+		t.conditionCopula(r)
 		t.pass.read(t.network, i)
 	}
-}
-
-func (t *task) gradientOfPass(d *kernel.Device) float64 {
-	loss := t.loss(d)
-	d.SparseMul(t.gradient, t.casesOf, t.caseGradients, 0)
-	t.backward(d, &t.pass, &t.scratch, t.gradient)
-	return loss
 }
 
 func (t *task) loss(d *kernel.Device) float64 {
@@ -138,15 +136,14 @@ func (t *task) loss(d *kernel.Device) float64 {
 	return floats.Sum(t.losses)
 }
 
-// listCases groups the targets by column. A row's loss is divided by the root
-// of its count of targets, and averaged over rows and columns.
+// listCases groups the targets by column, and gives each row its weight in the loss:
+//
+//	1 / (√targets · rows · columns),  counting at most mostTargets columns
 func (t *task) listCases() {
 	p := &t.pass
 	p.clearCases()
 	for i, targets := range t.targets {
-		for _, j := range targets {
-			p.cases[j] = append(p.cases[j], int32(i))
-		}
+		p.addCases(i, targets)
 		t.weights[i] = float32(1 / (math.Sqrt(float64(max(len(targets), 1))) * float64(t.Batch*min(len(t.columns), mostTargets))))
 		t.casesOf[i] = t.casesOf[i][:0]
 	}
@@ -166,7 +163,7 @@ func (t headJob) Run(j int, d *kernel.Device) {
 	s := <-t.scorers
 	defer func() { t.scorers <- s }()
 	s.predict(d, t.network, &t.pass, j)
-	t.losses[j] = s.score(t.pass.rows, j, t.weights)
+	t.losses[j] = s.score(j, t.weights)
 	if t.batch.training {
 		s.backward(t.caseGradients.Slice(t.firstCase[j], t.firstCase[j]+len(s.cases)))
 	}

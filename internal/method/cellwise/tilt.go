@@ -6,10 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/impugen/impugen/internal/encoded"
-	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/random"
 )
@@ -38,7 +37,8 @@ func (c *column) classOf(value cell) int {
 	if c.Scale == nil {
 		return int(value.level)
 	}
-	if atom := slices.Index(c.atoms, value.z); atom >= 0 {
+	atom := slices.Index(c.atoms, value.z)
+	if atom >= 0 {
 		return rankClasses + atom
 	}
 	return min(int(value.rank*rankClasses), rankClasses-1)
@@ -47,7 +47,7 @@ func (c *column) classOf(value cell) int {
 // drawTilted draws a case's cell until the tilt keeps one.
 func (h *head) drawTilted(i int, tilt []float32, stream *random.Stream) cell {
 	for {
-		value := h.column.encode(h.draw(i, stream))
+		value := h.column.encode(h.Draw(i, stream))
 		if tilt == nil || stream.Float32() < tilt[h.column.classOf(value)] {
 			return value
 		}
@@ -61,11 +61,9 @@ func (c *column) checkTilt() error {
 	return nil
 }
 
-// tally counts the cells of each class, by column.
-type tally [][]float64
-
-func (n *network) tally(cells encoded.Cells) tally {
-	counts := make(tally, len(n.columns))
+// histograms counts the cells of each class, by column.
+func (n *network) histograms(cells encoded.Cells) [][]float64 {
+	counts := make([][]float64, len(n.columns))
 	for j := range counts {
 		c := &n.columns[j]
 		counts[j] = make([]float64, c.classes())
@@ -77,72 +75,48 @@ func (n *network) tally(cells encoded.Cells) tally {
 }
 
 // calibrate sets the tilts by stochastic approximation, unless the training was too short to pay for enough rows.
-func (n *network) calibrate(ctx context.Context, source encoded.Cells, steps int, options method.Options) error {
+func (n *network) calibrate(ctx context.Context, source encoded.Data, steps int, options method.Options) error {
 	const passesPerStep, leastRows, mostRows = 3, 2000, 40_000
 	rows := min(int(tiltShare*passesPerStep*float64(steps*n.Batch))/min(len(n.columns), n.Passes), mostRows)
 	if rows < leastRows {
 		return nil
 	}
-	want, logTilts := n.tally(source), n.tally(encoded.Cells{Width: source.Width})
+	want := n.histograms(source.Cells)
+	logTilts := n.histograms(encoded.Cells{Width: source.Cells.Width}) // zeros
+	generator := func() method.Sampler { return newGenerator(n) }
 	stream := random.New(random.Key(options.Seed, tiltStream))
 	for round := range tiltRounds {
 		picked := make([]int, rows/tiltRounds)
 		for i := range picked {
-			picked[i] = stream.IntN(source.Len())
+			picked[i] = stream.IntN(source.Cells.Len())
 		}
-		drawn := source.Select(picked)
-		if err := n.redraw(ctx, drawn, stream.Uint64(), options.Threads); err != nil {
+		drawn, err := method.DrawLike(ctx, generator, source.Select(picked), stream.Uint64(), options.Threads)
+		if err != nil {
 			return err
 		}
-		for j, got := range n.tally(drawn) {
-			if c := &n.columns[j]; !c.spec.GapFlag {
-				c.Tilt = nudge(logTilts[j], want[j], got, min(1, 1.5/float64(round+1)))
+		for j, got := range n.histograms(drawn) {
+			c := &n.columns[j]
+			if c.Role == encoded.Value {
+				c.Tilt = updateTilt(logTilts[j], want[j], got, min(1, 1.5/float64(round+1)))
 			}
 		}
 	}
 	return nil
 }
 
-// nudge moves each log tilt by pace·(want − got)/want, damped where counts are small, and returns the chances.
-func nudge(logTilt, want, got []float64, pace float64) []float32 {
+// updateTilt takes one step, with want scaled to the total of got, and returns the tilts scaled to at most 1:
+//
+//	ln tilt += rate·max((want − got)/(want + 10), −1)
+func updateTilt(logTilt, want, got []float64, rate float64) []float32 {
 	const damping = 10 // cells
-	var scale, total float64
-	for k := range want {
-		scale, total = scale+got[k], total+want[k]
-	}
+	scale, total := floats.Sum(got), floats.Sum(want)
 	for k := range logTilt {
 		expected := want[k] * scale / total
-		logTilt[k] += pace * max((expected-got[k])/(expected+damping), -1)
+		logTilt[k] += rate * max((expected-got[k])/(expected+damping), -1)
 	}
 	tilt, top := make([]float32, len(logTilt)), slices.Max(logTilt)
 	for k := range tilt {
 		tilt[k] = float32(max(math.Exp(logTilt[k]-top), leastTilt))
 	}
 	return tilt
-}
-
-// redraw generates each row afresh, with its own gaps.
-func (n *network) redraw(ctx context.Context, cells encoded.Cells, key uint64, threads int) error {
-	wanted, keys := make([]bool, len(cells.Values)), make([]uint64, cells.Len())
-	for i, x := range cells.Values {
-		if wanted[i] = !n.columns[i%cells.Width].spec.GapFlag && !math.IsNaN(x); wanted[i] {
-			cells.Values[i] = math.NaN()
-		}
-	}
-	for i := range keys {
-		keys[i] = random.Key(key, uint64(i))
-	}
-	var group errgroup.Group
-	for thread := range threads {
-		group.Go(func() (err error) {
-			defer fault.Recover(&err)
-			sampler, last := newGenerator(n), (thread+1)*len(keys)/threads
-			for start := thread * len(keys) / threads; start < last && ctx.Err() == nil; start += method.BatchRows {
-				end := min(start+method.BatchRows, last)
-				sampler.Fill(cells.Slice(start, end), wanted[start*cells.Width:end*cells.Width], keys[start:end])
-			}
-			return ctx.Err()
-		})
-	}
-	return group.Wait()
 }

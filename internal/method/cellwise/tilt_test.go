@@ -11,14 +11,14 @@ import (
 )
 
 func TestTiltsBringADriftedColumnBack(t *testing.T) {
-	cells := methodtest.Mixed(5000)
-	s := automatic(methodtest.MixedColumns, cells, method.Options{})
+	data := methodtest.Mixed(5000)
+	s := automatic(data, method.Options{})
 	s.Width, s.Hidden, s.Blocks = 8, 8, 1
-	task, _, _ := newTestTask(s, methodtest.MixedColumns, cells, 1)
+	task, _, _ := newTestTask(s, data, 1)
 	n := task.network
 	n.offsets.Value.Row(0)[n.columns[0].outputs.start] += 0.7 // the first of three equal levels now has half
 	firstShare := func() float64 {
-		drawn := encoded.NewCells(20_000, cells.Width)
+		drawn := encoded.NewCells(20_000, len(data.Columns))
 		methodtest.Fill(newGenerator(n), drawn)
 		first := drawn.Known(0)
 		for i, level := range first {
@@ -27,7 +27,7 @@ func TestTiltsBringADriftedColumnBack(t *testing.T) {
 		return stat.Mean(first, nil)
 	}
 	before := firstShare()
-	if err := n.calibrate(t.Context(), cells, 4000, method.Options{Threads: 2}); err != nil {
+	if err := n.calibrate(t.Context(), data, 4000, method.Options{Threads: 2}); err != nil {
 		t.Fatal(err)
 	}
 	if after := firstShare(); before < 0.47 || after < 0.31 || after > 0.36 {

@@ -16,7 +16,7 @@ var mixed = methodtest.Mixed(300)
 
 func fresh(t *testing.T, s settings) *model {
 	t.Helper()
-	m := &model{config: config{Settings: s, Scales: paper.Scales(methodtest.MixedColumns, mixed)}}
+	m := &model{config: config{Settings: s, Scales: paper.Scales(mixed)}}
 	if err := m.build(methodtest.MixedColumns, nn.Fresh(1)); err != nil {
 		t.Fatal(err)
 	}
@@ -26,7 +26,7 @@ func fresh(t *testing.T, s settings) *model {
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	for _, loss := range []string{"hidden", "literal"} {
 		t.Run(loss, func(t *testing.T) {
-			s := automatic(nil, mixed, method.Default)
+			s := automatic(mixed, method.Default)
 			s.Width, s.Hidden, s.Condition, s.Batch, s.Loss = 8, 6, 5, 24, loss
 			m := fresh(t, s)
 			nntest.Jitter(m.params, 0.3)
@@ -37,10 +37,10 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 }
 
 func TestAStepAllocatesNothing(t *testing.T) {
-	m := fresh(t, automatic(nil, mixed, method.Default))
+	m := fresh(t, automatic(mixed, method.Default))
 	methodtest.CheckStepAllocatesNothing(t, newTask(m.network, mixed), m.params, m.Settings.Plan)
 }
 
 func TestTheBestEffortIsThePapersSize(t *testing.T) {
-	methodtest.Near(t, "the count of parameters", float64(fresh(t, automatic(nil, mixed, method.Best)).params.Count()), 10.2e6, 0.3e6)
+	methodtest.Near(t, "the count of parameters", float64(fresh(t, automatic(mixed, method.Best)).params.Count()), 10.2e6, 0.3e6)
 }

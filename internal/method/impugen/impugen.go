@@ -54,22 +54,22 @@ func (m *model) build(specs []encoded.Column, params *nn.Params) error {
 // searchShare is what the search for p may cost, as a share of the training.
 const searchShare = 0.1
 
-func fit(ctx context.Context, specs []encoded.Column, cells encoded.Cells, options method.Options) (method.Model, method.Training, error) {
-	m := &model{config: config{Settings: automatic(specs, cells, options.Effort), Scales: paper.Scales(specs, cells)}}
+func fit(ctx context.Context, data encoded.Data, options method.Options) (method.Model, method.Training, error) {
+	m := &model{config: config{Settings: automatic(data, options.Effort), Scales: paper.Scales(data)}}
 	if err := method.Apply(options.Settings, &m.Settings); err != nil {
 		return nil, method.Training{}, err
 	}
-	if err := m.build(specs, nn.Fresh(random.Key(options.Seed))); err != nil {
+	if err := m.build(data.Columns, nn.Fresh(random.Key(options.Seed))); err != nil {
 		return nil, method.Training{}, err
 	}
 	search := options.Sampler == "" || options.Sampler == "dmr"
 	if search {
 		options.Time -= time.Duration(searchShare / (1 + searchShare) * float64(options.Time))
 	}
-	training, held, err := train.Fit(ctx, m.params, newTask(m.network, cells), cells.Len(), m.Settings.Plan, options)
+	training, held, err := train.Fit(ctx, m.params, newTask(m.network, data), data, m.Settings.Plan, options)
 	if err == nil && search {
 		held = held[:min(len(held), m.searchRows(training.Steps))]
-		m.DMR, err = m.passes().Search(ctx, specs, cells.Select(held), options)
+		m.DMR, err = m.passes().Search(ctx, data.Select(held), options)
 		m.DMR.Searched = true // with no rows to compare, it keeps the single pass
 	}
 	return m, training, err
@@ -85,7 +85,7 @@ func (m *model) searchRows(steps int) int {
 
 func load(specs []encoded.Column, state method.State) (method.Model, error) {
 	m := new(model)
-	err := paper.Restore(state, &m.config, func(params *nn.Params) error {
+	err := method.Restore(state, &m.config, func(params *nn.Params) error {
 		if err := method.Within("p", m.DMR.P, 0, 1); err != nil {
 			return err
 		}
@@ -97,7 +97,7 @@ func load(specs []encoded.Column, state method.State) (method.Model, error) {
 	return m, nil
 }
 
-func (m *model) State() method.State { return paper.Save(m.config, m.params) }
+func (m *model) State() method.State { return method.Save(m.config, m.params) }
 
 func (m *model) Sampler(name string) method.Sampler {
 	switch name {

@@ -27,7 +27,7 @@ func TestContract(t *testing.T) { subject.CheckContract(t) }
 var knownModel = sync.OnceValue(func() *model {
 	options := subject.Options(1200, map[string]string{"solver_steps": "30", "draws": "384"})
 	options.Sampler = "edm"
-	fitted, _, err := fit(context.Background(), methodtest.Columns, methodtest.Known(8000), options)
+	fitted, _, err := fit(context.Background(), methodtest.Known(8000), options)
 	if err != nil {
 		panic(err)
 	}
@@ -47,14 +47,14 @@ func TestGeneratorsRecoverModesAndDependence(t *testing.T) {
 }
 
 func TestGapFlagsAreDrawnAloneAndMayBeUnknown(t *testing.T) {
-	fitted := subject.MustFit(t, methodtest.GappyColumns, methodtest.Gappy(6000), subject.Options(500, map[string]string{"solver_steps": "16"}))
+	fitted := subject.MustFit(t, methodtest.Gappy(6000), subject.Options(500, map[string]string{"solver_steps": "16"}))
 	methodtest.CheckGapFlags(t, fitted.Sampler("draw"), 0.06)
 }
 
 func TestTheLiteralLossDoesNotLearnToImpute(t *testing.T) {
 	errorUnder := func(loss string) (sum float64) {
 		options := subject.Options(300, map[string]string{"loss": loss, "solver_steps": "16"})
-		fitted := subject.MustFit(t, methodtest.GappyColumns[:2], firstColumns(methodtest.Gappy(6000), 2), options)
+		fitted := subject.MustFit(t, firstColumns(methodtest.Gappy(6000), 2), options)
 		cells := encoded.Cells{Width: 2, Values: []float64{-1, math.NaN(), 1, math.NaN()}}
 		methodtest.Fill(fitted.Sampler("zero-start"), cells)
 		return (math.Abs(cells.Values[1]+1) + math.Abs(cells.Values[3]-1)) / 2
@@ -64,19 +64,20 @@ func TestTheLiteralLossDoesNotLearnToImpute(t *testing.T) {
 	}
 }
 
-func firstColumns(cells encoded.Cells, width int) encoded.Cells {
+func firstColumns(data encoded.Data, width int) encoded.Data {
+	cells := data.Cells
 	kept := encoded.NewCells(cells.Len(), width)
 	for i := range cells.Len() {
 		copy(kept.Row(i), cells.Row(i))
 	}
-	return kept
+	return encoded.Data{Columns: data.Columns[:width], Cells: kept}
 }
 
 func TestPIsSearchedUnlessAnotherSamplerIsNamed(t *testing.T) {
 	for sampler, want := range map[string]bool{"": true, "dmr": true, "edm": false, "zero-start": false} {
 		options := subject.Options(5, nil)
 		options.Sampler = sampler
-		if got := subject.MustFit(t, methodtest.Columns, methodtest.Known(100), options).(*model).DMR.Searched; got != want {
+		if got := subject.MustFit(t, methodtest.Known(100), options).(*model).DMR.Searched; got != want {
 			t.Errorf("sampler %q: searched is %v", sampler, got)
 		}
 	}
@@ -97,15 +98,15 @@ func TestDMRFallsBackToTheSinglePass(t *testing.T) {
 func TestWideTablesFitOrAreRefusedByTheirLimit(t *testing.T) {
 	cells := encoded.Cells{Width: 1500, Values: slices.Repeat([]float64{0, 1, 1, 0, 1, 0, 0}, 1500)}
 	options := subject.Options(2, map[string]string{"batch": "8"})
-	subject.MustFit(t, make([]encoded.Column, cells.Width), cells, options)
-	_, _, err := fit(t.Context(), slices.Repeat([]encoded.Column{{Levels: 11}}, cells.Width), cells, options)
+	subject.MustFit(t, encoded.Data{Columns: make([]encoded.Column, cells.Width), Cells: cells}, options)
+	_, _, err := fit(t.Context(), encoded.Data{Columns: slices.Repeat([]encoded.Column{{Levels: 11}}, cells.Width), Cells: cells}, options)
 	if err == nil || !strings.Contains(err.Error(), "at most 16384") || fault.Hint(err) == "" {
 		t.Errorf("16,500 levels gave %v", err)
 	}
 }
 
 func TestTheTrunkIsWiderThanTheEncodedRow(t *testing.T) {
-	if s := automatic([]encoded.Column{{Levels: 200}, {}}, encoded.Cells{}, method.Default); s.Width != 304 {
+	if s := automatic(encoded.Data{Columns: []encoded.Column{{Levels: 200}, {}}}, method.Default); s.Width != 304 {
 		t.Errorf("201 coordinates got a width of %d", s.Width)
 	}
 }

@@ -6,9 +6,10 @@ import (
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/method/paper"
 	"github.com/impugen/impugen/internal/nn"
+	"github.com/impugen/impugen/internal/train"
 )
 
-// task is the network in training on a table. It implements train.Task.
+// task is the network in training on a table.
 type task struct {
 	pass
 	table *paper.Table
@@ -16,10 +17,12 @@ type task struct {
 	targets, scored kernel.Matrix
 }
 
-func newTask(n *network, cells encoded.Cells) *task {
+var _ train.Task = (*task)(nil)
+
+func newTask(n *network, data encoded.Data) *task {
 	return &task{
 		pass:    pass{network: n, tapes: make([]nn.AdaptiveTape, n.Blocks)},
-		table:   paper.NewTable(n.columns, cells),
+		table:   paper.NewTable(n.columns, data),
 		targets: kernel.NewMatrix(n.Batch, n.columns.Size()),
 		scored:  kernel.NewMatrix(n.Batch, n.columns.Size()),
 	}
@@ -32,7 +35,7 @@ func (t *task) Gradient(d *kernel.Device, rows []int, key uint64) float64 {
 }
 
 func (t *task) Validation(d *kernel.Device, rows []int, key uint64) float64 {
-	batch := t.table.Deal(rows, key)
+	batch := t.table.Batch(rows, key)
 	if !t.literal() {
 		t.table.Hide(batch, t.Whole)
 	}
@@ -62,12 +65,15 @@ func (t *task) perturb(i int, row paper.Row) (cells int) {
 		c, scored := &t.columns[j], float32(0)
 		if t.scores(state) {
 			addClean(c, targets, row.Codes[j])
-			cells, scored = cells+1, 1
+			cells++
+			scored = 1
 		}
 		for k := c.Start; k < c.End && t.noised(state); k++ {
 			clean := targets[k]
 			x := clean + sigma*row.Stream.Normal()
-			noisy[k], targets[k], t.scored.Row(i)[k] = factors.In*x, factors.Target(x, clean), scored
+			noisy[k] = factors.In * x
+			targets[k] = factors.Target(x, clean)
+			t.scored.Row(i)[k] = scored
 		}
 	}
 	return cells

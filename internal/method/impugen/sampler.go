@@ -42,14 +42,15 @@ func newSampler(n *network, steps int, start float32) method.Sampler {
 
 func noiseLevels(steps int) []float32 { return append(edm.Karras(steps, sigmaMax, sigmaMin), 0) }
 
-// Draw implements paper.Drawer.
+// Draw solves the flow from x_T down to σ = 0, and decodes the hidden cells.
 func (r *reverse) Draw(rows []paper.Row) {
 	r.observe(r.device, rows)
 	r.begin(rows)
 	r.solver.Heun(r, r.x, r.sigmas)
 	for i, row := range rows {
 		for j := range r.columns {
-			if c := &r.columns[j]; row.States[j] == paper.Hidden {
+			c := &r.columns[j]
+			if row.States[j] == paper.Hidden {
 				row.Codes[j] = decode(c, c.Of(r.x[i*r.columns.Size():]))
 			}
 		}
@@ -60,19 +61,20 @@ func (r *reverse) Draw(rows []paper.Row) {
 func (r *reverse) begin(rows []paper.Row) {
 	r.x, r.moving = r.x[:0], r.moving[:0]
 	for _, row := range rows {
-		for j, c := range r.columns {
-			for range c.End - c.Start {
+		for j := range r.columns {
+			for range r.columns[j].End - r.columns[j].Start {
+				var x, moving float32
 				if r.noised(row.States[j]) {
-					r.x, r.moving = append(r.x, r.start*row.Stream.Normal()), append(r.moving, 1)
-				} else {
-					r.x, r.moving = append(r.x, 0), append(r.moving, 0)
+					x, moving = r.start*row.Stream.Normal(), 1
 				}
+				r.x = append(r.x, x)
+				r.moving = append(r.moving, moving)
 			}
 		}
 	}
 }
 
-// Denoise implements edm.Denoiser.
+// Denoise is D(x, σ) = c_skip·x + c_out·F(c_in·x, c_noise), in the noised cells.
 func (r *reverse) Denoise(clean, x []float32, sigma float32) {
 	factors, size := edm.Precondition(sigma), r.columns.Size()
 	nn.Sinusoids(r.levels.Row(0), factors.Noise)

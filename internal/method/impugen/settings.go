@@ -24,7 +24,7 @@ type settings struct {
 }
 
 // automatic gives the paper's size at the best effort, and below it one that a CPU samples quickly.
-func automatic(specs []encoded.Column, cells encoded.Cells, effort method.Effort) settings {
+func automatic(data encoded.Data, effort method.Effort) settings {
 	s := settings{
 		Plan:  train.Plan{Steps: 4000, Batch: 512, Rate: 0.005, Decay: 0.05, Muon: true, Slack: paper.Slack},
 		Width: 128, Hidden: 256, Condition: 128, Blocks: 3,
@@ -34,12 +34,12 @@ func automatic(specs []encoded.Column, cells encoded.Cells, effort method.Effort
 	case effort == method.Best:
 		s.Plan = train.Plan{Steps: 4000, Batch: 4096, Rate: 0.001, Slack: paper.Slack}
 		s.Width, s.Hidden, s.Condition = 1024, 1024, 320
-	case cells.Len() < 2000:
+	case data.Cells.Len() < 2000:
 		s.Width, s.Hidden, s.Condition, s.Blocks, s.Batch, s.Steps = 64, 128, 64, 2, 256, 2000
 	}
 	// A trunk narrower than the encoded row cannot carry each coordinate's noise to the output.
 	coordinates := 0
-	for _, spec := range specs {
+	for _, spec := range data.Columns {
 		coordinates += max(spec.Levels, 1)
 	}
 	s.Width = max(s.Width, min((3*coordinates/2+15)/16*16, 1024))

@@ -16,7 +16,7 @@ import (
 
 // CheckContract runs the checks that hold for every method, however little it has learnt.
 func (s Subject) CheckContract(t *testing.T) {
-	model := s.MustFit(t, MixedColumns, Mixed(400), s.Options(20, nil))
+	model := s.MustFit(t, Mixed(400), s.Options(20, nil))
 	t.Run("a row depends on itself alone", func(t *testing.T) { s.checkRowsApart(t, model) })
 	t.Run("damaged states are refused", func(t *testing.T) { s.checkDamage(t, model) })
 	t.Run("threads do not change the model", s.checkThreads)
@@ -34,9 +34,10 @@ func (s Subject) checkRowsApart(t *testing.T, model method.Model) {
 		t.Fatal(err)
 	}
 	const rows = 130
-	given, wanted, keys := Mixed(rows), make([]bool, rows*len(MixedColumns)), make([]uint64, rows)
+	given, wanted, keys := Mixed(rows).Cells, make([]bool, rows*len(MixedColumns)), make([]uint64, rows)
 	for i := range given.Values {
-		if wanted[i] = i%7 != 0; i%3 == 0 || i%11 < 4 {
+		wanted[i] = i%7 != 0
+		if i%3 == 0 || i%11 < 4 {
 			given.Values[i] = math.NaN()
 		}
 		keys[i/given.Width] = uint64(i)
@@ -83,10 +84,10 @@ func (s Subject) checkDamage(t *testing.T, model method.Model) {
 }
 
 func (s Subject) checkThreads(t *testing.T) {
-	cells, options := Mixed(600), s.Options(12, s.Large)
-	one := s.MustFit(t, MixedColumns, cells, options)
+	data, options := Mixed(600), s.Options(12, s.Large)
+	one := s.MustFit(t, data, options)
 	options.Threads = 3
-	if !reflect.DeepEqual(one.State(), s.MustFit(t, MixedColumns, cells, options).State()) {
+	if !reflect.DeepEqual(one.State(), s.MustFit(t, data, options).State()) {
 		t.Error("one thread and three gave different models")
 	}
 }
@@ -95,7 +96,7 @@ func (s Subject) checkWrongSettings(t *testing.T) {
 	wrong := map[string]string{"depth": "3", "width": "wide", "batch": "0"}
 	maps.Copy(wrong, s.Wrong)
 	for name, value := range wrong {
-		if _, _, err := s.Fit(t.Context(), MixedColumns, Mixed(50), s.Options(1, map[string]string{name: value})); !fault.IsUsage(err) {
+		if _, _, err := s.Fit(t.Context(), Mixed(50), s.Options(1, map[string]string{name: value})); !fault.IsUsage(err) {
 			t.Errorf("%s=%s gave %v", name, value, err)
 		}
 	}
@@ -106,21 +107,23 @@ func (s Subject) checkCancel(t *testing.T) {
 	defer cancel()
 	options := s.Options(1000, nil)
 	options.Progress = func(method.Progress) { cancel() }
-	if _, _, err := s.Fit(ctx, MixedColumns, Mixed(50), options); !errors.Is(err, context.Canceled) {
+	if _, _, err := s.Fit(ctx, Mixed(50), options); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
 
 // checkValid fills an empty row, and one of the table's own with a gap.
 func (s Subject) checkValid(t *testing.T, table uniform) {
-	cells := table.draw()
-	model := s.MustFit(t, slices.Repeat([]encoded.Column{table.kind}, table.width), cells, s.Options(10, map[string]string{"batch": "16"}))
+	data := table.draw()
+	cells := data.Cells
+	model := s.MustFit(t, data, s.Options(10, map[string]string{"batch": "16"}))
 	for _, name := range s.samplers() {
 		filled := encoded.NewCells(2, table.width)
 		copy(filled.Row(1)[1:], cells.Row(0)[1:])
 		Fill(model.Sampler(name), filled)
 		for at, x := range filled.Values {
-			if known := slices.Sorted(slices.Values(cells.Known(at % table.width))); !valid(table.kind, known, x) {
+			known := slices.Sorted(slices.Values(cells.Known(at % table.width)))
+			if !valid(table.kind, known, x) {
 				t.Fatalf("%s gave %v, in a column from %v to %v", name, x, known[0], known[len(known)-1])
 			}
 		}

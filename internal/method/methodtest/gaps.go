@@ -13,11 +13,11 @@ import (
 )
 
 // GappyColumns describes the table of Gappy.
-var GappyColumns = []encoded.Column{{}, {}, {Levels: 2, GapFlag: true}}
+var GappyColumns = []encoded.Column{{}, {}, {Levels: 2, Role: encoded.GapFlag}}
 
 // Gappy draws x ~ N(0, 1), y = x + N(0, 0.3²), and y's gap flag. Half of y is
 // missing where x is positive, and a tenth elsewhere.
-func Gappy(rows int) encoded.Cells {
+func Gappy(rows int) encoded.Data {
 	stream, cells := random.New(9), encoded.NewCells(rows, len(GappyColumns))
 	for i := range rows {
 		x := stream.NormFloat64()
@@ -27,7 +27,7 @@ func Gappy(rows int) encoded.Cells {
 		}
 		copy(cells.Row(i), row)
 	}
-	return cells
+	return encoded.Data{Columns: GappyColumns, Cells: cells}
 }
 
 // CheckGapFlags checks a sampler fitted on Gappy in the three ways that the product asks of it.

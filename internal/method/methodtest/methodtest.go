@@ -21,7 +21,7 @@ var Columns = []encoded.Column{{Levels: 2}, {}, {}}
 //	group    1 in 30% of rows, else 0
 //	modes    N(±2, 0.3²); the upper mode has chance 0.9 in group 1, and 0.2 in group 0
 //	skewed   exp(group + N(0, 0.8²)), whose median is e^group and whose mean is 1.38 times that
-func Known(rows int) encoded.Cells {
+func Known(rows int) encoded.Data {
 	stream, cells := random.New(7), encoded.NewCells(rows, len(Columns))
 	for i := range rows {
 		group, upper, centre := 0.0, 0.2, -2.0
@@ -33,19 +33,14 @@ func Known(rows int) encoded.Cells {
 		}
 		copy(cells.Row(i), []float64{group, centre + 0.3*stream.NormFloat64(), math.Exp(group + 0.8*stream.NormFloat64())})
 	}
-	return cells
+	return encoded.Data{Columns: Columns, Cells: cells}
 }
 
 // Fill fills every gap of any number of rows, keyed by row number.
 func Fill(sampler method.Sampler, cells encoded.Cells) {
-	wanted := slices.Repeat([]bool{true}, method.BatchRows*cells.Width)
-	for start := 0; start < cells.Len(); start += method.BatchRows {
-		batch := cells.Slice(start, min(start+method.BatchRows, cells.Len()))
-		keys := make([]uint64, batch.Len())
-		for i := range keys {
-			keys[i] = uint64(start + i)
-		}
-		sampler.Fill(batch, wanted[:len(batch.Values)], keys)
+	wanted := slices.Repeat([]bool{true}, len(cells.Values))
+	for b := range method.Batches(cells, wanted, 0, 0, cells.Len()) {
+		sampler.Fill(b.Cells, b.Wanted, b.Keys)
 	}
 }
 

@@ -32,9 +32,9 @@ func (s Subject) Options(steps int, extra map[string]string) method.Options {
 }
 
 // MustFit fits a model, or ends the test.
-func (s Subject) MustFit(t *testing.T, columns []encoded.Column, cells encoded.Cells, options method.Options) method.Model {
+func (s Subject) MustFit(t *testing.T, data encoded.Data, options method.Options) method.Model {
 	t.Helper()
-	model, _, err := s.Fit(t.Context(), columns, cells, options)
+	model, _, err := s.Fit(t.Context(), data, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -57,7 +57,8 @@ func CheckStepAllocatesNothing(t *testing.T, task train.Task, params *nn.Params,
 	for range 10 {
 		step()
 	}
-	if count := testing.AllocsPerRun(20, step); count > 0 {
+	count := testing.AllocsPerRun(20, step)
+	if count > 0 {
 		t.Errorf("a step allocates %v times", count)
 	}
 }

@@ -2,6 +2,7 @@ package methodtest
 
 import (
 	"math"
+	"slices"
 
 	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/random"
@@ -9,10 +10,10 @@ import (
 
 // MixedColumns are a category, a smooth number, a number with an atom at zero,
 // a count, and the smooth number's gap flag.
-var MixedColumns = []encoded.Column{{Levels: 3}, {}, {Step: 0.01}, {Step: 1}, {Levels: 2, GapFlag: true}}
+var MixedColumns = []encoded.Column{{Levels: 3}, {}, {Step: 0.01}, {Step: 1}, {Levels: 2, Role: encoded.GapFlag}}
 
 // Mixed draws a table of MixedColumns, with a fifth of the smooth number missing.
-func Mixed(rows int) encoded.Cells {
+func Mixed(rows int) encoded.Data {
 	stream, cells := random.New(3), encoded.NewCells(rows, len(MixedColumns))
 	for i := range rows {
 		x := stream.NormFloat64()
@@ -22,7 +23,7 @@ func Mixed(rows int) encoded.Cells {
 		}
 		copy(cells.Row(i), row)
 	}
-	return cells
+	return encoded.Data{Columns: MixedColumns, Cells: cells}
 }
 
 // uniform is a table whose columns are all of one kind.
@@ -32,14 +33,14 @@ type uniform struct {
 	cell        func(*random.Stream) float64
 }
 
-func (u uniform) draw() encoded.Cells {
+func (u uniform) draw() encoded.Data {
 	stream, cells := random.New(5), encoded.NewCells(u.rows, u.width)
 	for i := range cells.Values {
 		if i < u.width || stream.Float64() > 0.1 {
 			cells.Values[i] = u.cell(stream)
 		}
 	}
-	return cells
+	return encoded.Data{Columns: slices.Repeat([]encoded.Column{u.kind}, u.width), Cells: cells}
 }
 
 func oneOf(values ...float64) func(*random.Stream) float64 {

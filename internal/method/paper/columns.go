@@ -14,8 +14,7 @@ import (
 
 // Column is a number, which a network sees as its Gaussian quantile, or a set of levels.
 type Column struct {
-	encoded.Column
-	Scale *marginal.Scale // nil for levels
+	marginal.Domain
 	// Start and End bound its coordinates in an encoded row: one for a number, or one a level.
 	Start, End int
 }
@@ -27,12 +26,12 @@ type Columns []Column
 const mostCoordinates = 16_384
 
 // Scales fits the quantiles of each number. They are all that a model must save of its Columns.
-func Scales(specs []encoded.Column, cells encoded.Cells) []*marginal.Scale {
-	quantiles := min(1000, 100_000/len(specs)) // keeps a wide model's file small
-	scales := make([]*marginal.Scale, len(specs))
-	for j, spec := range specs {
+func Scales(data encoded.Data) []*marginal.Scale {
+	quantiles := min(1000, 100_000/len(data.Columns)) // keeps a wide model's file small
+	scales := make([]*marginal.Scale, len(data.Columns))
+	for j, spec := range data.Columns {
 		if spec.Levels == 0 {
-			scales[j] = marginal.Fit(marginal.Runs(cells.Known(j)), quantiles, 0)
+			scales[j] = marginal.Fit(marginal.Runs(data.Cells.Known(j)), quantiles, 0)
 		}
 	}
 	return scales
@@ -56,7 +55,7 @@ func NewColumns(specs []encoded.Column, scales []*marginal.Scale) (Columns, erro
 		if spec.Levels > mostCoordinates-size || size == mostCoordinates {
 			return nil, TooWide(mostCoordinates, "numbers and category levels in all")
 		}
-		columns[j] = Column{spec, scales[j], size, size + max(spec.Levels, 1)}
+		columns[j] = Column{marginal.Domain{Column: spec, Scale: scales[j]}, size, size + max(spec.Levels, 1)}
 		size = columns[j].End
 	}
 	return columns, nil
@@ -88,13 +87,5 @@ func (c *Column) value(code float32) float64 {
 	if c.Scale == nil {
 		return float64(code)
 	}
-	return c.valid(c.Scale.Value(float64(code)))
-}
-
-// valid rounds an ordered value to the column's precision, within its range.
-func (c *Column) valid(x float64) float64 {
-	if c.Scale == nil {
-		return math.Round(x)
-	}
-	return min(max(c.Round(x), c.Scale.Values[0]), c.Scale.Values[len(c.Scale.Values)-1])
+	return c.NumberAt(code)
 }

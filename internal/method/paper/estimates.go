@@ -79,8 +79,9 @@ func (e *estimator) estimate(drawn encoded.Cells, row, j int) float64 {
 		e.sample[draw] = drawn.Row(row*len(e.sample) + draw)[j]
 	}
 	slices.Sort(e.sample)
-	if c := &e.columns[j]; c.Levels == 0 || c.Ordered {
-		return c.valid(e.centre(e.sample))
+	c := &e.columns[j]
+	if c.HasOrder() {
+		return c.Valid(e.centre(e.sample))
 	}
 	return commonest(e.sample)
 }

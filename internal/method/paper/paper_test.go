@@ -13,7 +13,7 @@ import (
 
 func mustEncode(t *testing.T, specs []encoded.Column, cells encoded.Cells) Columns {
 	t.Helper()
-	columns, err := NewColumns(specs, Scales(specs, cells))
+	columns, err := NewColumns(specs, Scales(encoded.Data{Columns: specs, Cells: cells}))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -26,8 +26,8 @@ func TestMasksHideAUniformCountOfObservedCells(t *testing.T) {
 	for i := 1; i < rows; i++ {
 		cells.Row(i)[2] = math.NaN()
 	}
-	table := NewTable(mustEncode(t, specs, cells), cells)
-	batch := table.Deal(random.New(1).Perm(rows), 2)
+	table := NewTable(mustEncode(t, specs, cells), encoded.Data{Columns: specs, Cells: cells})
+	batch := table.Batch(random.New(1).Perm(rows), 2)
 	table.Hide(batch, whole)
 	var byCount [5]float64
 	var byColumn [4]float64

@@ -62,7 +62,8 @@ func (s *sampler) Fill(cells encoded.Cells, wanted []bool, keys []uint64) {
 	waiting := 0
 	for i, key := range keys {
 		row := &s.rows[waiting]
-		if s.read(row, cells.Row(i), wanted[i*cells.Width:]); slices.Contains(row.States, Hidden) {
+		s.read(row, cells.Row(i), wanted[i*cells.Width:])
+		if slices.Contains(row.States, Hidden) {
 			row.Stream.Reset(key)
 			waiting++
 		}

@@ -30,7 +30,8 @@ func (b *batch) list(rows []paper.Row) {
 	b.cells = nn.Resized(b.cells, most)[:0]
 	b.given.reset(2*most + len(rows))
 	b.rowOf.reset(most)
-	b.visibleStarts, b.hiddenStarts = append(b.visibleStarts[:0], 0), append(b.hiddenStarts[:0], 0)
+	b.visibleStarts = append(b.visibleStarts[:0], 0)
+	b.hiddenStarts = append(b.hiddenStarts[:0], 0)
 	for i, row := range rows {
 		b.listVisible(row)
 		b.listHidden(i, row)

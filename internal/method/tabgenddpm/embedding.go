@@ -20,7 +20,8 @@ func newEmbedding(params *nn.Params, name string, columns paper.Columns, width i
 
 // addCell adds a cell of column j to the open token.
 func (e embedding) addCell(t *tokens, j int, code float32) {
-	if c := &e.columns[j]; c.Levels > 0 {
+	c := &e.columns[j]
+	if c.Levels > 0 {
 		t.add(c.Start+int(code), 1)
 	} else {
 		t.add(c.Start, code)
@@ -49,7 +50,9 @@ type tokens struct {
 
 // reset empties the list, and makes room for so many entries.
 func (t *tokens) reset(entries int) {
-	t.terms, t.entries, t.open = nn.Resized(t.terms, entries)[:0], nn.Resized(t.entries, entries)[:0], 0
+	t.terms = nn.Resized(t.terms, entries)[:0]
+	t.entries = nn.Resized(t.entries, entries)[:0]
+	t.open = 0
 }
 
 func (t *tokens) add(index int, weight float32) {
@@ -58,5 +61,6 @@ func (t *tokens) add(index int, weight float32) {
 
 // end closes the open token.
 func (t *tokens) end() {
-	t.terms, t.open = append(t.terms, t.entries[t.open:]), len(t.entries)
+	t.terms = append(t.terms, t.entries[t.open:])
+	t.open = len(t.entries)
 }

@@ -18,7 +18,7 @@ var mixed = methodtest.Mixed(300)
 func eachDenoiser(t *testing.T, s settings, test func(*testing.T, *model, *task)) {
 	for _, s.Denoiser = range []string{"transformer", "mlp"} {
 		t.Run(s.Denoiser, func(t *testing.T) {
-			m := &model{config: config{Settings: s, Scales: paper.Scales(methodtest.MixedColumns, mixed)}}
+			m := &model{config: config{Settings: s, Scales: paper.Scales(mixed)}}
 			if err := m.build(methodtest.MixedColumns, nn.Fresh(1)); err != nil {
 				t.Fatal(err)
 			}

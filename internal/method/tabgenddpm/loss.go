@@ -5,9 +5,10 @@ import (
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/method/paper"
 	"github.com/impugen/impugen/internal/nn"
+	"github.com/impugen/impugen/internal/train"
 )
 
-// task is the network in training on a table. It implements train.Task.
+// task is the network in training on a table.
 type task struct {
 	pass
 	table *paper.Table
@@ -19,8 +20,10 @@ type task struct {
 	dOutputs, dDecoded kernel.Matrix
 }
 
-func newTask(n *network, cells encoded.Cells) *task {
-	return &task{pass: n.newPass(), table: paper.NewTable(n.columns, cells), stepOf: make([]*step, n.Batch)}
+var _ train.Task = (*task)(nil)
+
+func newTask(n *network, data encoded.Data) *task {
+	return &task{pass: n.newPass(), table: paper.NewTable(n.columns, data), stepOf: make([]*step, n.Batch)}
 }
 
 func (t *task) Gradient(d *kernel.Device, rows []int, key uint64) float64 {
@@ -30,7 +33,7 @@ func (t *task) Gradient(d *kernel.Device, rows []int, key uint64) float64 {
 }
 
 func (t *task) Validation(d *kernel.Device, rows []int, key uint64) float64 {
-	batch := t.table.Deal(rows, key)
+	batch := t.table.Batch(rows, key)
 	if t.Masks {
 		t.table.Hide(batch, t.Whole)
 	} else {
@@ -53,7 +56,8 @@ func (t *task) diffuse(rows []paper.Row) {
 	t.noise = nn.Resized(t.noise, cap(t.cells))
 	for i, c := range t.cells {
 		s, clean, stream := t.stepOf[c.row], rows[c.row].Codes[c.column], rows[c.row].Stream
-		if levels := t.columns[c.column].Levels; levels > 0 {
+		levels := t.columns[c.column].Levels
+		if levels > 0 {
 			t.cells[i].noisy = float64(s.noisedLevel(int(clean), levels, stream))
 		} else {
 			t.noise[i] = stream.NormFloat64()
@@ -64,13 +68,16 @@ func (t *task) diffuse(rows []paper.Row) {
 
 // loss is the mean over hidden cells of a number's squared error in ε, and of a
 // category's variational bound, which T times one step's term estimates. It sets dOutputs.
+//
+//	(Σ (ε_θ − ε)² + T·Σ KL(q(xₜ₋₁ | xₜ, x₀) ‖ p_θ(xₜ₋₁ | xₜ))) / cells
 func (t *task) loss(rows []paper.Row) (sum float64) {
 	weight := 1 / float64(max(len(t.cells), 1))
 	for i, c := range t.cells {
 		s, outputs, gradient := t.stepOf[c.row], t.outputsOf(c, t.outputs), t.outputsOf(c, t.dOutputs)
 		if t.columns[c.column].Levels == 0 {
 			loss, slope := s.numberLoss(c.noisy, float64(outputs[0]), t.noise[i])
-			sum, gradient[0] = sum+weight*loss, float32(weight*slope)
+			sum += weight * loss
+			gradient[0] = float32(weight * slope)
 			continue
 		}
 		bound := weight * float64(len(t.steps))

@@ -12,7 +12,7 @@ import (
 
 // noisedLevel draws from q(xₜ | x₀) = Cat(ᾱₜ·x₀ + (1−ᾱₜ)/K).
 func (s *step) noisedLevel(clean, levels int, stream *random.Stream) int {
-	if stream.Float64() < s.bar {
+	if stream.Float64() < s.alphaBar {
 		return clean
 	}
 	return stream.IntN(levels)
@@ -20,7 +20,7 @@ func (s *step) noisedLevel(clean, levels int, stream *random.Stream) int {
 
 // prior is ᾱₜ₋₁·x₀ + (1−ᾱₜ₋₁)/K for one level. At t = 1 the floor keeps its logarithm finite.
 func (s *step) prior(clean float64, levels int) float64 {
-	return s.previous*clean + (1-s.previous)/float64(levels) + 1e-30
+	return s.previousBar*clean + (1-s.previousBar)/float64(levels) + 1e-30
 }
 
 // posterior sets dst to q(xₜ₋₁ | xₜ, x₀), where x₀ is a distribution, and may be dst:
@@ -46,7 +46,8 @@ type category struct {
 
 // predict sets x̂₀ = softmax(logits), and the reverse distribution.
 func (c *category) predict(s *step, logits []float32, noisy int) {
-	c.clean, c.reverse = nn.Resized(c.clean, len(logits)), nn.Resized(c.reverse, len(logits))
+	c.clean = nn.Resized(c.clean, len(logits))
+	c.reverse = nn.Resized(c.reverse, len(logits))
 	peak := slices.Max(logits)
 	for k, logit := range logits {
 		c.clean[k] = math.Exp(float64(logit - peak))
@@ -73,7 +74,7 @@ func (c *category) divergence(s *step, noisy, clean int) (sum float64) {
 func (c *category) gradient(s *step, dLogits []float32, weight float64) {
 	slopes := c.truth
 	for k, q := range c.truth {
-		slopes[k] = s.previous * (c.reverse[k] - q) / s.prior(c.clean[k], len(slopes))
+		slopes[k] = s.previousBar * (c.reverse[k] - q) / s.prior(c.clean[k], len(slopes))
 	}
 	mean := floats.Dot(c.clean, slopes)
 	for k, slope := range slopes {
@@ -85,7 +86,8 @@ func (c *category) gradient(s *step, dLogits []float32, weight float64) {
 func (c *category) draw(uniform float64) int {
 	last := len(c.reverse) - 1
 	for k, chance := range c.reverse[:last] {
-		if uniform -= chance; uniform < 0 {
+		uniform -= chance
+		if uniform < 0 {
 			return k
 		}
 	}

@@ -1,6 +1,7 @@
 package tabgenddpm
 
 import (
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/method/paper"
@@ -39,7 +40,7 @@ func (a *ancestral) Draw(rows []paper.Row) {
 func (a *ancestral) hideVisible(rows []paper.Row) {
 	for _, row := range rows {
 		for j, state := range row.States {
-			if state == paper.Visible && !a.columns[j].GapFlag {
+			if state == paper.Visible && a.columns[j].Role == encoded.Value {
 				row.States[j] = paper.Hidden
 			}
 		}
@@ -49,7 +50,8 @@ func (a *ancestral) hideVisible(rows []paper.Row) {
 // drawPrior draws x_T: standard normal for a number, and uniform for a category.
 func (a *ancestral) drawPrior(rows []paper.Row) {
 	for i, c := range a.cells {
-		if levels, stream := a.columns[c.column].Levels, rows[c.row].Stream; levels > 0 {
+		levels, stream := a.columns[c.column].Levels, rows[c.row].Stream
+		if levels > 0 {
 			a.cells[i].noisy = float64(stream.IntN(levels))
 		} else {
 			a.cells[i].noisy = stream.NormFloat64()

@@ -29,14 +29,14 @@ type settings struct {
 
 // automatic chooses settings from the table's shape. A step's cost follows its
 // count of cells, so a wide table has fewer rows in a batch.
-func automatic(cells encoded.Cells, effort method.Effort) settings {
+func automatic(data encoded.Data, effort method.Effort) settings {
 	s := settings{
-		Plan:     train.Plan{Steps: 3000, Batch: min(max(4096/cells.Width, 16), 256), Rate: 0.005, Decay: 0.05, Muon: true, Slack: paper.Slack},
+		Plan:     train.Plan{Steps: 3000, Batch: min(max(4096/data.Cells.Width, 16), 256), Rate: 0.005, Decay: 0.05, Muon: true, Slack: paper.Slack},
 		Denoiser: "transformer", Width: 64, Hidden: 128, Heads: 4, Encoders: 2, Decoders: 2,
 		MLPWidth: 256, MLPLayers: 4,
 		Masks: true, Whole: 0.25, Timesteps: 50, Draws: 15,
 	}
-	if cells.Len() < 2000 {
+	if data.Cells.Len() < 2000 {
 		s.Width, s.Hidden, s.Heads, s.Encoders, s.MLPWidth, s.Batch, s.Steps = 32, 64, 2, 1, 128, min(s.Batch, 128), 1500
 	}
 	switch effort {

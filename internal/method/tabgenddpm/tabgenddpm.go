@@ -54,27 +54,28 @@ func (m *model) build(specs []encoded.Column, params *nn.Params) error {
 	return err
 }
 
-func fit(ctx context.Context, specs []encoded.Column, cells encoded.Cells, options method.Options) (method.Model, method.Training, error) {
-	m := &model{config: config{Settings: automatic(cells, options.Effort), Scales: paper.Scales(specs, cells)}}
+func fit(ctx context.Context, data encoded.Data, options method.Options) (method.Model, method.Training, error) {
+	m := &model{config: config{Settings: automatic(data, options.Effort), Scales: paper.Scales(data)}}
 	if err := method.Apply(options.Settings, &m.Settings); err != nil {
 		return nil, method.Training{}, err
 	}
-	if err := m.build(specs, nn.Fresh(random.Key(options.Seed))); err != nil {
+	if err := m.build(data.Columns, nn.Fresh(random.Key(options.Seed))); err != nil {
 		return nil, method.Training{}, err
 	}
-	training, _, err := train.Fit(ctx, m.params, newTask(m.network, cells), cells.Len(), m.Settings.Plan, options)
+	training, _, err := train.Fit(ctx, m.params, newTask(m.network, data), data, m.Settings.Plan, options)
 	return m, training, err
 }
 
 func load(specs []encoded.Column, state method.State) (method.Model, error) {
 	m := new(model)
-	if err := paper.Restore(state, &m.config, func(params *nn.Params) error { return m.build(specs, params) }); err != nil {
+	err := method.Restore(state, &m.config, func(params *nn.Params) error { return m.build(specs, params) })
+	if err != nil {
 		return nil, err
 	}
 	return m, nil
 }
 
-func (m *model) State() method.State { return paper.Save(m.config, m.params) }
+func (m *model) State() method.State { return method.Save(m.config, m.params) }
 
 func (m *model) Sampler(name string) method.Sampler {
 	draw := newSampler(m.network)

@@ -33,7 +33,7 @@ func fitKnown(t *testing.T, extra map[string]string) method.Model {
 	t.Helper()
 	settings := map[string]string{"timesteps": "40", "draws": "384", "batch": "256", "rate": "0.01"}
 	maps.Copy(settings, extra)
-	return subject.MustFit(t, methodtest.Columns, methodtest.Known(8000), subject.Options(700, settings))
+	return subject.MustFit(t, methodtest.Known(8000), subject.Options(700, settings))
 }
 
 func TestBothDenoisersLearnTheKnownTable(t *testing.T) {
@@ -57,13 +57,13 @@ func TestVariantOneGeneratesAndSaysThatItCannotImpute(t *testing.T) {
 
 func TestGapFlagsAreDrawnAloneAndMayBeUnknown(t *testing.T) {
 	options := subject.Options(600, map[string]string{"timesteps": "25", "batch": "256", "rate": "0.01"})
-	fitted := subject.MustFit(t, methodtest.GappyColumns, methodtest.Gappy(6000), options)
+	fitted := subject.MustFit(t, methodtest.Gappy(6000), options)
 	methodtest.CheckGapFlags(t, fitted.Sampler("draw"), 0.06)
 }
 
 func TestTooManyColumnsAreRefusedByTheirLimit(t *testing.T) {
 	cells := encoded.Cells{Width: 1500, Values: slices.Repeat([]float64{0, 1, 1}, 1500)}
-	_, _, err := fit(t.Context(), make([]encoded.Column, cells.Width), cells, subject.Options(1, nil))
+	_, _, err := fit(t.Context(), encoded.Data{Columns: make([]encoded.Column, cells.Width), Cells: cells}, subject.Options(1, nil))
 	if err == nil || !strings.Contains(err.Error(), "at most 512 columns") || fault.Hint(err) == "" {
 		t.Errorf("got %v", err)
 	}

@@ -52,7 +52,8 @@ func CheckGradients(t *testing.T, params *nn.Params, loss func() float64) {
 			squaredError += math.Pow(slope-float64(gradients[p][i]), 2)
 			squaredSize += slope * slope
 		}
-		if relative := math.Sqrt(squaredError / squaredSize); !(relative < tolerance) {
+		relative := math.Sqrt(squaredError / squaredSize)
+		if !(relative < tolerance) {
 			t.Errorf("%s: gradient is off by %.3g of its size %.3g", param.Name, relative, math.Sqrt(squaredSize))
 		}
 	}

@@ -1,0 +1,124 @@
+package method
+
+import (
+	"math"
+
+	"github.com/impugen/impugen/internal/encoded"
+	"github.com/impugen/impugen/internal/kernel"
+	"github.com/impugen/impugen/internal/marginal"
+	"github.com/impugen/impugen/internal/nn"
+)
+
+// Median returns a sampler that fills a cell with its median, or with its likeliest level if levels have no order.
+func Median(p Predictor) Sampler {
+	return &pointSampler{predictor: p, centre: func(d *Distribution, values []float64) { d.quantiles(values, 0.5) }}
+}
+
+// Mean is Median with the mean in its place.
+func Mean(p Predictor) Sampler { return &pointSampler{predictor: p, centre: (*Distribution).means} }
+
+type pointSampler struct {
+	predictor Predictor
+	centre    func(d *Distribution, values []float64)
+	values    []float64 // by case
+}
+
+func (s *pointSampler) Fill(cells encoded.Cells, wanted []bool, _ []uint64) {
+	s.predictor.Predict(cells, wanted, func(j int, d *Distribution) {
+		s.values = nn.Resized(s.values, len(d.Rows))
+		if d.HasOrder() {
+			s.centre(d, s.values)
+		} else {
+			for i := range s.values {
+				s.values[i] = d.LevelValue(d.Likeliest(i))
+			}
+		}
+		for i, row := range d.Rows {
+			cells.Row(row)[j] = s.values[i]
+		}
+	})
+}
+
+// means sets each case's mean. Decoding a score is not linear, so that of a mixture is
+//
+//	1/24 · Σ quantile((q + ½)/24),  for q from 0 to 23
+func (d *Distribution) means(values []float64) {
+	const quantiles = 24
+	clear(values)
+	if d.Scale != nil {
+		d.search.prepare(d)
+		for q := range quantiles {
+			for i, z := range d.search.solve(d, (float32(q)+0.5)/quantiles) {
+				values[i] += d.Scale.Value(float64(z)) / quantiles
+			}
+		}
+	}
+	for level := range d.Counts {
+		for i, chance := range d.Weights.Row(level) {
+			values[i] += float64(chance) * d.LevelValue(level)
+		}
+	}
+	for i, mean := range values {
+		values[i] = d.Valid(mean)
+	}
+}
+
+// Interval returns the ends of each case's interval at a level, such as 0.9. They are the quantiles at
+//
+//	tail = Φ(stretch·Φ⁻¹((1 − level)/2))  and  1 − tail
+func (d *Distribution) Interval(level float64) (lower, upper []float64) {
+	tail := float32(marginal.Phi(d.Stretch * marginal.Probit((1-level)/2)))
+	lower, upper = make([]float64, len(d.Rows)), make([]float64, len(d.Rows))
+	d.quantiles(lower, tail)
+	d.quantiles(upper, 1-tail)
+	return lower, upper
+}
+
+// quantiles sets, for each case, the value that has a share of the distribution below it.
+func (d *Distribution) quantiles(values []float64, share float32) {
+	if d.Scale == nil {
+		for i := range values {
+			values[i] = d.LevelValue(d.pick(i, share))
+		}
+		return
+	}
+	d.search.prepare(d)
+	for i, z := range d.search.solve(d, share) {
+		values[i] = d.NumberAt(z)
+	}
+}
+
+// quantileSearch inverts the distribution function of a mixture, for every case at once.
+type quantileSearch struct {
+	device       *kernel.Device
+	invDeviation kernel.Matrix
+	z, cdf       []float32
+}
+
+// prepare sets 1/s = exp(−½ ln s²).
+func (s *quantileSearch) prepare(d *Distribution) {
+	if s.device == nil {
+		s.device = kernel.NewDevice(1)
+	}
+	s.z = nn.Resized(s.z, d.Variance.Cols)
+	s.cdf = nn.Resized(s.cdf, d.Variance.Cols)
+	s.invDeviation.Resize(d.Variance.Rows, d.Variance.Cols)
+	s.device.Log(s.invDeviation, d.Variance)
+	s.device.Combine(s.invDeviation, -0.5, s.invDeviation, 0, d.Variance)
+	s.device.Exp(s.invDeviation, s.invDeviation)
+}
+
+// solve bisects (−6, 6), to within 10⁻⁴, for each case's z at which
+//
+//	Σ wₖ Φ((z − μₖ)/sₖ) = share
+func (s *quantileSearch) solve(d *Distribution, share float32) []float32 {
+	clear(s.z)
+	for step := float32(3); step > 5e-5; step /= 2 {
+		s.device.MixtureCDF(s.cdf, d.Weights, d.Mean, s.invDeviation, s.z)
+		for i, below := range s.cdf {
+			// The sign is copied, since the CPU could not predict a branch here.
+			s.z[i] += math.Float32frombits(math.Float32bits(step) | math.Float32bits(share-below)&(1<<31))
+		}
+	}
+	return s.z
+}
