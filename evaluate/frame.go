@@ -111,10 +111,12 @@ func literalLevel(levels map[string]int, cell string) float64 {
 // canonical gives one spelling to 3 and 3.0, and to TRUE and True.
 func canonical(cell string) string {
 	cell = strings.TrimSpace(cell)
-	if lower := strings.ToLower(cell); lower == "true" || lower == "false" {
+	lower := strings.ToLower(cell)
+	if lower == "true" || lower == "false" {
 		return lower
 	}
-	if x, err := strconv.ParseFloat(cell, 64); err == nil && math.Abs(x) < 1<<53 {
+	x, err := strconv.ParseFloat(cell, 64)
+	if err == nil && math.Abs(x) < 1<<53 {
 		return strconv.FormatFloat(x, 'f', -1, 64)
 	}
 	return cell
@@ -132,9 +134,11 @@ func (r *reading) match(t input) ([]int, error) {
 	var absent, extra []string
 	for j, source := range r.sources {
 		name := strings.TrimSpace(source.Name)
-		if found := unclaimed[name]; len(found) > 0 {
+		found := unclaimed[name]
+		_, compared := r.comparedIndex(j)
+		if len(found) > 0 {
 			positions[j], unclaimed[name] = found[0], found[1:]
-		} else if _, compared := r.comparedIndex(j); compared {
+		} else if compared {
 			absent = append(absent, strconv.Quote(source.Name))
 		}
 	}

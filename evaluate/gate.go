@@ -83,7 +83,8 @@ func (n *nameCollector) Visit(node *ast.Node) {
 func environment(scores map[string]*float64) map[string]any {
 	env := map[string]any{}
 	for name, score := range scores {
-		if env[name] = 0.0; score != nil {
+		env[name] = 0.0
+		if score != nil {
 			env[name] = *score
 		}
 	}
@@ -100,7 +101,8 @@ func (g *Gate[R]) Check(result R) error {
 	scores, reasons := result.variables()
 	var failures []string
 	for _, c := range g.conditions {
-		if why := c.failure(scores, reasons); why != "" {
+		why := c.failure(scores, reasons)
+		if why != "" {
 			failures = append(failures, fmt.Sprintf("%s (%s)", c.text, why))
 		}
 	}

@@ -111,7 +111,8 @@ func Imputed(ctx context.Context, filled, incomplete *table.Table, options Imput
 	if options.Interval > 0 && run.truth != nil {
 		err = run.measureCalibration(judged, options)
 	}
-	if err = cmp.Or(err, run.measureSpread(options.Draws, options.Options)); err != nil {
+	err = cmp.Or(err, run.measureSpread(options.Draws, options.Options))
+	if err != nil {
 		return nil, err
 	}
 	return run.finish(ctx)
@@ -222,7 +223,8 @@ func (r *imputedRun) countCell(j int, n *Counts) {
 		return
 	}
 	c, compared := r.comparedIndex(j)
-	switch before, after := r.incomplete.cell(j), r.filled.cell(j); {
+	before, after := r.incomplete.cell(j), r.filled.cell(j)
+	switch {
 	case r.incomplete.atGap(j):
 		n.Gaps++
 		if r.filled.atGap(j) || compared && math.IsNaN(r.filled.values()[c]) {
@@ -240,7 +242,8 @@ func (r *imputedRun) countCell(j int, n *Counts) {
 // Levels that were not learned share one number, so their text decides.
 func (r *imputedRun) agree(c int, a, b *cursor) bool {
 	x, levels := a.values()[c], r.suite.Columns[c].Levels
-	if j := r.compared[c]; levels > 0 && x == float64(levels-1) {
+	j := r.compared[c]
+	if levels > 0 && x == float64(levels-1) {
 		return canonical(a.cell(j)) == canonical(b.cell(j))
 	}
 	return sameValue(x, b.values()[c])

@@ -46,7 +46,8 @@ func (s *errorSums) add(difference float64, hit bool) {
 }
 
 func (s errorSums) errors(cells, levels int, deviation float64) Errors {
-	switch n := float64(cells); {
+	n := float64(cells)
+	switch {
 	case cells == 0:
 		return Errors{}
 	case levels > 0:
@@ -62,7 +63,8 @@ func (r *imputedRun) measureErrors(ctx context.Context) error {
 	constants := r.constantFills()
 	err := r.eachRow(ctx, func() {
 		for c, j := range r.compared {
-			switch fill, truth := r.filled.values()[c], r.truth.values()[c]; {
+			fill, truth := r.filled.values()[c], r.truth.values()[c]
+			switch {
 			case !r.incomplete.atGap(j) || math.IsNaN(fill+truth):
 			case r.suite.Columns[c].Levels == 0 && math.Abs(truth-r.truths[c].mean) >= extremeZ*r.truths[c].deviation():
 				r.Columns[j].ExtremeCells++
@@ -127,7 +129,8 @@ func (r *imputedRun) meanErrors(of func(ImputedColumn) Errors) Errors {
 func (r *imputedRun) mean(of func(ImputedColumn) *float64) *float64 {
 	var scores []float64
 	for _, column := range r.Columns {
-		if score := of(column); score != nil {
+		score := of(column)
+		if score != nil {
 			scores = append(scores, *score)
 		}
 	}

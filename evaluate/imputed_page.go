@@ -21,7 +21,8 @@ func (r *imputedRun) page(pairs []metric.Pair) report.Page {
 		Pairs: pairs,
 		Notes: append(r.notes, "Filled values may rightly differ from observed ones: best guesses are narrower, and gaps need not fall at random."),
 	}
-	if kept := r.sample.filled.Len(); kept < r.filled.rows {
+	kept := r.sample.filled.Len()
+	if kept < r.filled.rows {
 		page.Notes = append(page.Notes, fmt.Sprintf("Shapes, medians and charts come from a random %s.", english.Plural(kept, "row", "")))
 	}
 	scored := cmp.Or(r.trial, r.ImputedResult)

@@ -38,14 +38,15 @@ const encodedCells = 1 << 14
 
 // advance returns io.EOF after the last row.
 func (c *cursor) advance(ctx context.Context, r *reading) error {
-	for c.i++; c.batch == nil || c.i >= c.batch.rows(); c.i = 0 {
+	c.i++
+	for c.batch == nil || c.i >= c.batch.rows() {
 		if err := c.refill(ctx, r); err != nil {
 			return err
 		}
 		part := c.waiting
 		count := min(len(part.Rows), 1+encodedCells/len(r.sources))
 		part.Rows, c.waiting.Rows = part.Rows[:count], part.Rows[count:]
-		c.batch = r.encode(c.layout, &part)
+		c.batch, c.i = r.encode(c.layout, &part), 0
 	}
 	c.rows++
 	return nil
@@ -81,7 +82,8 @@ func (r *imputedRun) eachRow(ctx context.Context, visit func()) error {
 	// Longer tables are read on after the shortest has ended, to count their rows.
 	for open := slices.Clone(cursors); len(open) > 0; {
 		for k := 0; k < len(open); k++ {
-			if err := open[k].advance(ctx, r.reading); err == io.EOF {
+			err := open[k].advance(ctx, r.reading)
+			if err == io.EOF {
 				open = slices.Delete(open, k, k+1)
 				k--
 			} else if err != nil {

@@ -35,7 +35,8 @@ func (r *imputedRun) measureSpread(tables []*table.Table, options Options) error
 		Header: []string{"Column", "Gaps", "Spread", "Least mean", "Greatest mean"},
 	}
 	for c := range r.compared {
-		if fills := r.drawnFills(draws, rows, c); len(fills) > 0 {
+		fills := r.drawnFills(draws, rows, c)
+		if len(fills) > 0 {
 			spread.Rows = append(spread.Rows, r.spreadRow(c, fills))
 		}
 	}

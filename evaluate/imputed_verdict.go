@@ -35,7 +35,8 @@ func (r *imputedRun) cellFindings() (f findings) {
 		if c.ChangedCells > 0 {
 			changed = append(changed, c.Name)
 		}
-		if _, compared := r.comparedIndex(j); c.GapsLeft > 0 && compared {
+		_, compared := r.comparedIndex(j)
+		if c.GapsLeft > 0 && compared {
 			left = append(left, c.Name)
 		} else if c.GapsLeft > 0 {
 			unfillable = append(unfillable, fmt.Sprintf("%s (%s)", c.Name, c.Kind))
@@ -67,7 +68,8 @@ func (r *ImputedResult) errorFindings() (f findings) {
 		{report.Caution, "About the same as a median fill, so these fills say little about their rows: %s."},
 		{report.Poor, "Worse than a median fill, as random draws often are: %s."},
 	} {
-		if names := r.graded(kind.grade); names != nil {
+		names := r.graded(kind.grade)
+		if names != nil {
 			f.add(kind.grade, kind.text, report.List(names))
 		}
 	}

@@ -97,7 +97,8 @@ func newGapModel(stream *random.Stream, drivers []driver, sample *frame, rate fl
 // score takes nothing from a gap.
 func (g *gapModel) score(row []float64) (sum float64) {
 	for k, d := range g.drivers {
-		switch x := row[d.c]; {
+		x := row[d.c]
+		switch {
 		case math.IsNaN(x):
 		case d.levels > 0:
 			sum += g.weights[k][int(x)]

@@ -62,7 +62,8 @@ func readEstimates(t *table.Table, wantDF bool) (*estimates, error) {
 // find ignores case and punctuation, as a database or a data frame may have made std.error into STD_ERROR.
 func (e *estimates) find(name string) int {
 	bare := strings.NewReplacer(".", "", "_", "", " ", "")
-	if j := slices.IndexFunc(e.table.Columns, func(c table.Column) bool { return c.Name == name }); j >= 0 {
+	j := slices.IndexFunc(e.table.Columns, func(c table.Column) bool { return c.Name == name })
+	if j >= 0 {
 		return j
 	}
 	return slices.IndexFunc(e.table.Columns, func(c table.Column) bool {
@@ -78,16 +79,19 @@ func (e *estimates) findColumns(wantDF bool) error {
 		}
 	}
 	e.draw, e.estimate, e.stdError = e.find(".imp"), e.find("estimate"), e.find("std.error")
-	if robust := e.find("robust.se"); robust >= 0 {
+	robust := e.find("robust.se")
+	if robust >= 0 {
 		e.stdError, e.Notes = robust, append(e.Notes, "the standard errors are those of the column robust.se")
 	}
 	for _, name := range keyColumns {
-		if j := e.find(name); j >= 0 {
+		j := e.find(name)
+		if j >= 0 {
 			e.keys, e.Keys = append(e.keys, j), append(e.Keys, name)
 		}
 	}
 	if wantDF {
-		if e.freedom = max(e.find("df.residual"), e.find("dfcom")); e.freedom < 0 {
+		e.freedom = max(e.find("df.residual"), e.find("dfcom"))
+		if e.freedom < 0 {
 			e.Notes = append(e.Notes, fmt.Sprintf("the sample is taken to be large; for a small one, give the analysis's residual degrees of freedom with %v", fault.DF))
 		}
 	}
@@ -101,7 +105,8 @@ func (e *estimates) findMark() error {
 		cells = append(cells, e.cell(i, e.estimate), e.cell(i, e.stdError))
 	}
 	evidence := numeral.Weigh(cells)
-	if e.mark = "."; evidence.Comma > evidence.Point {
+	e.mark = "."
+	if evidence.Comma > evidence.Point {
 		e.mark = ","
 	}
 	if evidence.Comma+evidence.Point == 0 && strings.Contains(evidence.Either, ",") {
@@ -119,7 +124,8 @@ func (e *estimates) cell(i, j int) string { return strings.TrimSpace(e.table.Row
 // number reads a cell that must lie above a bound.
 func (e *estimates) number(i, j int, above float64, what string) (float64, error) {
 	spelling := numeral.Spelling{Mark: e.mark, Group: map[string]string{".": ",", ",": "."}[e.mark]}
-	if x, ok := spelling.Parse(e.cell(i, j)); ok && x > above && (x < largest || j == e.freedom) {
+	x, ok := spelling.Parse(e.cell(i, j))
+	if ok && x > above && (x < largest || j == e.freedom) {
 		return x, nil
 	}
 	return 0, fmt.Errorf("row %d, column %q: %.60q is not %s", i+1, e.table.Columns[j].Name, e.cell(i, j), what)
@@ -131,7 +137,8 @@ func (e *estimates) add(i int) error {
 	case "":
 		return fmt.Errorf("row %d has no .imp", i+1)
 	case "0":
-		if note := "rows of .imp 0 are left out, as that is the table with its gaps"; !slices.Contains(e.Notes, note) {
+		note := "rows of .imp 0 are left out, as that is the table with its gaps"
+		if !slices.Contains(e.Notes, note) {
 			e.Notes = append(e.Notes, note)
 		}
 		return nil
@@ -172,7 +179,8 @@ func (e *estimates) termOf(i int) *termDraws {
 
 func (e *estimates) checkDraws() error {
 	slices.Sort(e.draws)
-	if e.draws = slices.Compact(e.draws); len(e.draws) < 2 {
+	e.draws = slices.Compact(e.draws)
+	if len(e.draws) < 2 {
 		return fault.WithHint(errors.New("pooling needs at least 2 draws, and .imp has "+english.Plural(len(e.draws), "draw", "")),
 			"run the analysis on each table that impute writes with %v", fault.Draws.With(20))
 	}

@@ -54,11 +54,13 @@ func (r *reading) learn(real *table.Table, options Options) error {
 	if err != nil {
 		return err
 	}
-	if r.codec, _, err = codec.Fit(inferred, real, codec.Options{}); err != nil {
+	r.codec, _, err = codec.Fit(inferred, real, codec.Options{})
+	if err != nil {
 		return err
 	}
 	r.sources, r.terms = r.codec.Sources(), r.codec.Terms()
-	if r.study, err = protect.Examine(r.terms, real); err != nil {
+	r.study, err = protect.Examine(r.terms, real)
+	if err != nil {
 		return err
 	}
 	for _, note := range r.study.Censor(inferred.Notes) {

@@ -97,7 +97,8 @@ func learnFrom(ctx context.Context, s Source, size sampleSize, options Options) 
 		sample.Rows, numbers = rows.Sample()
 	}
 	r, f, err := newReading(input{sample, s.Name}, options)
-	if cell, ok := errors.AsType[*schema.CellError](err); ok && cell.Row > 0 {
+	cell, ok := errors.AsType[*schema.CellError](err)
+	if ok && cell.Row > 0 {
 		cell.Row = numbers[cell.Row-1] + 1
 		err = fault.WithHint(fmt.Errorf("%s: %w", s.Name, cell), "%s", fault.Hint(err))
 	}

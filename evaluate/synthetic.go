@@ -111,16 +111,19 @@ func Synthetic(ctx context.Context, synthetic, real *table.Table, options Synthe
 func newSyntheticRun(synthetic, real *table.Table, options SyntheticOptions) (run *syntheticRun, err error) {
 	run = &syntheticRun{SyntheticResult: &SyntheticResult{Reasons: map[string]string{}}, target: -1}
 	options.skipFakes = true
-	if run.reading, run.real, err = newReading(options.input(real, "the real table"), options.Options); err != nil {
+	run.reading, run.real, err = newReading(options.input(real, "the real table"), options.Options)
+	if err != nil {
 		return nil, err
 	}
 	if options.Target != "" {
-		if run.target, err = run.findCompared(options.Target); err != nil {
+		run.target, err = run.findCompared(options.Target)
+		if err != nil {
 			return nil, fmt.Errorf("target: %w", err)
 		}
 	}
 	run.synthetic, err = run.read(options.input(synthetic, "the synthetic table"))
-	switch trial := options.Trial; {
+	trial := options.Trial
+	switch {
 	case err != nil:
 	case options.Holdout != nil:
 		run.membership = run

@@ -68,12 +68,14 @@ func (r *syntheticRun) referenceNotes() []string {
 	if r.Halves != nil {
 		notes[0] += " So few rows score worse by chance, so grades go by one half of the real table, scored against the other."
 	}
-	if u := r.Utility; u != nil {
+	u := r.Utility
+	if u != nil {
 		notes = append(notes, fmt.Sprintf("Predicting %s, the %s is %.4g after training on synthetic rows, and %.4g on real rows.",
 			u.Target, strings.ToUpper(u.Metric), u.Synthetic, u.Real))
 	}
 	for _, key := range []string{"ml_efficiency", "dpi_mia"} {
-		if reason := r.Reasons[key]; reason != "" {
+		reason := r.Reasons[key]
+		if reason != "" {
 			notes = append(notes, fmt.Sprintf("%s: %s.", key, reason))
 		}
 	}

@@ -32,7 +32,8 @@ func (r *syntheticRun) scorePeople() {
 	r.exposures = r.findExposures()
 	if r.membership != nil && r.membership != r {
 		for _, ofTrial := range r.membership.findExposures() {
-			if i := slices.IndexFunc(r.exposures, func(e protect.Exposure) bool { return e.Column == ofTrial.Column }); i >= 0 {
+			i := slices.IndexFunc(r.exposures, func(e protect.Exposure) bool { return e.Column == ofTrial.Column })
+			if i >= 0 {
 				r.exposures[i].Holdout = ofTrial.Holdout
 			}
 		}
@@ -71,10 +72,12 @@ func (r *syntheticRun) exposed(grade report.Grade) (columns []string) {
 func (r *syntheticRun) gradePeople(_, _ float64) report.Grade { return r.peopleFindings().worst() }
 
 func (r *syntheticRun) peopleFindings() (f findings) {
-	if columns := r.exposed(report.Poor); columns != nil {
+	columns := r.exposed(report.Poor)
+	if columns != nil {
 		f.add(report.Poor, "Real people are in it: more values than chance would give appear word for word in %s.", report.List(columns))
 	}
-	if columns := r.exposed(report.Caution); columns != nil {
+	columns = r.exposed(report.Caution)
+	if columns != nil {
 		f.add(report.Caution, "Real values appear word for word in %s. Only a holdout of other people could tell whether by chance.", report.List(columns))
 	}
 	if f == nil && r.exposures != nil {

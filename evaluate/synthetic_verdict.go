@@ -60,10 +60,12 @@ func (r *syntheticRun) fidelityFindings() (f findings) {
 	if len(f) == 1 && r.Reference.Shape != nil {
 		f.add(report.Good, "Its columns, and pairs of columns, match about as well as real rows do.")
 	}
-	if names := r.unlikeInGaps(); names != nil {
+	names := r.unlikeInGaps()
+	if names != nil {
 		f.add(report.Caution, "The share of gaps differs from the real table’s in %s.", report.List(names))
 	}
-	if rows := min(r.real.rows(), r.synthetic.rows()); rows < fewRows {
+	rows := min(r.real.rows(), r.synthetic.rows())
+	if rows < fewRows {
 		f.add(report.Caution, "With %s, these checks can miss even large faults.", english.Plural(rows, "row", ""))
 	}
 	return f
@@ -82,7 +84,8 @@ func (r *syntheticRun) unlikeInGaps() (names []string) {
 
 func (r *syntheticRun) privacyFindings() (f findings) {
 	f = r.peopleFindings()
-	if copies := *r.ExactCopies; copies == 0 {
+	copies := *r.ExactCopies
+	if copies == 0 {
 		f.add(report.Good, "No row equals a real row.")
 	} else {
 		f.add(r.gradeCopies(copies, *r.Reference.ExactCopies), "%s of its rows equal a real row; among real rows, %s do.",

@@ -136,7 +136,8 @@ func (e *evaluation[R]) run(command *cobra.Command, args []string) error {
 
 func (e *evaluation[R]) checkNames(judged string) error {
 	names := []string{judged, e.base, e.extra}
-	switch first := slices.Index(names, "-"); {
+	first := slices.Index(names, "-")
+	switch {
 	case e.base == "":
 		return fault.Usagef("%v is required", fault.Flag(e.baseFlag))
 	case first >= 0 && slices.Contains(names[first+1:], "-"):
@@ -159,7 +160,8 @@ func (e *evaluation[R]) readTables(ctx context.Context, judged string, options *
 	var tables [3]*table.Table
 	for i, name := range []string{judged, e.base, e.extra} {
 		if name != "" {
-			if tables[i], err = e.readTable(ctx, name, e.tables.Options); err != nil {
+			tables[i], err = e.readTable(ctx, name, e.tables.Options)
+			if err != nil {
 				return evaluatedTables{}, err
 			}
 			options.Names[tables[i]] = store.Display(name)

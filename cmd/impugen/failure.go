@@ -45,7 +45,8 @@ func explain(err error, args []string) (message, hint string) {
 // withoutPasswords covers a database URL that was given in the wrong place, and so was echoed as it came.
 func withoutPasswords(message string, args []string) string {
 	for _, arg := range args {
-		if _, value, found := strings.Cut(arg, "="); found && strings.HasPrefix(arg, "-") {
+		_, value, found := strings.Cut(arg, "=")
+		if found && strings.HasPrefix(arg, "-") {
 			arg = value
 		}
 		if arg != "-" {

@@ -48,7 +48,8 @@ func (c *fitCommand) run(command *cobra.Command, args []string) error {
 		return fault.Usagef("fit needs a file to save the model in, as -o model.impugen")
 	}
 	options, err := c.fitOptions(command, &c.fitting)
-	if err = cmp.Or(err, refuseZero(command, "draws"), c.tables.check(args...)); err != nil {
+	err = cmp.Or(err, refuseZero(command, "draws"), c.tables.check(args...))
+	if err != nil {
 		return err
 	}
 	file, err := c.createModelFile(c.output, args[0], options.Columns.SchemaName)
@@ -143,8 +144,11 @@ func (a *app) chooseModel(command *cobra.Command, name string, fitting *fitFlags
 	}
 	if !command.Flags().Changed("model") {
 		origin.fitOptions, err = a.fitOptions(command, fitting)
-	} else if err = cmp.Or(checkDevice(fitting.device), refuseFitFlags(command)); err == nil {
-		origin.model, err = a.loadModel(name)
+		return origin, err
 	}
+	if err := cmp.Or(checkDevice(fitting.device), refuseFitFlags(command)); err != nil {
+		return origin, err
+	}
+	origin.model, err = a.loadModel(name)
 	return origin, err
 }

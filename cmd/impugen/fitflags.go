@@ -92,7 +92,8 @@ func (a *app) fitOptions(command *cobra.Command, f *fitFlags) (options impugen.F
 		}
 		options.Settings[name] = value
 	}
-	switch given := command.Flags().Changed; {
+	given := command.Flags().Changed
+	switch {
 	case given("steps") && f.Steps < 1:
 		return options, fault.Usagef("%v must be at least 1", fault.Steps)
 	case given("time") && f.Time <= 0:

@@ -63,7 +63,8 @@ func (a *app) generateCommand() *cobra.Command {
 }
 
 func (c *generateCommand) checkArguments(command *cobra.Command, args []string) error {
-	switch given := command.Flags().Changed; {
+	given := command.Flags().Changed
+	switch {
 	case given("rows") && c.options.Rows < 1:
 		return fault.Usagef("%v must be at least 1", fault.Text{Command: "-n", Python: "n="})
 	case given("given") && c.givenName == "", slices.Contains(c.balance, ""):
@@ -128,7 +129,8 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 	c.checkFirst = sink.Check
 	model := origin.model
 	if model == nil {
-		if model, err = c.fitSource(ctx, args[0], origin.fitOptions); err != nil {
+		model, err = c.fitSource(ctx, args[0], origin.fitOptions)
+		if err != nil {
 			return err
 		}
 	}

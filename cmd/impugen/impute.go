@@ -107,7 +107,8 @@ func (c *imputeCommand) run(command *cobra.Command, args []string) error {
 }
 
 func (c *imputeCommand) gatherOptions(command *cobra.Command) (err error) {
-	if c.options.Shift, err = parseShifts(c.shifts); err != nil {
+	c.options.Shift, err = parseShifts(c.shifts)
+	if err != nil {
 		return err
 	}
 	if err := cmp.Or(refuseZero(command, "draws", "interval"), c.options.Check()); err != nil {
@@ -125,7 +126,8 @@ func (c *imputeCommand) gatherOptions(command *cobra.Command) (err error) {
 func (c *imputeCommand) impute(ctx context.Context, sink table.Writer, in *input, origin modelOrigin) (_ *impugen.Summary, err error) {
 	model := origin.model
 	if model == nil {
-		if model, err = c.fit(ctx, in, origin.fitOptions); err != nil {
+		model, err = c.fit(ctx, in, origin.fitOptions)
+		if err != nil {
 			return nil, err
 		}
 		if err := in.Rewind(); err != nil {
@@ -134,7 +136,8 @@ func (c *imputeCommand) impute(ctx context.Context, sink table.Writer, in *input
 	}
 	options := c.options
 	if c.needsGapColumns() {
-		if options.IntervalColumns, err = model.GapColumns(ctx, in); err != nil {
+		options.IntervalColumns, err = model.GapColumns(ctx, in)
+		if err != nil {
 			return nil, err
 		}
 		if err := in.Rewind(); err != nil {

@@ -56,7 +56,8 @@ func (in *input) Read() (*table.Table, error) {
 		return nil, err
 	}
 	in.rows += len(batch.Rows)
-	if fraction := in.Progress(); fraction >= 0 {
+	fraction := in.Progress()
+	if fraction >= 0 {
 		in.meter.update(int(fraction*scale), scale, english.Plural(in.rows, "row", ""))
 	} else {
 		in.meter.update(0, 0, english.Plural(in.rows, "row", ""))
@@ -114,7 +115,8 @@ func isModel(name string) bool {
 	if name == modelInMemory {
 		return true
 	}
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+	info, err := os.Stat(name)
+	if err != nil || !info.Mode().IsRegular() {
 		return false
 	}
 	file, err := os.Open(name)

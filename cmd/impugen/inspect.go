@@ -51,7 +51,8 @@ func (c *inspectCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	if c.schemaOut != "" {
-		if err := c.writeSchema(d, args[0]); err != nil || c.schemaOut == "-" {
+		err := c.writeSchema(d, args[0])
+		if err != nil || c.schemaOut == "-" {
 			return err
 		}
 	}
@@ -75,7 +76,8 @@ func (c *inspectCommand) describe(command *cobra.Command, name string) (*impugen
 		return model.Describe(), nil
 	}
 	columns, err := c.columns.options()
-	if err = cmp.Or(c.tables.check(name), err); err != nil {
+	err = cmp.Or(c.tables.check(name), err)
+	if err != nil {
 		return nil, err
 	}
 	in, err := c.openTable(command.Context(), name, c.tables.Options)
@@ -109,7 +111,8 @@ func (c *inspectCommand) writeSchema(d *impugen.Description, input string) error
 
 func formatDescription(d *impugen.Description) string {
 	heading := english.Plural(d.Rows, "row", "") + ", " + english.Plural(len(d.Columns), "column", "") + "\n"
-	if t := d.Training; t != nil {
+	t := d.Training
+	if t != nil {
 		replicas := ""
 		if t.Replicas > 0 {
 			replicas = fmt.Sprintf(", with replicas for %d draws", t.Replicas)
@@ -155,8 +158,8 @@ func formatPatterns(d *impugen.Description) string {
 		names := strings.Join(p.Columns[:min(len(p.Columns), maxNames)], ", ")
 		if len(p.Columns) == 0 {
 			names = "no column"
-		} else if more := len(p.Columns) - maxNames; more > 0 {
-			names += fmt.Sprintf(" and %d more", more)
+		} else if len(p.Columns) > maxNames {
+			names += fmt.Sprintf(" and %d more", len(p.Columns)-maxNames)
 		}
 		rows = append(rows, []string{share(p.Rows, d.SampledRows), names})
 	}

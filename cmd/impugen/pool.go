@@ -69,7 +69,8 @@ func (c *poolCommand) run(command *cobra.Command, args []string) error {
 // refuseZero is for flags whose zero would be taken for their default.
 func refuseZero(command *cobra.Command, names ...string) error {
 	for _, name := range names {
-		if flag := command.Flags().Lookup(name); flag.Changed && (flag.Value.String() == "0" || flag.Value.String() == "-0") {
+		flag := command.Flags().Lookup(name)
+		if flag.Changed && (flag.Value.String() == "0" || flag.Value.String() == "-0") {
 			return fault.Usagef("%v cannot be 0", fault.Flag(name))
 		}
 	}

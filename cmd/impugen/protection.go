@@ -15,7 +15,8 @@ func formatReplaced(s *impugen.Summary) string {
 	var fakes, blurred []string
 	advice := ""
 	for j, column := range s.Columns {
-		switch name := displayName(column.Name, j); {
+		name := displayName(column.Name, j)
+		switch {
 		case column.Fakes != "":
 			fakes = append(fakes, name)
 		case column.Blurred:

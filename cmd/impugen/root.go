@@ -96,7 +96,8 @@ func (a *app) pickSeed() {
 
 func version() string {
 	release := "(devel)"
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+	build, ok := debug.ReadBuildInfo()
+	if ok && build.Main.Version != "" {
 		release = build.Main.Version
 	}
 	return fmt.Sprintf("%s, %s/%s, %s kernels", release, runtime.GOOS, runtime.GOARCH, kernel.InstructionSet())

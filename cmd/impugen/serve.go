@@ -73,7 +73,8 @@ func serve(ctx context.Context, in io.Reader, out io.Writer) int {
 		case <-ctx.Done():
 			return exitDone
 		case r := <-requests:
-			if result := s.answer(ctx, r); ctx.Err() == nil {
+			result := s.answer(ctx, r)
+			if ctx.Err() == nil {
 				_ = s.replies.send(reply{Done: result}, nil) // a caller that has gone closes the requests too
 			}
 		}
@@ -130,10 +131,11 @@ type replier struct {
 func (r *replier) send(header reply, body []byte) error {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if err := json.NewEncoder(r.out).Encode(header); err != nil || len(body) == 0 {
+	err := json.NewEncoder(r.out).Encode(header)
+	if err != nil || len(body) == 0 {
 		return err
 	}
-	_, err := r.out.Write(body)
+	_, err = r.out.Write(body)
 	return err
 }
 

@@ -32,7 +32,8 @@ func (c *console) tellNotes(notes []impugen.Note) {
 		shown = notes[:maxNotes]
 	}
 	c.tell(formatNotes(shown))
-	if hidden := len(notes) - len(shown); hidden > 0 {
+	hidden := len(notes) - len(shown)
+	if hidden > 0 {
 		c.notef("note: and %d more; %v lists every guess about a table", hidden, fault.Inspect)
 	}
 }
@@ -77,7 +78,8 @@ func (c *console) tellGenerated(s *impugen.Summary) {
 func formatWithheld(s *impugen.Summary) string {
 	var redrawn, renamed, extremes []string
 	for j, column := range s.Columns {
-		switch name := displayName(column.Name, j); {
+		name := displayName(column.Name, j)
+		switch {
 		case column.MadeUp:
 			renamed = append(renamed, withCount(name, column.RareLevels))
 		case column.RareLevels > 0:

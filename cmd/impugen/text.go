@@ -44,7 +44,8 @@ func grid(rows [][]string) string {
 	for _, row := range rows {
 		var line string
 		for j, cell := range row {
-			if cell = printable(cell); j < len(row)-1 {
+			cell = printable(cell)
+			if j < len(row)-1 {
 				cell = runewidth.FillRight(runewidth.Truncate(cell, widths[j], "…"), widths[j]+2)
 			}
 			line += cell
@@ -94,7 +95,8 @@ func wrapList(lead string, items []string) string {
 func wrapAll(lead string, items []string) string {
 	text, line := "", lead
 	for i, item := range items {
-		if item = printable(item); i < len(items)-1 {
+		item = printable(item)
+		if i < len(items)-1 {
 			item += ", "
 		}
 		if i > 0 && runewidth.StringWidth(line+item) > lineWidth {

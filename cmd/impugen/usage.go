@@ -109,7 +109,8 @@ func oneArgument(name string) cobra.PositionalArgs {
 func usageHint(command *cobra.Command, args []string) string {
 	if !command.HasParent() && len(args) > 0 && args[0] != "" {
 		command.SuggestionsMinimumDistance = 2
-		if similar := command.SuggestionsFor(args[0]); len(similar) > 0 {
+		similar := command.SuggestionsFor(args[0])
+		if len(similar) > 0 {
 			return "did you mean " + strings.Join(similar, " or ") + "?"
 		}
 	}
