@@ -189,7 +189,7 @@ func (w *Writer) explainViolation(err error) error {
 	case !ok || !strings.HasPrefix(refusal.Code, integrityViolation):
 		return err
 	case refusal.Code == foreignKeyViolation:
-		return typed.Refuse(w.options.Table, "%s", refusal.Message)
+		return typed.BrokenReference(w.options.Table, refusal.Message, w.options.NewRows)
 	}
 	return typed.Refuse(w.options.Table, "%s", refusal.Message)
 }

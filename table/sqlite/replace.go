@@ -157,7 +157,7 @@ func (w *Writer) checkOrphans(known map[orphan]int) error {
 		}
 	}
 	if problems != nil {
-		return typed.Refuse(w.options.Table, "%s", slices.Min(problems))
+		return typed.BrokenReference(w.options.Table, slices.Min(problems), w.options.NewRows)
 	}
 	return err
 }

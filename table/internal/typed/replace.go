@@ -36,6 +36,15 @@ func HasChildren(name, child string) error {
 	return Refuse(name, "table %q refers to its rows, and generated rows are new ones", child)
 }
 
+// BrokenReference refuses rows that would break a foreign key.
+func BrokenReference(name, problem string, generated bool) error {
+	if !generated {
+		return Refuse(name, "%s", problem)
+	}
+	err := fmt.Errorf("the rows of table %q cannot be replaced: %s", name, problem)
+	return fault.WithHint(err, "nothing was changed; protection makes up keys in place of people's and rare ones, so write another table with %v", fault.OutTable)
+}
+
 // CheckCount compares the rows that a table holds with those that were written to it.
 func CheckCount(name string, held, written int) error {
 	if held != written {
