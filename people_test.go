@@ -292,14 +292,27 @@ func TestEvidenceReleasesAColumnOfManyLevels(t *testing.T) {
 		"one sex each":     {"v,sex", func(i int, _ *rand.Rand) string { return invented(i%30) + "," + "FM"[i%2:i%2+1] }, impugen.ColumnOptions{}, false},
 		"only categorical": {"v,x", func(i int, r *rand.Rand) string { return fmt.Sprint(invented(i%30), ",", r.IntN(9)) }, impugen.ColumnOptions{Categorical: []string{"v"}}, false},
 		"many orders each": {"v,order_id", func(i int, _ *rand.Rand) string { return fmt.Sprint(invented(i/2%30), ",", i/2) }, impugen.ColumnOptions{}, false},
-		"declared public":  {"v,x", func(i int, r *rand.Rand) string { return fmt.Sprint(invented(i%30), ",", r.IntN(9)) }, impugen.ColumnOptions{Public: []string{"v"}}, true},
-		"a public list":    {"v,x", func(i int, r *rand.Rand) string { return fmt.Sprint(countries[i%12], ",", r.IntN(9)) }, impugen.ColumnOptions{}, true},
-		"a town":           {"home_town,x", func(i int, r *rand.Rand) string { return fmt.Sprint(invented(i%30), ",", r.IntN(9)) }, impugen.ColumnOptions{}, true},
-		"firms":            {"v,x", func(i int, r *rand.Rand) string { return fmt.Sprint(invented(i%30), " GmbH,", r.IntN(9)) }, impugen.ColumnOptions{}, true},
-		"a sensor":         {"sensor_id,x", func(i int, r *rand.Rand) string { return fmt.Sprint("S-", 100+i%30, ",", r.IntN(9)) }, impugen.ColumnOptions{}, true},
-		"both sexes":       {"v,g", func(i int, r *rand.Rand) string { return invented(i%30) + "," + []string{"male", "female"}[r.IntN(2)] }, impugen.ColumnOptions{}, true},
-		"all ages":         {"v,age", func(i int, r *rand.Rand) string { return fmt.Sprint(invented(i%30), ",", 18+r.IntN(60)) }, impugen.ColumnOptions{}, true},
-		"several people":   {"v,customer_id", func(i int, _ *rand.Rand) string { return fmt.Sprint(invented(i/2%30), ",", i/2) }, impugen.ColumnOptions{}, true},
+		"a few handles": {"v,x", func(i int, r *rand.Rand) string {
+			return fmt.Sprint(strings.ToLower(invented(i%7)), 10+i%7, ",", r.IntN(9))
+		}, impugen.ColumnOptions{}, false},
+		"a few Chinese names": {"v,x", func(i int, r *rand.Rand) string {
+			return fmt.Sprint(strings.Fields("王 李 张")[i%3], syllables[5][i%2], "明,", r.IntN(9))
+		}, impugen.ColumnOptions{}, false},
+		"long numbers": {"v,x", func(i int, r *rand.Rand) string {
+			return fmt.Sprint(6_000_000_001+(i%30)*(i%30)*4_000_037, ",", r.IntN(9))
+		}, impugen.ColumnOptions{}, false},
+		"another's sex": {"v,driver,driver_sex", func(i int, r *rand.Rand) string {
+			driver := r.IntN(10)
+			return fmt.Sprint(invented(i%30), ",", invented(200+driver), ",", []string{"male", "female"}[driver%2])
+		}, impugen.ColumnOptions{}, false},
+		"declared public": {"v,x", func(i int, r *rand.Rand) string { return fmt.Sprint(invented(i%30), ",", r.IntN(9)) }, impugen.ColumnOptions{Public: []string{"v"}}, true},
+		"a public list":   {"v,x", func(i int, r *rand.Rand) string { return fmt.Sprint(countries[i%12], ",", r.IntN(9)) }, impugen.ColumnOptions{}, true},
+		"a town":          {"home_town,x", func(i int, r *rand.Rand) string { return fmt.Sprint(invented(i%30), ",", r.IntN(9)) }, impugen.ColumnOptions{}, true},
+		"firms":           {"v,x", func(i int, r *rand.Rand) string { return fmt.Sprint(invented(i%30), " GmbH,", r.IntN(9)) }, impugen.ColumnOptions{}, true},
+		"a sensor":        {"sensor_id,x", func(i int, r *rand.Rand) string { return fmt.Sprint("S-", 100+i%30, ",", r.IntN(9)) }, impugen.ColumnOptions{}, true},
+		"both sexes":      {"v,g", func(i int, r *rand.Rand) string { return invented(i%30) + "," + []string{"male", "female"}[r.IntN(2)] }, impugen.ColumnOptions{}, true},
+		"all ages":        {"v,age", func(i int, r *rand.Rand) string { return fmt.Sprint(invented(i%30), ",", 18+r.IntN(60)) }, impugen.ColumnOptions{}, true},
+		"several people":  {"v,customer_id", func(i int, _ *rand.Rand) string { return fmt.Sprint(invented(i/2%30), ",", i/2) }, impugen.ColumnOptions{}, true},
 		"shops": {"store_name,x", func(i int, r *rand.Rand) string {
 			return fmt.Sprint([]string{"Tyler", "Austin", "Madison", "Lincoln"}[i%4], ",", r.IntN(9))
 		}, impugen.ColumnOptions{}, true},
@@ -310,7 +323,7 @@ func TestEvidenceReleasesAColumnOfManyLevels(t *testing.T) {
 			real := column(parse(csv), first)
 			output, summary := generate(t, fit(t, csv, impugen.FitOptions{Steps: 2, Columns: c.columns}), impugen.GenerateOptions{Rows: 200})
 			wantAll(t, column(parse(output), first), fmt.Sprint("real: ", c.released), func(cell string) bool { return slices.Contains(real, cell) == c.released })
-			if faked := summary.Columns[0].Fakes != ""; faked == c.released {
+			if faked := summary.Columns[0].Fakes != "" || summary.Columns[0].Blurred; faked == c.released {
 				t.Errorf("the summary has %+v", summary.Columns[0])
 			}
 		})
@@ -361,6 +374,64 @@ func TestNoStatementCanAskForSomeone(t *testing.T) {
 	output, _ := generate(t, model, impugen.GenerateOptions{Rows: 200, Where: []string{`born < "1970-01-01" and amount > 50`}})
 	wantMatch(t, column(parse(output), "born"), `19[4-6].*`)
 	wantWithin(t, column(parse(output), "amount"), 50, 100)
+}
+
+func TestAnErrorNamesNoWithheldValue(t *testing.T) {
+	data, secrets := customers()
+	model := fit(t, asCSV(data), quick)
+	for where, want := range map[string]string{
+		`plan == "Gold"`:      `"Basic", "Plus"`,
+		`who == "Nobody"`:     `the values of column "who" are withheld`,
+		`amount > 900000`:     `runs from \d\.\d+ to 9\d\.\d+`,
+		`born > "2030-01-01"`: `the values of column "born" are withheld`,
+	} {
+		_, err := model.Generate(t.Context(), new(table.Table), impugen.GenerateOptions{Where: []string{where}})
+		message := fmt.Errorf("%w: %s", err, impugen.Hint(err))
+		wantError(t, message, want)
+		wantNoSecret(t, "the error", message.Error(), secrets)
+	}
+	_, err := model.Generate(t.Context(), new(table.Table), impugen.GenerateOptions{Balance: "who"})
+	wantError(t, err, `"who" gets fakes`)
+}
+
+func TestSomeoneElseInTheRowKeepsTheirBirthDateAndHome(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 7))
+	var drivers []plantedPerson
+	var secrets []string
+	for number := range 30 {
+		p := plantPerson(r, number, 0)
+		drivers, secrets = append(drivers, p), append(secrets, p["born"], p["lat"], p["lon"])
+	}
+	csv := csvOf("rider,driver,born,lat,lon", 1200, func(i int, r *rand.Rand) string {
+		p := drivers[r.IntN(len(drivers))]
+		return strings.Join([]string{invented(i % 100), p["who"], p["born"], p["lat"], p["lon"]}, ",")
+	})
+	output, summary := generate(t, fit(t, csv, quick), impugen.GenerateOptions{})
+	wantNote(t, summary.Notes, `"rider": taken to say whose row it is .* 100 people`)
+	wantNoSecret(t, "the output", output, secrets)
+	options := impugen.FitOptions{Steps: 5, Shareable: true}
+	wantNoSecret(t, "the shareable model", string(saved(t, fit(t, csv, options))), secrets)
+}
+
+func TestAPlaceholderIsNoOneAndKeepsItsShare(t *testing.T) {
+	csv := csvOf("customer,x", 900, func(i int, r *rand.Rand) string {
+		if i%3 == 0 {
+			return fmt.Sprint("guest,", r.IntN(9))
+		}
+		return fmt.Sprint(invented(i%40), ",", r.IntN(9))
+	})
+	output, summary := generate(t, fit(t, csv, quick), impugen.GenerateOptions{Rows: 2000})
+	wantNote(t, summary.Notes, `"customer": taken to say whose row it is .* 40 people`)
+	if share := shareOf(column(parse(output), "customer"), func(cell string) bool { return cell == "guest" }); math.Abs(share-1.0/3) > 0.05 {
+		t.Errorf("%.2f of the rows are guests', want a third", share)
+	}
+}
+
+func TestDatesDeclaredACategoryGetValidFakes(t *testing.T) {
+	data, _ := plantPeople(rand.New(rand.NewPCG(4, 7)), 60, []string{"who", "born"}, func() int { return 0 })
+	options := impugen.FitOptions{Steps: 5, Columns: impugen.ColumnOptions{Categorical: []string{"born"}}}
+	output, _ := generate(t, reloaded(t, fit(t, asCSV(data), options)), impugen.GenerateOptions{})
+	wantAll(t, column(parse(output), "born"), "a date", isDate)
 }
 
 func TestAShareableModelStoresNoRareNumber(t *testing.T) {

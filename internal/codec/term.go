@@ -18,6 +18,8 @@ type Term struct {
 	// Range holds the values that the source had, and Bounds those that the
 	// schema allows. Both are nil if the column is not learned, and has no values.
 	Range, Bounds interval.Set
+	// Hidden holds the values that no message may name.
+	Hidden interval.Set
 	// Levels is nil for numbers, dates and times.
 	Levels []string
 	// Relative says that a method sees the column as its distance from another.

@@ -9,7 +9,6 @@
 package engine
 
 import (
-	"cmp"
 	"errors"
 	"sync"
 
@@ -52,8 +51,11 @@ type source struct {
 func (m *Model) compile() (err error) {
 	m.columns = m.source.Codec.Columns()
 	m.terms = m.source.Codec.Terms()
-	m.rules, err = rule.Compile(m.source.Rules, m.terms)
-	return cmp.Or(err, m.source.Protection.Check(m.terms))
+	if err := m.source.Protection.Check(m.terms); err != nil {
+		return err
+	}
+	m.rules, err = rule.Compile(m.source.Rules, m.source.Protection.Hide(m.terms))
+	return err
 }
 
 // Replicas counts the networks for multiple imputation.

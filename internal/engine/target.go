@@ -40,7 +40,7 @@ func findTargets(m *Model, g *guard, options GenerateOptions) (targets []*target
 	if err != nil || options.Balance == "" {
 		return []*target{whole}, nil, err
 	}
-	column, classes, err := findClasses(m, options.Balance)
+	column, classes, err := findClasses(m, g, options.Balance)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%v: %w", fault.Balance, err)
 	}
@@ -90,7 +90,7 @@ func newTarget(m *Model, g *guard, conditions []*rule.Rule, complete bool) (t *t
 const maxClasses = 256
 
 // findClasses lists the values of the column to balance.
-func findClasses(m *Model, name string) (column int, classes []float64, err error) {
+func findClasses(m *Model, g *guard, name string) (column int, classes []float64, err error) {
 	var names []string
 	for _, t := range m.terms {
 		names = append(names, t.Name)
@@ -100,6 +100,9 @@ func findClasses(m *Model, name string) (column int, classes []float64, err erro
 		return 0, nil, err
 	}
 	t := &m.terms[column]
+	if c := g.plan.Columns[column]; c.Fake != nil {
+		return 0, nil, fault.WithHint(fault.Usagef("column %q gets fakes (%s)", t.Name, c.Why), "%v", publicHint)
+	}
 	if !hasClasses(t) {
 		return 0, nil, fault.WithHint(fault.Usagef("column %q does not hold classes, which are levels or whole numbers that skip none", t.Name), "fit with %v to read it as classes", fault.Categorical)
 	}

@@ -77,12 +77,16 @@ func (s Suite) crossValidate(ctx context.Context, real, other encoded.Cells, cla
 // would learn one copy's label and be tested on the opposite, and copying would
 // lower the AUC and so hide other faults. Common rows are dealt out singly, since
 // their frequency is worth learning. Labels play no part, so there is no bias.
+// One person's rows stay together too, or knowing the person would tell the table.
 func (s Suite) assignFolds(rows encoded.Cells) []int {
 	counts := rowCounts(rows)
 	foldOf := make([]int, rows.Len())
 	for i := range foldOf {
 		key := rowKey(rows.Row(i))
-		if counts[key] > rareCopies {
+		switch {
+		case s.Personal != nil:
+			key = rowKey(pick(rows.Row(i), s.Personal))
+		case counts[key] > rareCopies:
 			key = uint64(i)
 		}
 		foldOf[i] = int(random.Key(s.Seed, key) % folds)

@@ -18,6 +18,8 @@ type Suite struct {
 	Columns []encoded.Column
 	Seed    uint64
 	Threads int // at least 1; never changes a score
+	// Personal lists columns whose cells together tell one person's rows from another's, or is nil.
+	Personal []int
 }
 
 // each calls task for every index below n, side by side.

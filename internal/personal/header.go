@@ -68,19 +68,20 @@ var subjects = wordsOf(map[Subject]string{
 		contact owner author manager agent rep recipient sender payee payer driver passenger rider player athlete visitor
 		doctor physician surgeon nurse teacher assignee reviewer seller salesperson cashier household family by
 		surname nick login handle
-		kunde kunden mitarbeiter benutzer nutzer patienten personen teilnehmer empfänger utilisateur salarié personne
-		cliente usuario paciente empleado persona utente paziente funcionário klant gebruiker klient klienta pacjent kund asiakas
-		клиент клиента пациент пациента сотрудник пользователь фио имя 姓名 氏名 名前 客户 顧客 用户 患者 员工 이름 고객`,
+		kunde kunden mitarbeiter benutzer nutzer patienten personen teilnehmer empfänger schüler mitglied utilisateur salarié personne élève eleve étudiant
+		cliente usuario paciente empleado alumno aluno estudiante persona utente paziente funcionário klant gebruiker klient klienta pacjent kund asiakas
+		клиент клиента пациент пациента сотрудник пользователь фио имя 姓名 氏名 名前 客户 顧客 用户 患者 员工 学生 이름 고객`,
 	Events: `order invoice receipt transaction txn payment booking reservation ticket visit encounter admission session claim basket cart`,
 	Things: `country nation nationality continent region state province county district borough canton prefecture municipality
 		city town village suburb neighborhood neighbourhood area zone territory airport port origin dest destination location place site plot market
 		company firm employer business vendor supplier manufacturer maker make brand carrier airline bank agency organization organisation
 		store shop outlet branch office warehouse plant factory school college university hospital clinic ward department dept division team club
-		sensor station meter machine server series channel network ticker symbol currency language
+		sensor station machine server series channel network ticker symbol currency language
 		product item article sku model version variety breed species genus drug medication treatment diagnosis icd disease procedure test
+		gene protein analyte assay compound ingredient crop well error exception
 		occupation job profession industry sector education religion ethnicity race genre course topic campaign tournament match game stadium
 		category type kind class group grade level status stage color colour size style material method reason unit month weekday quarter period
-		land stadt ort wohnort gemeinde bundesland kreis firma filiale abteilung produkt artikel marke kategorie beruf
+		land stadt ort wohnort gemeinde bundesland kreis firma filiale abteilung produkt artikel ware marke kategorie beruf
 		pays ville commune département entreprise magasin produit marque catégorie
 		país pais ciudad municipio provincia empresa tienda producto marca categoría categoria cidade produto paese città citta comune prodotto
 		stad plaats woonplaats gemeente kraj miasto miejscowość kommun kaupunki şehir ülke

@@ -26,8 +26,8 @@ func wordList(name string) []string {
 	return file.List
 }
 
-// fold leaves a text's letters and digits, in lower case and without accents.
-func fold(text string) string {
+// Fold leaves a text's letters and digits, in lower case and without accents.
+func Fold(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
@@ -41,13 +41,13 @@ type wordSet map[string]bool
 func setOf(lists ...[]string) wordSet {
 	set := wordSet{}
 	for _, word := range slices.Concat(lists...) {
-		set[fold(word)] = true
+		set[Fold(word)] = true
 	}
 	delete(set, "")
 	return set
 }
 
-func (s wordSet) has(text string) bool { return s[fold(text)] }
+func (s wordSet) has(text string) bool { return s[Fold(text)] }
 
 var commonWords = sync.OnceValue(func() wordSet {
 	return setOf(wordList("English"), data.Colors["safe"], data.Animal["animal"], data.Food["fruit"], data.Food["vegetable"], data.Job["title"],
@@ -131,7 +131,30 @@ func AreFirms(distinct []string) bool {
 	forms := strings.Fields("inc llc ltd limited plc corp corporation co company group holdings gmbh ag kg sa sarl sas srl spa bv nv ab oy")
 	return probe(distinct).atLeast(40, func(cell string) bool {
 		words := strings.Fields(cell)
-		return len(words) > 1 && slices.Contains(forms, fold(words[len(words)-1]))
+		return len(words) > 1 && slices.Contains(forms, Fold(words[len(words)-1]))
+	})
+}
+
+// unspacedName matches a short name that starts with one of the commonest Chinese, Korean or Japanese family names.
+var unspacedName = regexp.MustCompile(`^([王李张張刘劉陈陳杨楊黄黃赵趙吴吳周徐孙孫马馬朱胡郭何林高罗羅郑鄭梁谢謝宋唐许許韩韓邓鄧冯馮曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈]\p{Han}{1,2}` +
+	`|[김이박최정강조윤장임한오서신권황안송전홍유고문양손배백허남]\p{Hangul}{2}` +
+	`|(佐藤|鈴木|高橋|田中|伊藤|渡辺|山本|中村|小林|加藤|吉田|山田|佐々木|山口|松本|井上|木村|斎藤|清水)[\p{Han}\p{Hiragana}]{0,3})$`)
+
+var numberedHandle = regexp.MustCompile(`^(\p{Ll}[\p{Ll}._]{2,}\p{Ll})[._]?\d{1,4}$`)
+
+// LookLikeUsernames reports whether a column's cells are like ada.lovelace, or different uncommon words with a number each.
+func LookLikeUsernames(distinct []string) bool {
+	stems := map[string]bool{}
+	return probe(distinct).atLeast(80, func(cell string) bool {
+		if given, _, dotted := strings.Cut(cell, "."); dotted && fitsUsername(cell) && isGivenName(given) {
+			return true
+		}
+		parts := numberedHandle.FindStringSubmatch(cell)
+		if parts == nil || stems[parts[1]] {
+			return false
+		}
+		stems[parts[1]] = true
+		return !isCommonPhrase(parts[1])
 	})
 }
 
@@ -139,6 +162,9 @@ func AreFirms(distinct []string) bool {
 // script, that are not plain English. In a list of people, few share their last word.
 func LookLikeFullNames(distinct []string) bool {
 	v, endings := probe(distinct), map[string]bool{}
+	if v.atLeast(80, unspacedName.MatchString) {
+		return true
+	}
 	fit := v.atLeast(80, func(cell string) bool {
 		words, _ := nameWords(cell)
 		if !fitsName(cell) || len(words) < 2 || len(words) > 5 {
@@ -149,4 +175,13 @@ func LookLikeFullNames(distinct []string) bool {
 		return isCapitalised(words[0]) && isCapitalised(last) && !isCommonWord(last)
 	})
 	return fit && len(endings) >= min(len(v)/2, 8)
+}
+
+var placeholders = strings.Fields(`guest anonymous anon unknown unassigned none nobody other system deleted [deleted] redacted walk-in
+	gast anonym unbekannt invité anonyme inconnu invitado anónimo desconocido гость аноним 游客 匿名 未知`)
+
+// IsPlaceholder reports whether a cell is a word, such as "guest", that stands where no one is named.
+func IsPlaceholder(cell string) bool {
+	cell = strings.TrimSpace(cell)
+	return slices.ContainsFunc(placeholders, func(word string) bool { return len(word) == len(cell) && strings.EqualFold(word, cell) })
 }

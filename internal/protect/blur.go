@@ -60,10 +60,10 @@ func (s *Study) isLoneCoordinate(f *field) bool {
 // whyPrecise says why most of a column's values point to someone, or is "".
 func (s *Study) whyPrecise(f *field) string {
 	isCoordinate := s.isLoneCoordinate(f)
-	if !isCoordinate && !f.isBirthDate() && !s.people.repeats() {
+	if !isCoordinate && !f.isBirthDate() && !f.people.repeats() {
 		return ""
 	}
-	all := s.people.runs(f.values())
+	all := f.people.runs(f.values())
 	var rows, rare, repeated float64
 	for _, r := range all {
 		rows += float64(r.rows)
@@ -94,7 +94,7 @@ func (s *Study) addBlur(fields []*field, why string) {
 	}
 	for _, f := range fields {
 		var hashes []uint64
-		for _, r := range s.people.runs(f.values()) {
+		for _, r := range f.people.runs(f.values()) {
 			if r.rare() || len(fields) > 1 {
 				hashes = append(hashes, mix(0, r.value))
 			} else {

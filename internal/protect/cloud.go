@@ -20,8 +20,8 @@ type Cloud struct {
 
 const (
 	maxGroups = 256
-	// leastDegrees keeps a group of neighbours from pointing to their street: it is about 300 metres.
-	leastDegrees = 0.003
+	// These keep a group of neighbours, or a family, from pointing to their street. They are about 300 and 1,000 metres.
+	leastDegrees, gridDegrees = 0.003, 0.01
 )
 
 // cloudOf has no groups if too few people have a value.
@@ -30,8 +30,9 @@ func (s *Study) cloudOf(fields []*field) (c Cloud) {
 	for _, f := range fields {
 		values = append(values, f.values())
 	}
-	points := s.people.points(values...)
-	if !s.Shared(rowsIn(points)) {
+	people := fields[0].people
+	points := people.points(values...)
+	if !people.shared(rowsIn(points)) {
 		return c
 	}
 	parts := microaggregate.Partition(points, len(fields), microaggregate.Size{People: MinPeople, Points: len(points) / maxGroups})
@@ -39,7 +40,9 @@ func (s *Study) cloudOf(fields []*field) (c Cloud) {
 		g := microaggregate.Summarise(part)
 		for axis, f := range fields {
 			if len(fields) > 1 || personal.AxisOf(f.Name) != 0 {
-				g.Spread[axis] = max(g.Spread[axis], leastDegrees)
+				rounded := math.Round(g.Centre[axis]/gridDegrees) * gridDegrees
+				g.Spread[axis] = max(math.Hypot(g.Spread[axis], g.Centre[axis]-rounded), leastDegrees)
+				g.Centre[axis] = rounded
 			}
 		}
 		c.Groups = append(c.Groups, g)

@@ -22,20 +22,23 @@ func (c Count) Share() float64 { return float64(c.Found) / float64(max(c.People,
 type chance int
 
 const (
-	never    chance = iota // an email address or a position
-	seldom                 // a full name
-	atTimes                // a postcode or a birth date
-	counting               // a counter, which another counter may run through
-	often                  // a first name
+	never      chance = iota // an email address or a position
+	seldom                   // a full name
+	atTimes                  // a postcode or a birth date
+	counting                 // a counter, which another counter may run through
+	inFamilies               // a last name
+	often                    // a first name
 )
 
 func (f *field) chance() chance {
 	switch kind := f.fakeKind(); {
 	case f.isPosition():
 		return never
-	case kind == personal.FirstName || kind == personal.LastName:
+	case kind == personal.FirstName:
 		return often
-	case f.isQuantity() && !f.getsFakes() || f.Kind.IsPersonal() && f.isQuantity():
+	case kind == personal.LastName:
+		return inFamilies
+	case f.hasOwnedLevels(), f.isQuantity() && !f.getsFakes() || f.Kind.IsPersonal() && f.isQuantity():
 		return atTimes
 	case kind == personal.Key && personal.Learn(kind, f.distinct()).First > 0:
 		return counting
@@ -60,7 +63,7 @@ type Exposure struct {
 // Of a column of JSON it has that of the value inside which gives most people away.
 func (s *Study) Exposures(synthetic, holdout [][]string) (exposures []Exposure) {
 	for _, f := range s.fields {
-		identifies := f.getsFakes() || f.plan.Blurred || f.Kind == schema.Identifier
+		identifies := f.getsFakes() || f.plan.Blurred || f.Kind == schema.Identifier || f.hasOwnedLevels()
 		whole, _ := s.whole(f)
 		if !identifies && !(whole.isPosition() && whole.isSuspect()) || f.document != nil {
 			continue
@@ -78,6 +81,15 @@ func (s *Study) Exposures(synthetic, holdout [][]string) (exposures []Exposure) 
 		}
 	}
 	return exposures
+}
+
+// hasOwnedLevels reports a column that only its common levels released, and whose others are one person's each, as /users/ada is.
+func (f *field) hasOwnedLevels() bool {
+	if f.why != sharedByPeople || !f.isText() || f.getsFakes() {
+		return false
+	}
+	owned := slices.DeleteFunc(f.people.behind(f.coded()), func(people int) bool { return people > 1 })
+	return len(owned) >= someLevels
 }
 
 func (e Exposure) outranks(other Exposure) bool {
@@ -98,15 +110,15 @@ func (s *Study) exposureOf(f *field, synthetic, holdout [][]string) Exposure {
 		holders[value] = append(holders[value], i)
 	}
 	// A remark or a date that several people share points to none of them. A name does, whoever's row it is in.
-	canBeShared := f.isQuantity() && f.sign < likely || f.Kind == schema.Text && f.sign < likely
+	canBeShared := f.hasOwnedLevels() || f.sign < likely && (f.isQuantity() || f.Kind == schema.Text)
 	for value, rows := range holders {
-		if value != "" && !(canBeShared && s.Shared(rows)) {
+		if value != "" && !(canBeShared && f.members()[0].people.shared(rows)) {
 			e.Count.add(made[value])
 		}
 	}
 	// A holdout that was split by row has the sample's people, whose values then show nothing of chance.
 	for _, value := range slices.Compact(slices.Sorted(slices.Values(s.valuesIn(f, holdout)))) {
-		if value != "" && (e.chance == often || holders[value] == nil) {
+		if value != "" && (e.chance >= inFamilies || holders[value] == nil) {
 			e.Holdout.add(made[value])
 		}
 	}
@@ -135,6 +147,7 @@ func (s *Study) valuesIn(f *field, rows [][]string) []string {
 		cell = func(i int) string { return leaf.cell(i) }
 	}
 	values := make([]string, len(rows))
+	isPunctuated := slices.Contains([]personal.Kind{personal.Phone, personal.Card, personal.Account, personal.Postcode, personal.Plate, personal.MAC}, f.fakeKind())
 	for i := range rows {
 		text := cell(i)
 		x := f.read(text)
@@ -142,9 +155,11 @@ func (s *Study) valuesIn(f *field, rows [][]string) []string {
 			x = f.Literal(text)
 		}
 		switch {
-		case f.IsGap(text), f.Kind == schema.Identifier && (text == strconv.Itoa(i) || text == strconv.Itoa(i+1)):
+		case f.IsGap(text), personal.IsPlaceholder(text), f.Kind == schema.Identifier && (text == strconv.Itoa(i) || text == strconv.Itoa(i+1)):
 		case f.isQuantity() && !math.IsNaN(x):
 			values[i] = strconv.FormatFloat(x, 'g', -1, 64)
+		case isPunctuated:
+			values[i] = personal.Fold(text)
 		default:
 			values[i] = strings.ToLower(text)
 		}
@@ -175,7 +190,7 @@ func (e Exposure) Leaks() bool {
 
 // Unexplained reports finds that may be chance, where there is no holdout to judge them by.
 func (e Exposure) Unexplained() bool {
-	return e.Found > 0 && e.Holdout.People == 0 && (e.chance == atTimes || e.chance == counting)
+	return e.Found > 0 && e.Holdout.People == 0 && (e.chance == atTimes || e.chance == counting || e.chance == inFamilies && e.Share() > 0.1)
 }
 
 // fisher is the chance of so many finds or more among a, were each of both as likely to be found:

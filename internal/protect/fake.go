@@ -3,6 +3,7 @@ package protect
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,6 +21,9 @@ type Fake struct {
 	Quantity *Quantity `json:"quantity,omitempty"`
 	Choices  []Choice  `json:"choices,omitempty"`
 	Document *Document `json:"document,omitempty"`
+	// Placeholder, such as "guest", stands in a share of the cells, as it does in the source.
+	Placeholder      string  `json:"placeholder,omitempty"`
+	PlaceholderShare float64 `json:"placeholder_share,omitempty"`
 }
 
 // An Owner says whose a fake is, and so in which rows it repeats.
@@ -95,6 +99,8 @@ func (f *Fake) make(s *subject) string {
 	who := f.identity(s)
 	key := random.Key(who.Seed, who.Serial)
 	switch {
+	case f.Placeholder != "" && random.Uniform(random.Key(who.Seed, placeholderStream, s.number)) < f.PlaceholderShare:
+		return f.Placeholder
 	case f.Document != nil:
 		return f.Document.make(s, key)
 	case f.Quantity != nil:
@@ -128,7 +134,10 @@ func (d *Document) make(s *subject, key uint64) string {
 		if value != "null" && m.Fake.Document == nil && (m.Quoted || !json.Valid([]byte(value))) {
 			value = quoteJSON(value)
 		}
-		members = append(members, m.Lead+value)
+		isRepeatedTag := m.Fake != nil && m.Fake.Choices != nil && slices.Contains(members, value)
+		if !isRepeatedTag {
+			members = append(members, m.Lead+value)
+		}
 	}
 	return d.Open + strings.Join(members, d.Separator) + d.Close
 }

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/personal"
 	"github.com/impugen/impugen/internal/schema"
+	"github.com/impugen/impugen/internal/schema/calendar"
 )
 
 // getsFakes reports whether no generated cell of the field may be a real one.
@@ -83,11 +85,38 @@ type partyKind struct {
 
 // fakeOf returns nil for numbers that too few people have.
 func (p *fakePlanner) fakeOf(f *field) *Fake {
-	switch {
+	fake := p.fakeOfValues(f)
+	if fake != nil {
+		fake.Placeholder, fake.PlaceholderShare = f.commonestPlaceholder()
+	}
+	return fake
+}
+
+// commonestPlaceholder also returns the share of the filled cells that are placeholders.
+func (f *field) commonestPlaceholder() (commonest string, share float64) {
+	counts, all := map[string]int{}, 0
+	for _, row := range f.rows {
+		cell := strings.TrimSpace(row[f.At])
+		if !personal.IsPlaceholder(cell) || f.IsGap(cell) {
+			continue
+		}
+		all++
+		counts[cell]++
+		if counts[cell] > counts[commonest] {
+			commonest = cell
+		}
+	}
+	return commonest, float64(all) / float64(max(all+f.coded().present, 1))
+}
+
+func (p *fakePlanner) fakeOfValues(f *field) *Fake {
+	switch dates := f.asDates(); {
+	case dates != nil:
+		return p.quantityOf(f, dates)
 	case f.document != nil:
 		return p.documentOf(f, f.document)
 	case f.isQuantity() && (f.Kind.IsPersonal() || !f.getsFakes()):
-		return p.quantityOf(f)
+		return p.quantityOf(f, f)
 	case !f.getsFakes():
 		if choices := p.choicesOf(f); choices != nil {
 			return &Fake{Choices: choices, Owner: p.ownerOf(f)}
@@ -146,13 +175,32 @@ func isPersonsName(kind personal.Kind) bool {
 	return kind == personal.Name || kind == personal.FirstName || kind == personal.LastName
 }
 
-func (p *fakePlanner) quantityOf(f *field) *Fake {
+// asDates rereads dates that were declared a category, so that their fakes are dates too. It is nil for any other field.
+func (f *field) asDates() *field {
+	if f.Kind != schema.Category || f.Style != nil {
+		return nil
+	}
+	layout, read := calendar.Learn(f.distinct(), calendar.DayFirst)
+	if read == 0 || read < len(f.distinct()) {
+		return nil
+	}
+	dates := *f
+	dates.Term = &codec.Term{Column: &schema.Column{Name: f.Name, Kind: schema.Kind(personal.Date), Layout: &layout}, At: f.At}
+	return &dates
+}
+
+// quantityOf takes a field, and the same read as numbers or dates.
+func (p *fakePlanner) quantityOf(f, read *field) *Fake {
 	whole, _ := p.whole(f)
-	q := &Quantity{Cloud: p.cloudOf(whole.members()), Axis: slices.Index(whole.members(), f), Style: f.Style, Layout: f.Layout}
+	axes := []*field{read}
+	if whole.isPosition() {
+		axes = whole.parts
+	}
+	q := &Quantity{Cloud: p.cloudOf(axes), Axis: slices.Index(axes, read), Style: read.Style, Layout: read.Layout}
 	if q.Cloud.Groups == nil {
 		return nil
 	}
-	least, greatest := p.people.ranges(f.values())
+	least, greatest := p.people.ranges(read.values())
 	q.Least, q.Greatest = -roundBound(-least[0]), roundBound(greatest[len(greatest)-1])
 	if q.Style != nil { // the count of digits would give an outlier's size away
 		q.Style = new(*q.Style)

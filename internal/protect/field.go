@@ -22,6 +22,8 @@ type field struct {
 	parts    []*field
 	// plan is the source column's, unless this is a leaf.
 	plan *Column
+	// people are those whose values it holds.
+	people *partition
 
 	suspicion
 	// mayMeasure marks numbers that tell people apart, but could be their salaries as well as their keys.
@@ -66,12 +68,12 @@ func (f *field) members() []*field {
 	return []*field{f}
 }
 
-// text is a row's trimmed cell, or "" for a gap.
+// text is a row's trimmed cell, or "" for a gap or a placeholder.
 func (f *field) text(row int) string {
 	if f.parts != nil {
 		return joinPair(f.parts[0].text(row), f.parts[1].text(row))
 	}
-	if cell := f.rows[row][f.At]; !f.IsGap(cell) {
+	if cell := f.rows[row][f.At]; !f.IsGap(cell) && !personal.IsPlaceholder(cell) {
 		return strings.TrimSpace(cell)
 	}
 	return ""

@@ -101,10 +101,12 @@ func (p *partition) sharedShare(c *coding) float64 {
 }
 
 // Shared reports whether some rows of the sample are those of MinPeople or more.
-func (s *Study) Shared(rows []int) bool {
+func (s *Study) Shared(rows []int) bool { return s.people.shared(rows) }
+
+func (p *partition) shared(rows []int) bool {
 	var people []int32
 	for _, row := range rows {
-		if person := s.people.of[row]; person >= 0 && !slices.Contains(people, person) {
+		if person := p.of[row]; person >= 0 && !slices.Contains(people, person) {
 			people = append(people, person)
 		}
 		if len(people) == MinPeople {

@@ -3,6 +3,7 @@ package protect
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/impugen/impugen/internal/fault"
@@ -21,6 +22,11 @@ func (r *role) lead() *field { return r.fields[0] }
 
 func (r *role) size() int { return len(r.lead().distinct()) }
 
+// decides reports whether the role names people, each of whom keeps one value of a field.
+func (r *role) decides(f *field) bool {
+	return r.lead().sign >= identity && r.size() >= MinPeople && agree(r.lead().coded().codes, f.coded().codes).holds()
+}
+
 // release takes the suspicion off the fields that only doubt holds. A position stays suspect, since it may be shared and still be a home.
 func (r *role) release(why string) {
 	for _, f := range r.fields {
@@ -35,13 +41,16 @@ func (s *Study) findPeople() error {
 	t := s.findTraits()
 	s.findRoles(t)
 	for _, r := range s.roles {
-		r.weigh(t)
+		r.weigh(t.apartFrom(s.roles, r.size()))
 	}
 	person := s.choosePerson()
 	s.people = eachRow(len(s.sample.Rows))
 	if person != nil {
 		s.people = partitionBy(person)
 		s.releaseShared(person)
+	}
+	for _, f := range s.fields {
+		f.people = s.peopleOf(f)
 	}
 	s.Plan.People = s.describePeople(person, t.sex)
 	if person != nil && person.lead().sign == declared && s.people.count < MinPeople {
@@ -51,16 +60,31 @@ func (s *Study) findPeople() error {
 	return nil
 }
 
+// peopleOf gives a number or date that follows from someone else in the row, as a driver's birth date does, to those people.
+func (s *Study) peopleOf(f *field) *partition {
+	for _, r := range s.roles {
+		if f.isQuantity() && r.size() < s.people.count && r.decides(f) {
+			return partitionBy(r)
+		}
+	}
+	return s.people
+}
+
 func (s *Study) findRoles(t traits) {
 	for _, f := range s.fields {
 		f.suspicion = f.suspect()
 	}
 	for _, f := range s.fields {
 		couldBeKey := f.isBirthDate() || f.Kind == schema.Integer && f.Distinct >= manyLevels && 2*f.Distinct <= len(f.rows)
-		if f.sign == noSign && couldBeKey && t.constantIn(f) {
+		switch {
+		case f.sign != noSign || !couldBeKey:
+			continue
+		case t.constantIn(f):
 			f.suspicion = suspicion{doubt, "its rows agree as one person's do"}
-			f.mayMeasure = !f.isCounter()
+		case f.isLongCode():
+			f.suspicion = suspicion{doubt, "long numbers that repeat as keys do"}
 		}
+		f.mayMeasure = !f.isDense()
 	}
 	marked := slices.Concat(s.fieldsThat(func(f *field) bool { return f.sign > noSign }), s.pairs())
 	slices.SortStableFunc(marked, func(a, b *field) int { return cmp.Compare(b.sign, a.sign) })
@@ -112,16 +136,26 @@ func (r *role) releaseLabels(thing *field) {
 	}
 }
 
-// choosePerson returns the role that says whose row it is, or nil. Among equal signs
-// it takes the one with the most columns, and then a patient before a doctor.
+// choosePerson returns the role that says whose row it is, or nil. Among equal signs it takes
+// a patient before a doctor, but a customer with several columns before the people whom they send gifts.
 func (s *Study) choosePerson() *role {
 	candidates := slices.DeleteFunc(slices.Clone(s.roles), func(r *role) bool { return !r.couldBePerson() })
 	if len(candidates) == 0 {
 		return nil
 	}
 	return slices.MaxFunc(candidates, func(a, b *role) int {
-		return cmp.Or(cmp.Compare(a.lead().sign, b.lead().sign), cmp.Compare(len(a.fields), len(b.fields)), cmp.Compare(a.size(), b.size()))
+		columns := cmp.Compare(len(a.fields), len(b.fields))
+		if a.meetsMany(b) && b.meetsMany(a) {
+			columns = 0
+		}
+		return cmp.Or(cmp.Compare(a.lead().sign, b.lead().sign), columns, cmp.Compare(a.size(), b.size()))
 	})
+}
+
+// meetsMany reports whether the rows of one of its people have different people of another role, as a rider's have drivers.
+func (r *role) meetsMany(other *role) bool {
+	a := agree(r.lead().coded().codes, other.lead().coded().codes)
+	return a.varies() && 4*a.expected >= float64(len(r.lead().rows))
 }
 
 // couldBePerson asks more of a weaker sign: that it repeats, and that it has many values which are no remarks.
@@ -141,13 +175,15 @@ func (r *role) couldBePerson() bool {
 	return repeats && !isRemarks && (r.size() >= manyLevels || personal.NamesKey(f.Name))
 }
 
+const sharedByPeople = "several people are behind each value"
+
 // releaseShared frees the doubts that several people are behind, and suspects the text that each has alone.
 // The people must be surer and more numerous than what they speak for, or products would speak for their buyers.
 func (s *Study) releaseShared(person *role) {
 	for _, r := range s.roles {
 		surer := person.lead().sign > r.lead().sign && person.lead().sign >= likely
 		if surer && s.people.count > r.size() && s.people.sharedShare(r.lead().coded()) >= 0.5 {
-			r.release("several people are behind each value")
+			r.release(sharedByPeople)
 		}
 	}
 	for _, f := range s.fields {
@@ -170,6 +206,23 @@ func (f *field) isCounter() bool {
 	return f.Kind == schema.Integer && n*n/(2*(f.Range[0].High-f.Range[0].Low+1)) >= minEvidence
 }
 
+// isDense reports whole numbers that fill much of their range, as serial numbers do.
+func (f *field) isDense() bool {
+	return f.Kind == schema.Integer && 4*float64(f.Distinct) >= f.Range[0].High-f.Range[0].Low
+}
+
+// isLongCode reports whole numbers of one length, from six digits, that are neither round amounts nor Unix times.
+func (f *field) isLongCode() bool {
+	if f.Kind != schema.Integer || f.Range[0].Low < 1e5 {
+		return false
+	}
+	low, high := f.Range[0].Low, f.Range[0].High
+	unit := math.Pow(1000, math.Floor(math.Log10(low/1e9)/3))
+	isTime := unit >= 1 && high < 2.2e9*unit
+	round := slices.DeleteFunc(slices.Clone(f.distinct()), func(cell string) bool { return math.Mod(f.Read(cell), 10) != 0 })
+	return !isTime && 2*len(round) < f.Distinct && math.Floor(math.Log10(low)) == math.Floor(math.Log10(high))
+}
+
 // findConstants marks the columns in which each person keeps one value.
 func (s *Study) findConstants() {
 	if !s.people.repeats() {
@@ -178,8 +231,8 @@ func (s *Study) findConstants() {
 	for _, f := range s.fields {
 		codes := f.coded().codes
 		a := agree(s.people.of, codes)
-		isSex := f.leaf == nil && s.Plan.People.Sex == f.column+1
-		f.plan.Constant = a.holds() || isSex && a.uncontradicted()
+		isLifelong := f.isBirthDate() || f.leaf == nil && s.Plan.People.Sex == f.column+1
+		f.plan.Constant = a.holds() || isLifelong && a.uncontradicted()
 		if f.plan.Constant && f.Gaps > 0 {
 			gaps := make([]int32, len(codes))
 			for i, code := range codes {

@@ -108,4 +108,5 @@ const (
 	personStream
 	fakeStream
 	blurStream
+	placeholderStream
 )

@@ -106,6 +106,19 @@ func (p *Plan) Allowed() []interval.Set {
 	return allowed
 }
 
+// Hide marks in the terms the values that no message may name, and returns them.
+func (p *Plan) Hide(terms []codec.Term) []codec.Term {
+	for j, c := range p.Columns {
+		switch {
+		case c.replaced():
+			terms[j].Hidden = terms[j].Range
+		case c.Safe != nil:
+			terms[j].Hidden = c.Safe.Complement()
+		}
+	}
+	return terms
+}
+
 // Released lists the levels of a column that generated rows may have.
 func (p *Plan) Released(t *codec.Term) (levels []string) {
 	c := &p.Columns[t.At]

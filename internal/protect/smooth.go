@@ -49,8 +49,9 @@ func (s *Study) smooth(c *codec.Codec, cells encoded.Cells) {
 		if t.Relative { // a span of time has extremes of its own
 			s.forgetExtremes(values)
 		}
-		shared[j] = s.people.runs(values)
-		s.smoothValues(values, shared[j], columns[t.Cell].Step, random.Key(s.Plan.Key, blurStream, uint64(j)))
+		people := s.fields[j].people
+		shared[j] = people.runs(values)
+		people.smooth(values, shared[j], columns[t.Cell].Step, random.Key(s.Plan.Key, blurStream, uint64(j)))
 		for i, x := range values {
 			cells.Row(i)[t.Cell] = x
 		}
@@ -71,26 +72,26 @@ func (s *Study) forgetExtremes(values []float64) {
 	}
 }
 
-// smoothValues prefers draws that are over a step from every rare value, so that not even rounding gives one back.
-func (s *Study) smoothValues(values []float64, all runs, step float64, key uint64) {
+// smooth prefers draws that are over a step from every rare value, so that not even rounding gives one back.
+func (p *partition) smooth(values []float64, all runs, step float64, key uint64) {
 	const tries = 16
 	low, high := all[0].value, all[len(all)-1].value
-	for _, part := range microaggregate.Partition(s.people.points(values), 1, microaggregate.Size{People: MinPeople}) {
+	for _, part := range microaggregate.Partition(p.points(values), 1, microaggregate.Size{People: MinPeople}) {
 		group := microaggregate.Summarise(part)
-		for _, p := range part {
-			if !all.rareNear(p.At[0], 0) {
+		for _, point := range part {
+			if !all.rareNear(point.At[0], 0) {
 				continue
 			}
 			x := math.NaN()
 			for try := uint64(0); try < tries && (math.IsNaN(x) || all.rareNear(x, step)); try++ {
-				if drawn := group.Draw(0, random.Key(key, uint64(p.Row), try)); drawn > low && drawn < high {
+				if drawn := group.Draw(0, random.Key(key, uint64(point.Row), try)); drawn > low && drawn < high {
 					x = drawn
 				}
 			}
 			if math.IsNaN(x) {
 				x = group.Centre[0]
 			}
-			values[p.Row] = x
+			values[point.Row] = x
 		}
 	}
 }

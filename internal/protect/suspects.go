@@ -44,7 +44,7 @@ func (s suspicion) isSuspect() bool { return s.sign >= event }
 const (
 	manyLevels    = 20
 	someLevels    = 10
-	rowsPerPerson = 50
+	rowsPerPerson = 100
 )
 
 func (f *field) hasManyLevels() bool {
@@ -76,7 +76,7 @@ func signOf(kind personal.Kind) sign {
 		return identity
 	case personal.Address, personal.Card, personal.IP, personal.MAC, personal.Plate, personal.Device:
 		return belonging
-	case personal.Postcode:
+	case personal.Postcode, personal.FirstName, personal.LastName:
 		return doubt
 	}
 	return noSign
@@ -114,6 +114,9 @@ func (f *field) suspectText() suspicion {
 	distinct, subject := f.distinct(), personal.SubjectOf(f.Name)
 	kind, why := personal.DetectTrace(f.Name, distinct)
 	isKey := personal.NamesKey(f.Name)
+	if subject == personal.People && personal.Nearest(f.Name, distinct) == personal.Sentence { // as the subject of an email is
+		subject = personal.Unknown
+	}
 	switch {
 	case kind != "" && (kind != personal.Postcode || f.hasManyLevels()):
 		return suspicion{signOf(kind), why}
@@ -135,7 +138,7 @@ func (f *field) suspectText() suspicion {
 
 func (f *field) suspectWords() suspicion {
 	distinct := f.distinct()
-	likeNames := personal.LookLikeFullNames(distinct)
+	likeNames := personal.LookLikeFullNames(distinct) || personal.LookLikeUsernames(distinct)
 	if !likeNames && !f.hasManyLevels() {
 		return suspicion{}
 	}

@@ -47,6 +47,19 @@ func (t traits) lifelong() []*field {
 	return append(slices.Clip(t.births), t.sex)
 }
 
+// apartFrom leaves out the traits of named people who are fewer than so many. A driver's birth date says nothing of who rides.
+func (t traits) apartFrom(roles []*role, size int) traits {
+	isOthers := func(trait *field) bool {
+		return slices.ContainsFunc(roles, func(r *role) bool { return r.size() < size && r.decides(trait) })
+	}
+	t.births = slices.DeleteFunc(slices.Clone(t.births), isOthers)
+	t.ages = slices.DeleteFunc(slices.Clone(t.ages), isOthers)
+	if t.sex != nil && isOthers(t.sex) {
+		t.sex = nil
+	}
+	return t
+}
+
 // varyingIn returns a trait in which the rows of one key differ as different people's do, or nil.
 func (t traits) varyingIn(keys []int32) *field {
 	for _, trait := range t.lifelong() {

@@ -5,12 +5,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/interval"
 )
@@ -121,19 +119,11 @@ func (c *compiler) levelNamed(column int, name operand) interval.Set {
 	}
 	hint := "a gap is written nil"
 	if !t.IsGap(name.text) {
-		hint = "its levels include " + firstLevels(t)
+		hint = extent(t, false)
 	}
 	err := fmt.Errorf("%s: column %q has no level %q", c.place(c.at(name.node)), t.Name, name.text)
 	c.rule.warnings = append(c.rule.warnings, fault.WithHint(err, "%s", hint))
 	return interval.Set{}
-}
-
-func firstLevels(t *codec.Term) string {
-	var first []string
-	for _, level := range t.Levels[:min(len(t.Levels), 8)] {
-		first = append(first, strconv.Quote(strings.TrimSpace(level)))
-	}
-	return strings.Join(first, ", ")
 }
 
 // literal reads text as a value of what it is compared with.

@@ -3,6 +3,7 @@ package rule
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/impugen/impugen/internal/codec"
@@ -128,14 +129,32 @@ func (n *narrowing) conflict(last *Rule) error {
 
 // extent says what a column has to offer.
 func extent(t *codec.Term, ofGaps bool) string {
+	shown := t.Range.Intersect(t.Hidden.Complement())
 	switch {
 	case ofGaps && t.Gaps == 0:
 		return fmt.Sprintf("column %q has no gaps", t.Name)
 	case ofGaps:
 		return fmt.Sprintf("column %q has no gaps in complete rows", t.Name)
+	case len(shown) == 0:
+		return fmt.Sprintf("the values of column %q are withheld", t.Name)
 	case t.Levels != nil:
 		return fmt.Sprintf("the levels of column %q include %s", t.Name, firstLevels(t))
 	}
 	spell := func(x float64) string { return strings.TrimSpace(t.Spell(x)) }
-	return fmt.Sprintf("column %q runs from %s to %s, at that precision", t.Name, spell(t.Range[0].Low), spell(t.Range[0].High))
+	text := fmt.Sprintf("column %q runs from %s to %s, at that precision", t.Name, spell(shown.Hull().Low), spell(shown.Hull().High))
+	if t.Hidden != nil {
+		text += ", without its withheld extremes"
+	}
+	return text
+}
+
+func firstLevels(t *codec.Term) string {
+	const most = 8
+	var first []string
+	for level, name := range t.Levels {
+		if len(first) < most && !t.Hidden.Has(float64(level)) {
+			first = append(first, strconv.Quote(strings.TrimSpace(name)))
+		}
+	}
+	return strings.Join(first, ", ")
 }
