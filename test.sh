@@ -3,6 +3,7 @@
 # elsewhere a test whose program is missing is skipped, and `go test -v` says why.
 set -euo pipefail
 cd "$(dirname "$0")"
+export GOFLAGS=-trimpath # as the wheel is built, so that each package is compiled once
 
 if [[ $(id -u) == 0 ]] && command -v apt-get >/dev/null; then
 	.ci/install postgresql chromium r-cran-mice

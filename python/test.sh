@@ -10,7 +10,7 @@ if [[ ! -x $home/bin/uv ]]; then
 	"$home/bin/pip" install -q uv
 fi
 rm -rf "$home/dist"
-uv build -q --wheel --out-dir "$home/dist" "$root"
+GOFLAGS= uv build -q --wheel --out-dir "$home/dist" "$root" # a test checks that the wheel trims its own paths
 uv pip install -q --reinstall-package impugen -r "$root/python/tests/requirements.txt" "$home"/dist/*.whl
 
 cd "$home"
