@@ -4,8 +4,8 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strings"
 
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/schema/numeral"
 )
 
@@ -81,21 +81,10 @@ func (in *inference) hintSentinels(values []float64) {
 
 func (in *inference) hintSentinel(x float64) {
 	text := plainNumber(x)
-	in.note(text+" repeats far from the other values; it is kept as a number", "if it marks a gap, pass --na="+text)
+	in.note(text+" repeats far from the other values; it is kept as a number", "if it marks a gap, pass %v", fault.NA.With(text))
 }
 
 var nines = regexp.MustCompile(`^(9|9[9.]*[789]|7777*|8888*)$`)
 
 // isNines matches 9, 99.9, 998, 7777 and the like.
 func isNines(x float64) bool { return (x == 9 || x > 90) && nines.MatchString(plainNumber(x)) }
-
-// shellWord spells a name or token so that it can be pasted into a command.
-func shellWord(s string) string {
-	if s != "" && strings.Trim(strings.ToLower(s), "abcdefghijklmnopqrstuvwxyz0123456789_./-") == "" {
-		return s
-	}
-	if strings.ContainsAny(s, "$`\\\"!") && len(s) <= 60 && !strings.ContainsAny(s, "'\n\x1b") {
-		return "'" + s + "'"
-	}
-	return quote(s)
-}

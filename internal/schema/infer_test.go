@@ -129,7 +129,7 @@ func TestASentinelIsHintedAtAndTakenOnlyWhenAsked(t *testing.T) {
 		}
 		return fmt.Sprintf("%d,5|%d", i%17, 20+i%50)
 	})
-	if s := infer(t, sample, Overrides{}); s.Columns[0].Gaps != 0 || !says(s, "--na=-200") || !says(s, "--na=999") {
+	if s := infer(t, sample, Overrides{}); s.Columns[0].Gaps != 0 || !says(s, "--na -200") || !says(s, "--na 999") {
 		t.Errorf("unasked: %d gaps, notes %v", s.Columns[0].Gaps, s.Notes)
 	}
 	if s := infer(t, sample, Overrides{Missing: []string{"-200"}}); s.Columns[0].Gaps != 10 || says(s, "-200") {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/schema/calendar"
 	"github.com/impugen/impugen/internal/schema/numeral"
 )
@@ -147,7 +148,7 @@ func (in *inference) noteMoments(ambiguous bool) {
 	}
 	if ambiguous {
 		in.note("the order of day and month is ambiguous; dates are read "+orderNames[in.Order],
-			"to change that, set date_order: dmy, mdy or ymd for the column in a --schema file")
+			"to change that, set date_order: dmy, mdy or ymd for the column in a %v file", fault.Schema)
 	}
 }
 
@@ -170,7 +171,7 @@ func (in *inference) settleCentury() {
 	first, last := in.Layout.GuessCentury(in.present.cells, present, past)
 	if first/100 != present/100 || last > present {
 		in.note(fmt.Sprintf("years have two digits, and are taken to lie between %d and %d", in.Layout.FirstYear, in.Layout.FirstYear+99),
-			"to change that, set first_year for the column in a --schema file")
+			"to change that, set first_year for the column in a %v file", fault.Schema)
 	}
 }
 

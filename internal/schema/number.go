@@ -11,6 +11,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/schema/numeral"
 	"github.com/impugen/impugen/table"
 )
@@ -179,16 +180,16 @@ func (in *inference) noteNumbers(values []float64) {
 	if guessed && in.declared.Decimal == "" {
 		other := map[string]string{".": ",", ",": "."}[mark]
 		in.note(fmt.Sprintf("numbers such as 1,234 or 1.234 can be read in two ways; the decimal mark is taken to be a %s", markNames[mark]),
-			fmt.Sprintf("if it is a %s, set decimal: %q for the column in a --schema file", markNames[other], other))
+			"if it is a %s, set decimal: %q for the column in a %v file", markNames[other], other, fault.Schema)
 	}
 	if in.Style.Limits {
 		in.note("cells such as <0.5 or >100 stay as they are, and count as a value just past their limit", "")
 	}
 	if in.Style.Flags {
-		in.note("letters or marks after some numbers are read as flags, not as units", "if they are part of the value, name the column in --categorical")
+		in.note("letters or marks after some numbers are read as flags, not as units", "if they are part of the value, name the column in %v", fault.Categorical)
 	}
 	if slices.ContainsFunc(in.present.cells, in.isInfinite) {
-		in.note("infinite values, and those past 1e300, stay as they are but are not learned from", "to have them filled, name them with --na")
+		in.note("infinite values, and those past 1e300, stay as they are but are not learned from", "to have them filled, name them with %v", fault.NA)
 	} else if len(values) == in.Distinct && in.Style.InDigits() {
 		in.hintSentinels(values)
 	}

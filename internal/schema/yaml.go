@@ -26,7 +26,7 @@ type entry struct {
 	declaration
 }
 
-const fileHeader = `# Edit this file and pass it back with --schema. Whatever it leaves out is inferred.
+const fileHeader = `# Edit this file and pass it back with %v. Whatever it leaves out is inferred.
 #   kind:       %s
 #   missing:    [NA, -999]           what counts as a gap, besides a blank
 #   levels:     [low, medium, high]  the order of an ordered column
@@ -50,7 +50,7 @@ func (s *Schema) Marshal(rules Rules) ([]byte, error) {
 		settings.Content[1].LineComment = strings.Join(strings.Fields(c.Why), " ")
 		columns.Content = append(columns.Content, textNode(c.Name), &settings)
 	}
-	out := bytes.NewBufferString(fmt.Sprintf(fileHeader, kindNames()))
+	out := bytes.NewBufferString(fmt.Sprintf(fileHeader, fault.Schema, kindNames()))
 	encoder := yaml.NewEncoder(out)
 	encoder.SetIndent(2)
 	err := encoder.Encode(&yaml.Node{Kind: yaml.MappingNode, Content: append([]*yaml.Node{textNode("columns"), columns}, rules.nodes()...)})
@@ -71,7 +71,7 @@ func Parse(name string, data []byte) (*File, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal(data, &document); err != nil {
 		return nil, fault.WithHint(fault.Usagef("%s: %s", name, strings.TrimPrefix(err.Error(), "yaml: ")),
-			"it must be YAML, as inspect --schema-out writes: indent with spaces and not tabs, put a plain space after each colon, and quote a rule that starts with a backtick")
+			"it must be YAML, as %v writes: indent with spaces and not tabs, put a plain space after each colon, and quote a rule that starts with a backtick", fault.WriteSchema)
 	}
 	if len(document.Content) == 0 {
 		return f, nil
@@ -85,7 +85,7 @@ func Parse(name string, data []byte) (*File, error) {
 		case foundRulesKey:
 			return f.eachPair(value, "rules, each with true or false", f.addFoundRule)
 		}
-		return fault.WithHint(f.errorAt(key.Line, "unknown key %q", key.Value), "list the columns under columns: and the rules under rules:, as inspect --schema-out does")
+		return fault.WithHint(f.errorAt(key.Line, "unknown key %q", key.Value), "list the columns under columns: and the rules under rules:, as %v does", fault.WriteSchema)
 	})
 }
 

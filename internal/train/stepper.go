@@ -26,7 +26,7 @@ type Stepper interface {
 }
 
 var errDiverged = fault.WithHint(errors.New("training diverged: the loss is no longer finite"),
-	"try another --seed, or a lower learning rate with --set rate=0.001")
+	"try another %v, or a lower learning rate, such as rate=0.001 in %v", fault.Seed, fault.Settings)
 
 // cpuStepper runs a Task with the kernel package.
 type cpuStepper struct {
