@@ -30,7 +30,9 @@ type limit struct {
 // maxLimits bounds a model where every sample has its own limit.
 const maxLimits = 256
 
-// read returns the value of a trimmed cell, which for a limit is the one that stands in for it.
+// read returns the value of a trimmed cell, which for a limit is the one that stands in for it:
+//
+//	>b is (⌊b/step⌋ + 1) · step, and <b is (⌈b/step⌉ − 1) · step
 func (n *number) read(cell string) (float64, bool) {
 	r, ok := n.style.Read(cell)
 	if !ok || r.Side == 0 {
@@ -95,7 +97,7 @@ func (l *limits) validate(n *number) error {
 }
 
 // limitAt returns the limit that a value in range stands for. Outside the measured range that is the nearest one.
-func (n *number) limitAt(x float64, chance chance) (string, bool) {
+func (n *number) limitAt(x float64, choice choice) (string, bool) {
 	l := n.Limits
 	if l == nil {
 		return "", false
@@ -107,8 +109,8 @@ func (n *number) limitAt(x float64, chance chance) (string, bool) {
 		}
 	}
 	left := 0.5
-	if chance.draw {
-		left = random.Uniform(chance.key)
+	if choice.draw {
+		left = random.Uniform(choice.key)
 	}
 	for _, c := range l.Cells {
 		if math.Abs(c.Value-nearest) > n.resolution(nearest)/2 {
@@ -129,7 +131,8 @@ func (l *limits) respelled(from, to *numeral.Style) *limits {
 	}
 	other := &limits{l.Low, l.High, slices.Clone(l.Cells)}
 	for i, c := range l.Cells {
-		if r, _ := from.Read(c.Cell); r.Number != "" {
+		r, _ := from.Read(c.Cell)
+		if r.Number != "" {
 			other.Cells[i].Cell = strings.Replace(c.Cell, r.Number, to.FormatExact(r.Value), 1)
 		}
 	}
@@ -160,15 +163,15 @@ func fitFlags(flagged map[string][]float64, measured []float64) (flags []flag) {
 	return flags
 }
 
-// invent spells the value of a generated row. Only such a cell gets a flag: on a fill it would claim an origin.
-func invent(c coder, value float64, chance chance) string {
-	cell := c.decode(value, chance)
+// generateCell spells the value of a generated row. Only such a cell gets a flag: on a fill it would claim an origin.
+func generateCell(c coder, value float64, choice choice) string {
+	cell := c.decode(value, choice)
 	n, isNumber := c.(*number)
 	if !isNumber || n.Flags == nil {
 		return cell
 	}
 	r, _ := n.style.Read(cell)
-	left := random.Uniform(random.Key(chance.key, 1))
+	left := random.Uniform(random.Key(choice.key, 1))
 	for _, f := range n.Flags {
 		if r.Side != 0 || r.Value < f.Low || r.Value > f.High {
 			continue

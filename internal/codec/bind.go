@@ -19,18 +19,18 @@ type Binding struct {
 
 type boundColumn struct {
 	table.Column
-	source int // in the schema, or -1
-	cell   int // in a row of cells, or -1
-	fill   bool
-	gaps   schema.Gaps
+	source  int // in the schema, or -1
+	feature int // in an encoded row, or -1
+	fill    bool
+	gaps    schema.Gaps
 	// literal says that the format has real nulls, so only the tokens that the user named are gaps.
 	literal bool
 	coder   coder // nil if the column passes through
 	padding
 }
 
-// probeRows is how many rows show a table's spelling.
-const probeRows = 2000
+// headRows is how many rows show a table's spelling.
+const headRows = 2000
 
 // Bind matches a table's columns to the model's by name, given its first batch.
 // Columns that share a name are matched in order.
@@ -40,38 +40,41 @@ func (c *Codec) Bind(first *table.Table) (*Binding, error) {
 	if err := b.noteLeftovers(first.Columns, sources, taken); err != nil {
 		return nil, err
 	}
-	probe := schema.AsWritten(first)
-	probe.Rows = probe.Rows[:min(len(probe.Rows), probeRows)]
-	for j, column := range probe.Columns {
+	head := schema.AsWritten(first)
+	head.Rows = head.Rows[:min(len(head.Rows), headRows)]
+	for j, column := range head.Columns {
 		b.columns = append(b.columns, c.boundAsFitted(column, sources[j]))
 	}
-	if !b.readsAsFitted(probe) {
-		if err := b.respell(probe); err != nil {
+	if !b.readsAsFitted(head) {
+		if err := b.respell(head); err != nil {
 			return nil, err
 		}
 	}
 	for j := range b.columns {
-		if bound := &b.columns[j]; bound.source >= 0 {
-			bound.finish(&c.data.Fields[bound.source], probe, j)
+		bound := &b.columns[j]
+		if bound.source >= 0 {
+			bound.finish(&c.data.Fields[bound.source], head, j)
 		}
 	}
 	return b, nil
 }
 
 func (c *Codec) boundAsFitted(column table.Column, source int) boundColumn {
-	bound := boundColumn{Column: column, source: source, cell: -1, literal: schema.IsLiteral(column)}
+	bound := boundColumn{Column: column, source: source, feature: -1, literal: schema.IsLiteral(column)}
 	if source >= 0 {
 		f, described := &c.data.Fields[source], c.data.Schema.Columns[source]
-		bound.cell, bound.coder, bound.fill = f.cell, f.coder, f.coder != nil && !described.NoFill
+		bound.feature = f.feature
+		bound.coder = f.coder
+		bound.fill = f.coder != nil && !described.NoFill
 		bound.gaps = schema.NewGaps(described.MissingIn(column), described.Style)
 	}
 	return bound
 }
 
 // finish takes the column's padding and type, once its coder is settled.
-func (c *boundColumn) finish(f *field, probe *table.Table, j int) {
+func (c *boundColumn) finish(f *field, head *table.Table, j int) {
 	if c.Type == table.Text && f.Levels == nil {
-		c.padding = commonPadding(c.present(probe, j))
+		c.padding = commonPadding(c.present(head, j))
 	}
 	c.Column = typedColumn(c.Column, f, c.coder, c.isGap)
 }
@@ -93,12 +96,14 @@ func match(known []schema.Column, columns []table.Column) ([]int, []bool) {
 	for _, keyOf := range []func(string) string{trim, func(name string) string { return strings.ToLower(trim(name)) }} {
 		waiting := map[string][]int{}
 		for source, column := range known {
-			if key := keyOf(column.Name); !taken[source] {
+			key := keyOf(column.Name)
+			if !taken[source] {
 				waiting[key] = append(waiting[key], source)
 			}
 		}
 		for j, column := range columns {
-			if key := keyOf(column.Name); sources[j] < 0 && len(waiting[key]) > 0 {
+			key := keyOf(column.Name)
+			if sources[j] < 0 && len(waiting[key]) > 0 {
 				sources[j], waiting[key] = waiting[key][0], waiting[key][1:]
 				taken[sources[j]] = true
 			}
@@ -120,7 +125,7 @@ func (b *Binding) noteLeftovers(columns []table.Column, sources []int, taken []b
 		}
 	}
 	for source, column := range known {
-		if !taken[source] && b.codec.data.Fields[source].cell >= 0 {
+		if !taken[source] && b.codec.data.Fields[source].feature >= 0 {
 			b.notes = schema.AddNote(b.notes, column.Name, "in the model but not in this table, so counted as unknown", "")
 		}
 	}

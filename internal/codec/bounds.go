@@ -12,7 +12,7 @@ import (
 // Fills reports whether the gaps of one of the table's columns are filled.
 func (b *Binding) Fills(column int) bool { return b.columns[column].fill }
 
-// HasBounds reports whether a fill of the column has bounds, and not a chance.
+// HasBounds reports whether a fill of the column has bounds, and not a probability.
 func (b *Binding) HasBounds(column int) bool {
 	return b.columns[column].coder.column().Levels == 0
 }
@@ -21,29 +21,30 @@ func (b *Binding) HasBounds(column int) bool {
 func (b *Binding) DecodeBounds(row []string, column int, bounds method.Bounds, i int) (lower, upper string) {
 	c := &b.columns[column]
 	plain := func(cells encoded.Cells) float64 {
-		return valueAt(b.plainValues(row, cells.Row(i), make([]float64, cells.Width)), c.cell)
+		return valueAt(b.plainValues(row, cells.Row(i), make([]float64, cells.Width)), c.feature)
 	}
 	// The longer a span of time, the earlier its start.
 	low, high := plain(bounds.Lower), plain(bounds.Upper)
-	return c.around(c.coder.decode(min(low, high), chance{})), c.around(c.coder.decode(max(low, high), chance{}))
+	return c.around(c.coder.decode(min(low, high), choice{})), c.around(c.coder.decode(max(low, high), choice{}))
 }
 
-// DecodeChance spells the chance of the level that filled a gap in the ith row of the bounds.
-func (b *Binding) DecodeChance(fill string, column int, bounds method.Bounds, i int) string {
+// DecodeProbability spells the probability of the level that filled a gap in the ith row of the bounds.
+func (b *Binding) DecodeProbability(fill string, column int, bounds method.Bounds, i int) string {
 	c, p := &b.columns[column], 1.0
-	if c.cell >= 0 {
-		p = bounds.Chance.Row(i)[c.cell]
+	if c.feature >= 0 {
+		p = bounds.Chance.Row(i)[c.feature]
 	}
 	if l, ok := c.coder.(*levels); ok {
-		if rare := l.index[trim(fill)] - l.own(); rare >= 0 {
+		rare := l.index[trim(fill)] - l.own()
+		if rare >= 0 {
 			p *= float64(l.Tail[rare]) / float64(l.cumulative[len(l.Tail)-1])
 		}
 	}
 	return strings.Replace(strconv.FormatFloat(p, 'f', 4, 64), ".", b.decimalMark(), 1)
 }
 
-// ChanceColumn describes a column of what DecodeChance gives.
-func ChanceColumn(name string) table.Column {
+// ProbabilityColumn describes a column of what DecodeProbability gives.
+func ProbabilityColumn(name string) table.Column {
 	withPoint := func(cell string) (string, error) { return strings.Replace(cell, ",", ".", 1), nil }
 	return table.Column{Name: name, Type: table.Float, Canonical: withPoint}
 }

@@ -74,7 +74,8 @@ func fitFields(s schema.Schema, sample *table.Table) (*Codec, []rowSet, error) {
 		for _, text := range seen.notes {
 			s.Notes = schema.AddNote(s.Notes, column.Name, text, "")
 		}
-		c.data.Fields, gaps[j] = append(c.data.Fields, f), seen.gaps
+		c.data.Fields = append(c.data.Fields, f)
+		gaps[j] = seen.gaps
 	}
 	return c, gaps, nil
 }
@@ -92,8 +93,9 @@ func (c *Codec) encodeSample(sample *table.Table, gaps []rowSet) encoded.Cells {
 	for i, row := range sample.Rows {
 		values := cells.Row(i)
 		for j := range c.data.Fields {
-			if f := &c.data.Fields[j]; f.cell >= 0 && !gaps[j].has(i) {
-				values[f.cell], _ = f.coder.encode(trim(row[j]))
+			f := &c.data.Fields[j]
+			if f.feature >= 0 && !gaps[j].has(i) {
+				values[f.feature], _ = f.coder.encode(trim(row[j]))
 			}
 		}
 	}
@@ -131,14 +133,17 @@ func (c *Codec) prepare() error {
 		if err := f.prepare(column, len(d.Groups)); err != nil {
 			return fmt.Errorf("column %q: %w", column.Name, err)
 		}
-		f.cell = -1
+		f.feature = -1
 		if f.coder != nil && f.coder.varies() {
-			f.cell, c.columns = len(c.columns), append(c.columns, f.coder.column())
+			f.feature = len(c.columns)
+			c.columns = append(c.columns, f.coder.column())
 		}
 	}
 	for g := range d.Groups {
-		if group := &d.Groups[g]; group.Flagged {
-			group.cell, c.columns = len(c.columns), append(c.columns, encoded.Column{Levels: 2, Role: encoded.GapFlag})
+		group := &d.Groups[g]
+		if group.Flagged {
+			group.feature = len(c.columns)
+			c.columns = append(c.columns, encoded.Column{Levels: 2, Role: encoded.GapFlag})
 		}
 	}
 	for i := range d.Spans {

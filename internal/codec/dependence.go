@@ -13,7 +13,7 @@ const (
 	numberBins = 10
 	// unknownBin holds the unknown cells. The rarer levels share the bin before it.
 	unknownBin = 31
-	// falseAlarm is the chance that a table with only random gaps gets any flag.
+	// falseAlarm is the probability that a table with only random gaps gets any flag.
 	falseAlarm = 0.01
 	// screenBudget is about the number of cells that the screen visits.
 	screenBudget = 2e8
@@ -49,7 +49,8 @@ func dependentGaps(columns []encoded.Column, cells encoded.Cells, sets []rowSet,
 			if other == g || !test.rejects(&counts[j]) {
 				continue
 			}
-			if depends[g] = true; other >= 0 {
+			depends[g] = true
+			if other >= 0 {
 				depends[other] = true
 			}
 		}
@@ -66,7 +67,8 @@ func pickRows(set rowSet, rows, quota int) (picked [2][]int) {
 		if set.has(i) {
 			side = 1
 		}
-		if progress[side] += quota; progress[side] >= totals[side] {
+		progress[side] += quota
+		if progress[side] >= totals[side] {
 			progress[side] %= totals[side]
 			picked[side] = append(picked[side], i)
 		}
@@ -136,9 +138,12 @@ func (t *independenceTest) rejects(counts *contingency) bool {
 	var present, absent int32
 	bins := 0
 	for bin := range unknownBin {
-		if a, b := counts[0][bin], counts[1][bin]; a+b > 0 {
+		a, b := counts[0][bin], counts[1][bin]
+		if a+b > 0 {
 			half += t.xLogX[a] + t.xLogX[b] - t.xLogX[a+b]
-			present, absent, bins = present+a, absent+b, bins+1
+			present = present + a
+			absent = absent + b
+			bins = bins + 1
 		}
 	}
 	half += t.xLogX[present+absent] - t.xLogX[present] - t.xLogX[absent]

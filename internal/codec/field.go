@@ -12,7 +12,7 @@ import (
 	"github.com/impugen/impugen/table"
 )
 
-// A coder converts the cells of one kind of column.
+// A coder converts the cells of one class of column: numbers, moments or levels.
 type coder interface {
 	// prepare checks what a file may have damaged, and takes the column's spelling.
 	prepare(column schema.Column) error
@@ -23,15 +23,16 @@ type coder interface {
 	// a model, and false as well if it is not of this kind at all.
 	encode(cell string) (float64, bool)
 	// decode spells any value, even NaN, as a valid cell.
-	decode(value float64, chance chance) string
+	decode(value float64, choice choice) string
 	// respell returns a coder for another table's version of the column.
 	respell(in input) (coder, error)
 	// canonical spells a trimmed cell as a typed format does.
 	canonical(cell string, as table.Type) (string, bool)
+	termCoder
 }
 
-// chance is the randomness for one cell. The zero value asks for the likeliest choice.
-type chance struct {
+// choice settles what a value leaves open of its cell: by a draw from key, or else as is likeliest.
+type choice struct {
 	key  uint64
 	draw bool
 }
@@ -50,12 +51,13 @@ type field struct {
 	Group int    `json:"gap_group,omitempty"`
 	padding
 
-	coder coder
-	cell  int // in a row of cells, or -1
+	coder   coder
+	feature int // its place in an encoded row, or -1
 }
 
 func fitField(seen *observed) (f field, err error) {
-	switch kind := seen.Kind; {
+	kind := seen.Kind
+	switch {
 	case kind == schema.Ignored:
 		return f, nil
 	case kind.IsNumber():
@@ -79,7 +81,8 @@ func (f *field) prepare(column schema.Column, groups int) error {
 	if err := column.Validate(); err != nil {
 		return err
 	}
-	switch kind := column.Kind; {
+	kind := column.Kind
+	switch {
 	case f.Group < 0 || f.Group > groups:
 		return errors.New("its gaps belong to no group")
 	case kind.IsNumber() && f.Number != nil:
@@ -112,7 +115,8 @@ func observe(column schema.Column, sample *table.Table, j int) *observed {
 	seen.cells = make([]string, 0, len(sample.Rows))
 	gaps := schema.NewGaps(column.Missing, column.Style)
 	for i, row := range sample.Rows {
-		if cell := row[j]; gaps.Has(trim(cell)) {
+		cell := row[j]
+		if gaps.Has(trim(cell)) {
 			seen.gaps.add(i)
 			seen.gapCells[cell]++
 		} else if cell != Withheld {
@@ -151,7 +155,8 @@ func commonPadding(cells []string) padding {
 	for _, cell := range cells {
 		lead, trail, _ := strings.Cut(cell, trim(cell))
 		p := padding{lead, trail}
-		if counts[p]++; 10*counts[p] >= 9*len(cells) {
+		counts[p]++
+		if 10*counts[p] >= 9*len(cells) {
 			return p
 		}
 	}

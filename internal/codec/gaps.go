@@ -12,7 +12,7 @@ type gapGroup struct {
 	// Flagged says that the gaps depend on other columns, so a method models them.
 	Flagged bool `json:"flagged,omitempty"`
 
-	cell int // of the flag
+	feature int // of the flag
 }
 
 // rowSet has a bit for each row of the sample.
@@ -54,7 +54,8 @@ func (c *Codec) groupGaps(gaps []rowSet, rows int) []rowSet {
 func (c *Codec) flagGaps(cells encoded.Cells, sets []rowSet, rows int) encoded.Cells {
 	var flagged []rowSet
 	for g, depends := range dependentGaps(c.columns, cells, sets, rows) {
-		if c.data.Groups[g].Flagged = depends; depends {
+		c.data.Groups[g].Flagged = depends
+		if depends {
 			flagged = append(flagged, sets[g])
 		}
 	}
@@ -65,7 +66,8 @@ func (c *Codec) flagGaps(cells encoded.Cells, sets []rowSet, rows int) encoded.C
 	for i := range rows {
 		flags := wider.Row(i)[copy(wider.Row(i), cells.Row(i)):]
 		for n, set := range flagged {
-			if flags[n] = 0; set.has(i) {
+			flags[n] = 0
+			if set.has(i) {
 				flags[n] = 1
 			}
 		}
@@ -75,7 +77,7 @@ func (c *Codec) flagGaps(cells encoded.Cells, sets []rowSet, rows int) encoded.C
 
 // The streams that a row's key is split into. A method draws from the key itself.
 const (
-	coinStream = 1<<32 + iota
+	gapStream = 1<<32 + iota
 	tailStream
 	identifierStream
 )

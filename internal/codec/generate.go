@@ -39,7 +39,8 @@ func (g *Generator) Skip(column int) { g.skipped[column] = true }
 // if the opposite is required of another column, whose gaps are in the same rows.
 func (g *Generator) Require(column int, gap bool) (other int, ok bool) {
 	group := g.codec.data.Fields[column].Group
-	if earlier, known := g.required[group]; known {
+	earlier, known := g.required[group]
+	if known {
 		return earlier.column, earlier.gap == gap
 	}
 	if group > 0 {
@@ -60,9 +61,11 @@ func (g *Generator) Start(row, known []float64) {
 		g.codec.toDistances(row, make([]bool, len(row)))
 	}
 	for number, required := range g.required {
-		if group := &g.codec.data.Groups[number-1]; group.Flagged && !g.complete {
-			if row[group.cell] = 0; required.gap {
-				row[group.cell] = 1
+		group := &g.codec.data.Groups[number-1]
+		if group.Flagged && !g.complete {
+			row[group.feature] = 0
+			if required.gap {
+				row[group.feature] = 1
 			}
 		}
 	}
@@ -102,8 +105,9 @@ func (g *Generator) WantValues(cells encoded.Cells, keys []uint64, wanted []bool
 	for i, key := range keys {
 		row := cells.Row(i)
 		for j := range g.codec.data.Fields {
-			if f := &g.codec.data.Fields[j]; f.cell >= 0 && !g.skipped[j] {
-				wanted[i*cells.Width+f.cell] = !g.isGap(f, row, key)
+			f := &g.codec.data.Fields[j]
+			if f.feature >= 0 && !g.skipped[j] {
+				wanted[i*cells.Width+f.feature] = !g.isGap(f, row, key)
 			}
 		}
 		g.codec.wantAnchors(row, wanted[i*cells.Width:])
@@ -120,9 +124,9 @@ func (g *Generator) isGap(f *field, row []float64, key uint64) bool {
 	}
 	group := &g.codec.data.Groups[f.Group-1]
 	if group.Flagged {
-		return row[group.cell] == 1
+		return row[group.feature] == 1
 	}
-	return random.Uniform(random.Key(key, coinStream, uint64(f.Group))) < group.Rate
+	return random.Uniform(random.Key(key, gapStream, uint64(f.Group))) < group.Rate
 }
 
 // Decode spells the filled cells of the row with this number, from 0. Known is what Start was given.
@@ -135,7 +139,8 @@ func (g *Generator) Decode(cells, known []float64, key uint64, number int) []str
 	}
 	row := make([]string, len(fields))
 	for j := range fields {
-		switch f := &fields[j]; {
+		f := &fields[j]
+		switch {
 		case f.coder == nil && f.Identifier == nil && !g.skipped[j], g.isGap(f, values, key):
 			row[j] = f.Gap
 		case g.skipped[j]:
@@ -143,7 +148,7 @@ func (g *Generator) Decode(cells, known []float64, key uint64, number int) []str
 		case f.coder == nil:
 			row[j] = f.around(f.Identifier.fresh(random.Key(g.seed, identifierStream, uint64(j)), uint64(number)))
 		default:
-			row[j] = f.around(invent(f.coder, valueAt(values, f.cell), chanceOf(key, j)))
+			row[j] = f.around(generateCell(f.coder, valueAt(values, f.feature), choiceOf(key, j)))
 		}
 	}
 	return row

@@ -9,6 +9,8 @@ import (
 
 // gridStep is the largest step of which all the sorted values are multiples,
 // such as 0.05 or 25, or 0 if they use every digit of a float.
+//
+//	step = gcd(xᵢ · 10^places) / 10^places
 func gridStep(values []float64, precision numeral.Precision) float64 {
 	scale := math.Pow10(precision.Places)
 	if precision.Single || precision.Places > 22 || max(-values[0], values[len(values)-1])*scale > 1e15 {
@@ -56,10 +58,12 @@ func fitCoarseGrid(values []float64, places int) *coarseGrid {
 	size := max(-values[0], values[len(values)-1])
 	for p := -maxCoarsePlaces; p < min(places, maxCoarsePlaces+1) && size*math.Pow10(p) < 1e13; p++ {
 		oneIn := 20
-		if spread := values[3*len(values)/4] - values[len(values)/4]; p > 0 && places-p >= unroundedPlaces && spread*math.Pow10(p) >= fineSteps {
+		spread := values[3*len(values)/4] - values[len(values)/4]
+		if p > 0 && places-p >= unroundedPlaces && spread*math.Pow10(p) >= fineSteps {
 			oneIn = 2
 		}
-		if grid := tryCoarseGrid(values, p, oneIn); grid != nil {
+		grid := tryCoarseGrid(values, p, oneIn)
+		if grid != nil {
 			return grid
 		}
 	}
@@ -73,7 +77,8 @@ func tryCoarseGrid(values []float64, places, oneIn int) *coarseGrid {
 	for _, x := range values {
 		if roundTo(x, places) != x {
 			finer[x]++
-			if misses++; oneIn*misses > len(values) {
+			misses++
+			if oneIn*misses > len(values) {
 				return nil
 			}
 		} else if x != 0 {

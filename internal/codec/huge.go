@@ -60,7 +60,8 @@ func (h *huge) encode(cell string, spelling *numeral.Spelling) (float64, bool) {
 
 func (h *huge) decode(value float64) string {
 	exact, _ := big.NewFloat(math.Round(clamp(value, -1e41, 1e41))).Int(nil)
-	switch exact.Add(exact, h.Median); {
+	exact.Add(exact, h.Median)
+	switch {
 	case exact.Cmp(h.Min) < 0:
 		exact = h.Min
 	case exact.Cmp(h.Max) > 0:

@@ -32,14 +32,16 @@ const maxCounter = math.MaxInt64 - 1<<48
 
 func fitIdentifier(seen *observed) (*identifier, table.Type) {
 	id, kind := new(identifier), table.Text
-	id.adopt(seen.Column)
+	id.setSpelling(seen.Column)
 	codes := make([]string, len(seen.cells))
 	for i, cell := range seen.cells {
-		if codes[i] = trim(cell); id.style != nil {
+		codes[i] = trim(cell)
+		if id.style != nil {
 			codes[i], _ = id.style.Canonical(codes[i])
 		}
 	}
-	if id.Counter = fitCounter(codes); id.Counter == nil {
+	id.Counter = fitCounter(codes)
+	if id.Counter == nil {
 		id.Template = fitTemplate(codes)
 	}
 	if id.style != nil && (id.style.Digits <= 18 || id.Counter != nil) {
@@ -48,14 +50,14 @@ func fitIdentifier(seen *observed) (*identifier, table.Type) {
 	return id, kind
 }
 
-func (id *identifier) adopt(column schema.Column) {
+func (id *identifier) setSpelling(column schema.Column) {
 	if column.Style != nil && column.Style.Places == 0 {
 		id.style = column.Style
 	}
 }
 
 func (id *identifier) prepare(column schema.Column) error {
-	id.adopt(column)
+	id.setSpelling(column)
 	switch {
 	case id.Counter != nil && id.Counter.Width <= 64:
 		return nil
@@ -81,7 +83,8 @@ func fitCounter(codes []string) *counter {
 	c.Width = shortest
 	rows := float64(len(codes))
 	scattered := float64(c.Next-low) > 100*rows
-	if room := math.Pow10(longest) - float64(c.Next); shortest == longest && scattered && room < max(100*rows, 0.05*float64(c.Next)) {
+	room := math.Pow10(longest) - float64(c.Next)
+	if shortest == longest && scattered && room < max(100*rows, 0.05*float64(c.Next)) {
 		return nil
 	}
 	return &c
@@ -96,7 +99,8 @@ func cutLastNumber(code string) (prefix, digits, suffix string) {
 // fresh returns the identifier of a row. Different rows of one seed get different ones.
 func (id *identifier) fresh(seed, row uint64) string {
 	var code string
-	if c := id.Counter; c != nil {
+	c := id.Counter
+	if c != nil {
 		digits := strconv.FormatUint(c.Next+row, 10)
 		code = c.Prefix + strings.Repeat("0", max(c.Width, len(digits))-len(digits)) + digits + c.Suffix
 	} else {

@@ -49,8 +49,9 @@ func (b *Binding) Encode(batch *table.Table, start, end int, cells encoded.Cells
 		for j := range b.columns {
 			column := &b.columns[j]
 			value, gap := column.read(row[j], &tally[j], batch.Offset+start+i+1)
-			if column.cell >= 0 {
-				cells.Values[i*cells.Width+column.cell], wanted[i*cells.Width+column.cell] = value, gap && column.fill
+			if column.feature >= 0 {
+				cells.Values[i*cells.Width+column.feature] = value
+				wanted[i*cells.Width+column.feature] = gap && column.fill
 			}
 		}
 		b.codec.toDistances(cells.Row(i), wanted[i*cells.Width:])
@@ -58,7 +59,8 @@ func (b *Binding) Encode(batch *table.Table, start, end int, cells encoded.Cells
 }
 
 func (c *boundColumn) read(cell string, count *Count, row int) (value float64, gap bool) {
-	if cell = trim(cell); c.isGap(cell) {
+	cell = trim(cell)
+	if c.isGap(cell) {
 		count.Gaps++
 		return math.NaN(), true
 	}
@@ -67,7 +69,8 @@ func (c *boundColumn) read(cell string, count *Count, row int) (value float64, g
 	}
 	value, ok := c.coder.encode(cell)
 	if !ok {
-		if _, hasLevels := c.coder.(*levels); hasLevels {
+		_, hasLevels := c.coder.(*levels)
+		if hasLevels {
 			count.Unseen++
 		} else {
 			count.Unreadable++
@@ -89,11 +92,11 @@ func (b *Binding) Decode(batch *table.Table, start, end int, cells encoded.Cells
 			if !column.fill || !column.isGap(trim(row[j])) {
 				continue
 			}
-			var luck chance
+			var chosen choice
 			if keys != nil {
-				luck = chanceOf(keys[i], column.source)
+				chosen = choiceOf(keys[i], column.source)
 			}
-			fill(start+i, j, column.around(column.coder.decode(valueAt(values, column.cell), luck)))
+			fill(start+i, j, column.around(column.coder.decode(valueAt(values, column.feature), chosen)))
 		}
 	}
 }
@@ -105,8 +108,9 @@ func (b *Binding) plainValues(row []string, filled, buffer []float64) []float64 
 	}
 	forget(buffer)
 	for j := range b.columns {
-		if _, isMoment := b.columns[j].coder.(*moment); isMoment && b.columns[j].cell >= 0 {
-			buffer[b.columns[j].cell], _ = b.columns[j].read(row[j], new(Count), 1)
+		_, isMoment := b.columns[j].coder.(*moment)
+		if isMoment && b.columns[j].feature >= 0 {
+			buffer[b.columns[j].feature], _ = b.columns[j].read(row[j], new(Count), 1)
 		}
 	}
 	b.codec.fromDistances(filled, buffer)
@@ -119,14 +123,14 @@ func forget(values []float64) {
 	}
 }
 
-func chanceOf(key uint64, source int) chance {
-	return chance{random.Key(key, tailStream, uint64(source)), true}
+func choiceOf(key uint64, source int) choice {
+	return choice{random.Key(key, tailStream, uint64(source)), true}
 }
 
-// valueAt reads a cell. A column with one value has none, and any value decodes to that one.
-func valueAt(row []float64, cell int) float64 {
-	if cell < 0 {
+// valueAt reads a feature. A column with one value has none, and any value decodes to that one.
+func valueAt(row []float64, feature int) float64 {
+	if feature < 0 {
 		return 0
 	}
-	return row[cell]
+	return row[feature]
 }

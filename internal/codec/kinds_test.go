@@ -93,9 +93,9 @@ func TestAnyValueDecodesToAValidCellInRange(t *testing.T) {
 		}
 		coder, column := c.data.Fields[0].coder, c.Generator(0, false).Columns()[0]
 		for _, value := range values {
-			text := coder.decode(value, chance{})
+			text := coder.decode(value, choice{})
 			x, ok := coder.encode(trim(text))
-			if _, err := column.Canonical(text); err != nil || !ok || x < low || x > high || coder.decode(x, chance{}) != text {
+			if _, err := column.Canonical(text); err != nil || !ok || x < low || x > high || coder.decode(x, choice{}) != text {
 				t.Fatalf("%s: %v became %q, which is %v, in [%v, %v]; %v", name, value, text, x, low, high, err)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strconv"
 
 	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/schema"
@@ -44,9 +45,10 @@ func fitLevels(seen *observed) (*levels, table.Type) {
 	for _, cell := range byFrequency(spellings) {
 		key := trim(cell)
 		if truth, ok := schema.Truth(key); ok && seen.Kind == schema.Boolean {
-			key = truthName(truth)
+			key = strconv.FormatBool(truth)
 		}
-		if _, known := names[key]; !known {
+		_, known := names[key]
+		if !known {
 			names[key] = cell
 		}
 		counts[names[key]] += spellings[cell]
@@ -75,7 +77,8 @@ func (l *levels) pool(counts map[string]int) (own int) {
 	size := 0
 	for _, name := range l.Names[own:] {
 		l.Tail = append(l.Tail, counts[name])
-		if size += len(name); len(l.Tail) == maxTail || size > maxTailBytes {
+		size += len(name)
+		if len(l.Tail) == maxTail || size > maxTailBytes {
 			break
 		}
 	}
@@ -116,20 +119,17 @@ func (l *levels) column() encoded.Column {
 }
 
 func (l *levels) encode(cell string) (float64, bool) {
-	i, ok := l.index[cell]
-	if !ok {
-		i, ok = l.find(cell)
-	}
+	i, ok := l.value(cell)
 	if !ok {
 		return math.NaN(), false
 	}
-	return float64(min(i, l.own())), true
+	return min(i, float64(l.own())), true
 }
 
-func (l *levels) decode(value float64, chance chance) string {
+func (l *levels) decode(value float64, choice choice) string {
 	i := int(clamp(math.Round(value), 0, float64(l.size()-1)))
-	if i == l.own() && chance.draw {
-		row := chance.key % l.cumulative[len(l.cumulative)-1]
+	if i == l.own() && choice.draw {
+		row := choice.key % l.cumulative[len(l.cumulative)-1]
 		i += sort.Search(len(l.cumulative), func(t int) bool { return l.cumulative[t] > row })
 	}
 	return l.Names[i]

@@ -45,15 +45,13 @@ func newMeanings(column schema.Column, names []string) meanings {
 	return m
 }
 
-func truthName(truth bool) string { return strconv.FormatBool(truth) }
-
 func (m *meanings) canonical(cell string, as table.Type) (string, bool) {
 	switch as {
 	case table.Text:
 		return cell, true
 	case table.Boolean:
 		truth, ok := schema.Truth(cell)
-		return truthName(truth), ok
+		return strconv.FormatBool(truth), ok
 	case table.Integer, table.Float, table.Decimal:
 		if truth, ok := schema.Truth(cell); ok && m.as == table.Boolean {
 			return map[bool]string{false: "0", true: "1"}[truth], true
@@ -107,7 +105,8 @@ func (l *levels) respell(in input) (coder, error) {
 	other.Names, other.spelling = make([]string, len(l.Names)), &numeral.Plain
 	for i, name := range l.Names {
 		var ok bool
-		if other.Names[i], ok = l.canonical(trim(name), in.Type); !ok {
+		other.Names[i], ok = l.canonical(trim(name), in.Type)
+		if !ok {
 			return nil, errMismatch
 		}
 	}
@@ -125,7 +124,8 @@ func (l *levels) followSpelling(in input) *levels {
 	}
 	renamed := map[int]string{}
 	for _, cell := range in.Cells {
-		if _, exact := l.index[cell]; exact {
+		_, exact := l.index[cell]
+		if exact {
 			return l
 		}
 		if i, ok := other.find(cell); ok {

@@ -40,7 +40,7 @@ func (i instant) time() time.Time { return time.Unix(i[0], i[1]).UTC() }
 
 func fitMoment(seen *observed) (*moment, error) {
 	m := new(moment)
-	m.adopt(seen.Column)
+	m.setSpelling(seen.Column)
 	times := make([]time.Time, 0, len(seen.cells))
 	outside := 0
 	for _, cell := range seen.cells {
@@ -86,7 +86,7 @@ func (m *moment) fitTick(times []time.Time) {
 	}
 }
 
-func (m *moment) adopt(column schema.Column) {
+func (m *moment) setSpelling(column schema.Column) {
 	m.layout = *column.Layout
 	if t, ok := column.MomentBound(column.Min); ok {
 		m.low = &t
@@ -97,7 +97,7 @@ func (m *moment) adopt(column schema.Column) {
 }
 
 func (m *moment) prepare(column schema.Column) error {
-	m.adopt(column)
+	m.setSpelling(column)
 	first, last := m.ends()
 	if m.Last.time().Before(m.First.time()) || last.Before(first) || !m.Tick.valid() {
 		return errors.New("its range is impossible")
@@ -177,7 +177,7 @@ func (m *moment) fromClock(clock time.Time) time.Time {
 
 func (m *moment) valueOf(i instant) float64 { return m.count(m.local(i.time())) }
 
-func (m *moment) decode(value float64, _ chance) string {
+func (m *moment) decode(value float64, _ choice) string {
 	first, last := m.ends()
 	t := m.Tick.advance(first, clamp(math.Round(value), 0, m.Tick.count(first, last)))
 	if t.After(last) { // nanoseconds over months are more than a float64 counts exactly

@@ -29,7 +29,7 @@ type number struct {
 
 func fitNumber(seen *observed) (*number, table.Type, error) {
 	n := new(number)
-	n.adopt(seen.Column)
+	n.setSpelling(seen.Column)
 	values := make([]float64, 0, len(seen.cells))
 	limits, flagged := map[string]int{}, map[string][]float64{}
 	outside, infinite, words := 0, false, false
@@ -101,7 +101,7 @@ func (seen *observed) checkBounds(outside, inside int) error {
 	return nil
 }
 
-func (n *number) adopt(column schema.Column) {
+func (n *number) setSpelling(column schema.Column) {
 	n.style, n.low, n.high = *column.Style, math.Inf(-1), math.Inf(1)
 	if x, ok := column.NumberBound(column.Min); ok {
 		n.low = x
@@ -112,7 +112,7 @@ func (n *number) adopt(column schema.Column) {
 }
 
 func (n *number) prepare(column schema.Column) error {
-	n.adopt(column)
+	n.setSpelling(column)
 	if n.Min > n.Max || !schema.Learnable(n.Min) || !schema.Learnable(n.Max) || n.Step < 0 || n.Usual != nil && (n.Usual.Places < -maxCoarsePlaces || n.Usual.Places > maxCoarsePlaces) {
 		return errors.New("its range is impossible")
 	}
@@ -141,12 +141,12 @@ func (n *number) encode(cell string) (float64, bool) {
 	return x, true
 }
 
-func (n *number) decode(value float64, chance chance) string {
+func (n *number) decode(value float64, choice choice) string {
 	if n.Huge != nil {
 		return n.style.FormatWhole(n.Huge.decode(value))
 	}
 	value = n.column().Round(value)
-	if cell, ok := n.limitAt(clamp(value, n.Min, n.Max), chance); ok {
+	if cell, ok := n.limitAt(clamp(value, n.Min, n.Max), choice); ok {
 		return cell
 	}
 	// An end may have more digits than the style, and rounding could take it out of range.

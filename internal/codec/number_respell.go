@@ -28,7 +28,8 @@ func (n *number) respell(in input) (coder, error) {
 	}
 	switch in.Type {
 	case table.Text:
-		other.style.Limits, other.style.Flags = n.style.Limits || in.Style.Limits, n.style.Flags || in.Style.Flags
+		other.style.Limits = n.style.Limits || in.Style.Limits
+		other.style.Flags = n.style.Flags || in.Style.Flags
 		if other.differsFrom(in) {
 			other.style.Spelling = in.Style.Spelling
 			other.style.MinPlaces = min(in.Style.MinPlaces, max(n.style.Places, n.style.MinPlaces))
@@ -66,7 +67,8 @@ func (n *number) differsFrom(in input) bool {
 	if in.Style.Colons != n.style.Colons || in.Style.Notation != n.style.Notation {
 		return false // 39:16 may count minutes or seconds, and 39 anything
 	}
-	own, theirs := numeral.CountRead(in.Cells, n.style.Read), numeral.CountRead(in.Cells, in.Style.Read)
+	own := numeral.CountRead(in.Cells, n.style.Read)
+	theirs := numeral.CountRead(in.Cells, in.Style.Read)
 	return theirs > own || theirs == own && (in.otherMark || unit != n.style.Unit() && own >= 3)
 }
 

@@ -23,14 +23,14 @@ var errMismatch = errors.New("the type does not suit the column")
 
 // readsAsFitted reports whether a table is plainly spelled like the model's
 // source, which spares a caller who fills one row at a time the study of its spelling.
-func (b *Binding) readsAsFitted(probe *table.Table) bool {
+func (b *Binding) readsAsFitted(head *table.Table) bool {
 	for j := range b.columns {
 		bound := &b.columns[j]
 		if bound.coder == nil {
 			continue
 		}
 		described := &b.codec.data.Schema.Columns[bound.source]
-		if bound.Type != described.Type || bound.Native != described.Native || !writesAlike(bound.coder, bound.present(probe, j)) {
+		if bound.Type != described.Type || bound.Native != described.Native || !writesAlike(bound.coder, bound.present(head, j)) {
 			return false
 		}
 	}
@@ -51,7 +51,7 @@ func writesAlike(c coder, cells []string) bool {
 		if !ok {
 			return false
 		}
-		if c.decode(value, chance{}) == trim(cell) {
+		if c.decode(value, choice{}) == trim(cell) {
 			alike++
 		}
 	}
@@ -59,14 +59,15 @@ func writesAlike(c coder, cells []string) bool {
 }
 
 // respell gives each column a coder for the table's own spelling and types.
-func (b *Binding) respell(probe *table.Table) error {
+func (b *Binding) respell(head *table.Table) error {
 	known := b.codec.data.Schema.Columns
-	spellings, mark := schema.Spellings(probe)
+	spellings, mark := schema.Spellings(head)
 	otherMark := mark != "" && !slices.ContainsFunc(known, func(column schema.Column) bool {
 		return column.Style != nil && column.Style.Mark == mark
 	})
 	for j := range b.columns {
-		if bound := &b.columns[j]; bound.coder != nil {
+		bound := &b.columns[j]
+		if bound.coder != nil {
 			described := known[bound.source]
 			if err := b.respellColumn(bound, described, input{spellings[j], bound.Type, described.Type, otherMark}); err != nil {
 				return err
@@ -84,7 +85,8 @@ func (b *Binding) respellColumn(bound *boundColumn, described schema.Column, in 
 			return fault.WithHint(fmt.Errorf("column %q %w", bound.Name, err), hint)
 		}
 	}
-	if bound.coder, err = bound.coder.respell(in); err != nil {
+	bound.coder, err = bound.coder.respell(in)
+	if err != nil {
 		holds := string(in.Type)
 		if in.Type == table.Text {
 			holds = "other"

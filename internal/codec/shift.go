@@ -25,7 +25,8 @@ func (b *Binding) Shifter(column int, delta float64) (func(fill string) string, 
 	style := n.style
 	style.Places, style.Digits = max(style.Places, style.MinPlaces), max(style.Digits, 15)
 	// Rounding the sum would quietly change the shift.
-	if units := delta * math.Pow10(style.Places); math.Abs(units-math.Round(units)) > 1e-9*math.Abs(units) {
+	units := delta * math.Pow10(style.Places)
+	if math.Abs(units-math.Round(units)) > 1e-9*math.Abs(units) {
 		return nil, fault.WithHint(fault.Usagef("cannot shift column %q by %v, which has more decimals than the column", c.Name, delta),
 			"give a multiple of %v", math.Pow10(-style.Places))
 	}

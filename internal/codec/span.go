@@ -15,7 +15,7 @@ type span struct {
 	End    int     `json:"end"`
 	Median float64 `json:"median"` // of the end's value less the anchor's
 
-	anchor, end int // their cells
+	anchor, end int // their features
 	// level is the distance between equal times, and last the end's greatest value.
 	level, last float64
 }
@@ -30,7 +30,7 @@ const (
 func (c *Codec) findSpans(cells encoded.Cells) {
 	var anchors []int
 	for j, f := range c.data.Fields {
-		if f.Moment == nil || f.cell < 0 {
+		if f.Moment == nil || f.feature < 0 {
 			continue
 		}
 		best, least := span{}, math.Inf(1)
@@ -49,6 +49,8 @@ func (c *Codec) findSpans(cells encoded.Cells) {
 
 // follows reports whether end's distance from anchor varies much less than end
 // does, or always has one sign although their ranges overlap.
+//
+//	spread = IQR(end − anchor) < IQR(end) / 2
 func follows(cells encoded.Cells, anchor, end *field) (median, spread float64, ok bool) {
 	a, e := anchor.Moment, end.Moment
 	if a.Tick != e.Tick || a.layout.HasDate() != e.layout.HasDate() {
@@ -56,8 +58,10 @@ func follows(cells encoded.Cells, anchor, end *field) (median, spread float64, o
 	}
 	var distances, ends []float64
 	for i := range cells.Len() {
-		if row := cells.Row(i); !math.IsNaN(row[end.cell] - row[anchor.cell]) {
-			distances, ends = append(distances, row[end.cell]-row[anchor.cell]), append(ends, row[end.cell])
+		row := cells.Row(i)
+		if !math.IsNaN(row[end.feature] - row[anchor.feature]) {
+			distances = append(distances, row[end.feature]-row[anchor.feature])
+			ends = append(ends, row[end.feature])
 		}
 	}
 	n := len(distances)
@@ -75,11 +79,11 @@ func follows(cells encoded.Cells, anchor, end *field) (median, spread float64, o
 
 func (s *span) prepare(fields []field) error {
 	for _, j := range []int{s.Anchor, s.End} {
-		if j < 0 || j >= len(fields) || fields[j].cell < 0 || fields[j].Moment == nil || fields[j].coder != fields[j].Moment {
+		if j < 0 || j >= len(fields) || fields[j].feature < 0 || fields[j].Moment == nil || fields[j].coder != fields[j].Moment {
 			return errors.New("a span of time lacks one of its ends")
 		}
 	}
-	s.anchor, s.end = fields[s.Anchor].cell, fields[s.End].cell
+	s.anchor, s.end = fields[s.Anchor].feature, fields[s.End].feature
 	a, e := fields[s.Anchor].Moment, fields[s.End].Moment
 	s.level, s.last = e.valueOf(a.First), e.valueOf(e.Last)
 	return nil
@@ -121,15 +125,17 @@ func (c *Codec) fromDistances(row, plain []float64) {
 			plain[s.end] = plain[s.anchor] + row[s.end]
 		}
 	}
-	for cell, value := range plain {
+	for feature, value := range plain {
 		if math.IsNaN(value) {
-			plain[cell] = row[cell]
+			plain[feature] = row[feature]
 		}
 	}
 }
 
 // wrapSpans brings a drawn end that overshoots its range back between its anchor
 // and that bound. Clipping would pile such ends up at the bound.
+//
+//	end ← start + (end − start) mod (bound − start + 1)
 func (c *Codec) wrapSpans(plain []float64) {
 	for _, s := range c.data.Spans {
 		start, end := plain[s.anchor]+s.level, plain[s.end]

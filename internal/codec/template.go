@@ -41,7 +41,8 @@ func shapeOf(code string) string {
 
 func fitTemplate(codes []string) *template {
 	shape, codes := commonestBy(codes, shapeOf)
-	if _, most := commonestBy(codes, leadingLetters); 3*len(most) >= len(codes) && len(most) >= 20 && leadingLetters(most[0]) != "" {
+	_, most := commonestBy(codes, leadingLetters)
+	if 3*len(most) >= len(codes) && len(most) >= 20 && leadingLetters(most[0]) != "" {
 		codes = most
 	}
 	observed := observedAlphabets(codes)
@@ -139,7 +140,8 @@ func widen(alphabets []string, hex, all bool) []string {
 			}
 		}
 		slices.Sort(wide)
-		if alphabets[i] = string(slices.Compact(wide)); i == 0 && !strings.Contains(alphabet, "0") {
+		alphabets[i] = string(slices.Compact(wide))
+		if i == 0 && !strings.Contains(alphabet, "0") {
 			alphabets[i] = strings.TrimPrefix(alphabets[i], "0")
 		}
 	}
@@ -171,10 +173,12 @@ func (t *template) fresh(seed, row uint64) string {
 		if i < t.counted {
 			code = append(code, alphabet[random.Key(seed, row, uint64(i))%size])
 		} else {
-			code, n = append(code, alphabet[n%size]), n/size
+			code = append(code, alphabet[n%size])
+			n = n / size
 		}
 	}
-	if lap := row / t.capacity; lap > 0 {
+	lap := row / t.capacity
+	if lap > 0 {
 		return string(code) + strconv.FormatUint(lap, 10)
 	}
 	return string(code)

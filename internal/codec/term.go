@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/impugen/impugen/internal/interval"
+	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
 )
@@ -13,8 +14,8 @@ import (
 // a number is itself, a date or time is its Unix seconds, and a level is its index in Levels.
 type Term struct {
 	*schema.Column
-	// At is the column's place in a row of text, and Cell in a row of cells. Either may be -1.
-	At, Cell int
+	// At is the column's place in a row of text, and Feature in an encoded row. Either may be -1.
+	At, Feature int
 	// Range holds the values that the source had, and Bounds those that the
 	// schema allows. Both are nil if the column is not learned, and has no values.
 	Range, Bounds interval.Set
@@ -27,6 +28,22 @@ type Term struct {
 
 	bound boundColumn
 	gap   string
+}
+
+// termCoder is the part of a coder that deals in the values of a Term.
+type termCoder interface {
+	// extent returns a Term's Range and Bounds.
+	extent() (observed, allowed interval.Set)
+	// value reads a trimmed cell, even outside the bounds.
+	value(cell string) (float64, bool)
+	// spell writes a value, even outside the range.
+	spell(value float64) string
+	// snap narrows an interval to the values that can be spelled.
+	snap(part interval.Interval) interval.Interval
+	// limit restates snapped values as encoded ones.
+	limit(values interval.Set) method.Limit
+	// steps is about how many cells could lie between two values.
+	steps(low, high float64) float64
 }
 
 // Terms has a term for each source column, for rows spelled like the source's.
@@ -54,29 +71,14 @@ func (b *Binding) Terms() []Term {
 	return terms
 }
 
-// The Unix times that four digits of a year can spell.
-const firstSecond, lastSecond = -62167219200, 253402300799
-
 func (c *Codec) term(at int, bound boundColumn) Term {
-	t := Term{Column: &c.data.Schema.Columns[bound.source], At: at, Cell: bound.cell, bound: bound, gap: c.data.Fields[bound.source].Gap}
+	t := Term{Column: &c.data.Schema.Columns[bound.source], At: at, Feature: bound.feature, bound: bound, gap: c.data.Fields[bound.source].Gap}
 	t.Relative = slices.ContainsFunc(c.data.Spans, func(s span) bool { return s.End == bound.source })
-	switch coder := bound.coder.(type) {
-	case *number:
-		t.Range, t.Bounds = interval.Between(coder.Min, coder.Max), interval.Between(coder.low, coder.high)
-	case *levels:
-		t.Levels, t.Range = coder.Names, interval.Between(0, float64(len(coder.Names)-1))
-		t.Bounds = t.Range
-	case *moment:
-		t.Range, t.Bounds = interval.Between(seconds(coder.First.time()), seconds(coder.Last.time())), interval.Between(firstSecond, lastSecond)
-		if !coder.layout.HasDate() {
-			t.Bounds = t.Range.Union(interval.Between(firstSecond, firstSecond+secondsInDay-1e-3))
-		}
-		if coder.low != nil {
-			t.Bounds = t.Bounds.Intersect(interval.Between(seconds(*coder.low), lastSecond))
-		}
-		if coder.high != nil {
-			t.Bounds = t.Bounds.Intersect(interval.Between(firstSecond, seconds(*coder.high)))
-		}
+	if bound.coder != nil {
+		t.Range, t.Bounds = bound.coder.extent()
+	}
+	if l, ok := bound.coder.(*levels); ok {
+		t.Levels = l.Names
 	}
 	return t
 }
@@ -92,24 +94,12 @@ func (t *Term) Blank() string { return t.gap }
 
 // Read returns a cell's value, or NaN for a gap and for a cell that has none.
 func (t *Term) Read(cell string) float64 {
-	if cell = trim(cell); t.bound.gaps.Has(cell) {
+	cell = trim(cell)
+	if t.bound.coder == nil || t.bound.gaps.Has(cell) {
 		return math.NaN()
 	}
-	switch coder := t.bound.coder.(type) {
-	case *number:
-		if x, ok := coder.read(cell); ok && schema.Learnable(x) {
-			return x
-		}
-	case *moment:
-		if at, ok := coder.layout.Parse(cell); ok {
-			return seconds(at)
-		}
-	case *levels:
-		if i, ok := coder.index[cell]; ok {
-			return float64(i)
-		} else if i, ok := coder.find(cell); ok {
-			return float64(i)
-		}
+	if x, ok := t.bound.coder.value(cell); ok {
+		return x
 	}
 	return math.NaN()
 }
@@ -127,21 +117,26 @@ func (t *Term) Literal(text string) float64 {
 
 // Spell writes a value at the column's precision, even outside its range.
 func (t *Term) Spell(value float64) string {
-	switch coder := t.bound.coder.(type) {
-	case *levels:
-		return coder.Names[int(value)]
-	case *moment:
-		return t.bound.around(coder.layout.Format(coder.at(math.Round(coder.ticks(value)))))
-	case *number:
-		if cell, ok := coder.limitAt(value, chance{}); ok && t.Read(cell) == value {
-			return t.bound.around(cell)
-		}
-		if coder.Huge == nil && coder.onGrid(value) {
-			return t.bound.around(coder.style.FormatExact(roundTo(value, coder.style.Places)))
-		}
-		return t.bound.around(coder.style.Format(value))
+	if t.bound.coder == nil {
+		return t.gap
 	}
-	return t.gap
+	return t.Padded(t.bound.coder.spell(value))
+}
+
+// Padded puts the column's usual spaces around a cell.
+func (t *Term) Padded(cell string) string { return t.bound.around(cell) }
+
+// Nearest spells the valid cell that is closest to a value of a number, date or time.
+func (t *Term) Nearest(value float64) string {
+	return t.Decode(t.Encode(t.Spell(t.Range.Nearest(value))), t.Range, 0)
+}
+
+// Steps is about how many different cells the column could have between two values.
+func (t *Term) Steps(low, high float64) float64 {
+	if t.bound.coder == nil {
+		return math.Inf(1)
+	}
+	return t.bound.coder.steps(low, high)
 }
 
 // Encode returns the plain value that a method would see of a cell.
@@ -156,7 +151,8 @@ func (t *Term) Quantities() []float64 {
 	quantities := make([]float64, len(t.Levels))
 	for i, name := range t.Levels {
 		var ok bool
-		switch name = trim(name); {
+		name = trim(name)
+		switch {
 		case t.Style != nil:
 			quantities[i], ok = t.Style.Parse(name)
 		case t.Layout != nil:
@@ -166,7 +162,8 @@ func (t *Term) Quantities() []float64 {
 			quantities[i], ok = float64(i), true
 		default:
 			var truth bool
-			if truth, ok = schema.Truth(name); truth {
+			truth, ok = schema.Truth(name)
+			if truth {
 				quantities[i] = 1
 			}
 		}

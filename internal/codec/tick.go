@@ -25,7 +25,8 @@ func fitTick(times []time.Time, namesDay bool) tick {
 		months = gcd(months, monthNumber(t)-monthNumber(times[0]))
 		seconds = gcd(seconds, t.Unix()-times[0].Unix())
 		nanoseconds = gcd(nanoseconds, int64(t.Nanosecond()))
-		firsts, lasts = firsts && t.UTC().Day() == 1, lasts && isLastDay(t)
+		firsts = firsts && t.UTC().Day() == 1
+		lasts = lasts && isLastDay(t)
 	}
 	many := len(times) >= minGrid
 	switch {
@@ -69,12 +70,13 @@ func (k tick) valid() bool {
 	return sizes[0] == 0 && sizes[1] == 0 && sizes[2] > 0 && k.Nanoseconds < 1e9
 }
 
-// count is the number of ticks from first to t.
+// count is the number of ticks from first to t: (t − first) / tick.
 func (k tick) count(first, t time.Time) float64 {
 	if k.Months > 0 {
 		return float64(monthNumber(t)-monthNumber(first)) / float64(k.Months)
 	}
-	seconds, nanoseconds := float64(t.Unix()-first.Unix()), float64(t.Nanosecond()-first.Nanosecond())
+	seconds := float64(t.Unix() - first.Unix())
+	nanoseconds := float64(t.Nanosecond() - first.Nanosecond())
 	if k.Seconds > 0 {
 		return (seconds + nanoseconds/1e9) / float64(k.Seconds)
 	}
@@ -83,7 +85,8 @@ func (k tick) count(first, t time.Time) float64 {
 
 // advance inverts count for a whole number of ticks.
 func (k tick) advance(first time.Time, ticks float64) time.Time {
-	switch months := int(int64(ticks) * k.Months); {
+	months := int(int64(ticks) * k.Months)
+	switch {
 	case k.Months > 0 && isLastDay(first):
 		return first.AddDate(0, 0, 1).AddDate(0, months, -1)
 	case k.Months > 0:

@@ -21,7 +21,8 @@ func typedColumn(column table.Column, f *field, coder coder, isGap func(string) 
 		column.Needs.Nanoseconds = m.Tick.Nanoseconds%1000 != 0
 		column.Needs.Infinity = m.Infinite
 	}
-	if n := f.Number; n != nil && f.outgrows64Bits(column.Type) {
+	n := f.Number
+	if n != nil && f.outgrows64Bits(column.Type) {
 		column.Needs.Places = max(n.style.Places, n.style.MinPlaces)
 		column.Needs.Digits = column.Needs.Places + len(strconv.FormatFloat(max(-n.Min, n.Max), 'f', 0, 64))
 	}
@@ -30,7 +31,8 @@ func typedColumn(column table.Column, f *field, coder coder, isGap func(string) 
 
 // outgrows64Bits reports whether the fit saw a number that is too long for the usual storage of a type.
 func (f *field) outgrows64Bits(as table.Type) bool {
-	if huge := f.Number.Huge; huge != nil {
+	huge := f.Number.Huge
+	if huge != nil {
 		return as == table.Decimal || as == table.Integer && huge.tableType() != table.Integer
 	}
 	return as == table.Decimal && (f.Type == table.Decimal || f.Type == table.Text)

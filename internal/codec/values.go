@@ -23,8 +23,9 @@ func (c *Codec) Sources() []Source {
 	sources := make([]Source, len(c.data.Fields))
 	for j, column := range c.data.Schema.Columns {
 		sources[j] = Source{Name: column.Name, Kind: column.Kind}
-		if cell := c.data.Fields[j].cell; cell >= 0 {
-			sources[j].Modelled, sources[j].Column = true, c.columns[cell]
+		feature := c.data.Fields[j].feature
+		if feature >= 0 {
+			sources[j].Modelled, sources[j].Column = true, c.columns[feature]
 		}
 	}
 	return sources
@@ -40,7 +41,8 @@ func (b *Binding) Values(t *table.Table) (values encoded.Cells, gaps []bool) {
 	gaps = slices.Repeat([]bool{true}, len(values.Values))
 	for i, row := range t.Rows {
 		for j := range b.columns {
-			if column := &b.columns[j]; column.source >= 0 {
+			column := &b.columns[j]
+			if column.source >= 0 {
 				at := i*values.Width + column.source
 				values.Values[at], gaps[at] = c.plainValue(column, row[j])
 			}
@@ -55,10 +57,10 @@ func (c *Codec) plainValue(column *boundColumn, cell string) (value float64, gap
 	switch {
 	case !gap && c.data.Schema.Columns[column.source].Kind == schema.Constant:
 		return float64(count.Unseen), false
-	case column.cell < 0:
+	case column.feature < 0:
 		return math.NaN(), gap
-	case count.Unseen > 0 && c.columns[column.cell].Levels > 0:
-		return float64(c.columns[column.cell].Levels), false
+	case count.Unseen > 0 && c.columns[column.feature].Levels > 0:
+		return float64(c.columns[column.feature].Levels), false
 	}
 	return value, gap
 }
@@ -66,7 +68,8 @@ func (c *Codec) plainValue(column *boundColumn, cell string) (value float64, gap
 // Label spells a value of a source column for a reader, as on the axis of a plot.
 func (c *Codec) Label(source int, value float64) string {
 	f := &c.data.Fields[source]
-	switch l, hasLevels := f.coder.(*levels); {
+	l, hasLevels := f.coder.(*levels)
+	switch {
 	case f.coder == nil:
 		return ""
 	case hasLevels && value >= float64(l.size()):
@@ -74,5 +77,5 @@ func (c *Codec) Label(source int, value float64) string {
 	case hasLevels && value == float64(l.own()):
 		return "(other)"
 	}
-	return trim(f.coder.decode(value, chance{}))
+	return trim(f.coder.decode(value, choice{}))
 }

@@ -23,8 +23,8 @@ func (c *Codec) Coarsen(cells encoded.Cells, shared func(column int, value float
 			f.Identifier.Counter.roundUp()
 		case f.Moment != nil:
 			f.Moment.Zones = f.Moment.Zones.longest(f.Moment.Last[0])
-		case f.Number != nil && f.cell >= 0:
-			f.Number.coarsen(cells, f.cell, func(x float64) bool { return shared(j, x) })
+		case f.Number != nil && f.feature >= 0:
+			f.Number.coarsen(cells, f.feature, func(x float64) bool { return shared(j, x) })
 		}
 	}
 	for i, s := range c.data.Spans {
@@ -34,16 +34,17 @@ func (c *Codec) Coarsen(cells encoded.Cells, shared func(column int, value float
 	}
 }
 
-func (n *number) coarsen(cells encoded.Cells, cell int, shared func(float64) bool) {
-	if h := n.Huge; h != nil { // its values count from the median, which is someone's
+func (n *number) coarsen(cells encoded.Cells, feature int, shared func(float64) bool) {
+	h := n.Huge
+	if h != nil { // its values count from the median, which is someone's
 		shift, _ := new(big.Int).Sub(h.Median, h.Min).Float64()
 		for i := range cells.Len() {
-			cells.Row(i)[cell] += shift
+			cells.Row(i)[feature] += shift
 		}
 		h.Median = h.Min
 		return
 	}
-	known := cells.Known(cell)
+	known := cells.Known(feature)
 	slices.Sort(known)
 	standIn := func(x float64) float64 {
 		if shared(x) {
@@ -58,7 +59,8 @@ func (n *number) coarsen(cells encoded.Cells, cell int, shared func(float64) boo
 	for i, f := range n.Flags {
 		n.Flags[i].Low, n.Flags[i].High = standIn(f.Low), standIn(f.High)
 	}
-	if l := n.Limits; l != nil {
+	l := n.Limits
+	if l != nil {
 		l.Low = clamp(roundTo(standIn(l.Low), n.style.Places), n.Min, n.Max)
 		l.High = clamp(roundTo(standIn(l.High), n.style.Places), l.Low, n.Max)
 		l.Cells = slices.DeleteFunc(l.Cells, func(c limit) bool { return !shared(c.Value) })

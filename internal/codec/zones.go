@@ -83,7 +83,8 @@ func fitRegion(times []time.Time, native string, named bool) string {
 	if !slices.ContainsFunc(times, func(t time.Time) bool { return offsetOf(t) != offset }) {
 		candidates = nil
 	}
-	if stored := storedRegion.FindStringSubmatch(native); stored != nil && strings.Contains(stored[1], "/") {
+	stored := storedRegion.FindStringSubmatch(native)
+	if stored != nil && strings.Contains(stored[1], "/") {
 		candidates = slices.Concat(stored[1:], candidates)
 	}
 	for _, region := range candidates {

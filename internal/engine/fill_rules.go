@@ -99,8 +99,8 @@ func (r fillRules) takeRepairs(row ruledRow, values []float64) {
 		}
 		row.fills[k].cell = cell
 		t := &r.terms[r.binding.Source(f.column)]
-		if t.Levels != nil && t.Cell >= 0 && !t.IsGap(cell) {
-			values[t.Cell] = t.Encode(cell)
+		if t.Levels != nil && t.Feature >= 0 && !t.IsGap(cell) {
+			values[t.Feature] = t.Encode(cell)
 		}
 	}
 }

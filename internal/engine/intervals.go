@@ -39,7 +39,7 @@ func newIntervals(options ImputeOptions, binding *codec.Binding, output []table.
 		stem := nameStem(column, j)
 		if !binding.HasBounds(j) {
 			v.probabilities[j] = len(output)
-			output = append(output, codec.ChanceColumn(unusedName(output, stem+"_probability")))
+			output = append(output, codec.ProbabilityColumn(unusedName(output, stem+"_probability")))
 			continue
 		}
 		v.bounds[j] = len(output)
@@ -69,7 +69,7 @@ func (v intervals) find(w *worker, c *chunk, unfilled encoded.Cells, adjust func
 			cells[at-v.first], cells[at-v.first+1] = adjust(f, lower, upper)
 		}
 		if at, ok := v.probabilities[f.column]; ok {
-			cells[at-v.first] = v.binding.DecodeChance(f.cell, f.column, bounds, i)
+			cells[at-v.first] = v.binding.DecodeProbability(f.cell, f.column, bounds, i)
 		}
 	}
 }

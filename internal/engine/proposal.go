@@ -37,7 +37,7 @@ func (p *proposer) prepare(targets []*target) {
 	for _, target := range targets {
 		for _, d := range target.demands {
 			t := &p.model.terms[d.Column]
-			if d.Values == nil || t.Cell < 0 {
+			if d.Values == nil || t.Feature < 0 {
 				continue
 			}
 			onValue := t.Limit(d.Values)

@@ -71,11 +71,11 @@ func (r *brokenRow) encode(terms []codec.Term, values []float64) {
 	for j := range terms {
 		t := &terms[j]
 		switch {
-		case t.Cell < 0:
+		case t.Feature < 0:
 		case t.At < 0:
-			values[t.Cell] = math.NaN()
+			values[t.Feature] = math.NaN()
 		default:
-			values[t.Cell] = t.Encode(r.cells[t.At])
+			values[t.Feature] = t.Encode(r.cells[t.At])
 		}
 	}
 }

@@ -145,8 +145,8 @@ func (p *proposer) newCandidates(requests []*request, keys []uint64) []*candidat
 		block[i] = candidate{request: r, key: keys[i], fixed: r.own, known: known.Row(i), values: values.Row(i)}
 		candidates[i] = &block[i]
 		setKnown := func(t *codec.Term, cell string) {
-			if t.Cell >= 0 && p.plan.Columns[t.At].Fake == nil { // a real name would bring its bearer's other cells
-				known.Row(i)[t.Cell] = t.Encode(cell)
+			if t.Feature >= 0 && p.plan.Columns[t.At].Fake == nil { // a real name would bring its bearer's other cells
+				known.Row(i)[t.Feature] = t.Encode(cell)
 			}
 		}
 		r.eachSetCell(p.model.terms, setKnown)
@@ -187,8 +187,8 @@ func (s *rowSampler) complete(w *worker, candidates []*candidate) {
 		c.cells = s.generator.Decode(c.values, c.known, c.key, c.number)
 		for _, d := range c.target.limits {
 			t := &terms[d.Column]
-			if t.Levels != nil && !math.IsNaN(c.values[t.Cell]) { // a pooled level must be an allowed one
-				c.cells[d.Column] = t.Decode(c.values[t.Cell], d.Values, random.Key(c.key, limitStream))
+			if t.Levels != nil && !math.IsNaN(c.values[t.Feature]) { // a pooled level must be an allowed one
+				c.cells[d.Column] = t.Decode(c.values[t.Feature], d.Values, random.Key(c.key, limitStream))
 			}
 		}
 		c.eachSetCell(terms, func(t *codec.Term, cell string) { c.cells[t.At] = cell })

@@ -111,11 +111,8 @@ func (f *field) distinct() []string { return f.coded().distinct }
 
 // isText reports whether the field's cells are words or codes, and not quantities.
 func (f *field) isText() bool {
-	switch f.Kind {
-	case schema.Category, schema.Ordered, schema.Code, schema.Constant, schema.Identifier, schema.Text:
-		return true
-	}
-	return f.Kind.IsPersonal() && !f.isQuantity()
+	isLabel := f.Kind.HasLevels() && f.Kind != schema.Boolean
+	return isLabel || f.Kind == schema.Identifier || f.Kind == schema.Text || f.Kind.IsPersonal() && !f.isQuantity()
 }
 
 // isQuantity reports whether the field's cells are numbers, dates or times, learned or not.

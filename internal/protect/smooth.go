@@ -39,21 +39,21 @@ func (s *Study) smooth(c *codec.Codec, cells encoded.Cells) {
 	shared := make([]runs, len(terms))
 	for j := range terms {
 		t := &terms[j]
-		if t.Cell < 0 || t.Levels != nil {
+		if t.Feature < 0 || t.Levels != nil {
 			continue
 		}
 		values := make([]float64, cells.Len())
 		for i := range values {
-			values[i] = cells.Row(i)[t.Cell]
+			values[i] = cells.Row(i)[t.Feature]
 		}
 		if t.Relative { // a span of time has extremes of its own
 			s.forgetExtremes(values)
 		}
 		people := s.fields[j].people
 		shared[j] = people.runs(values)
-		people.smooth(values, shared[j], columns[t.Cell].Step, random.Key(s.Plan.Key, blurStream, uint64(j)))
+		people.smooth(values, shared[j], columns[t.Feature].Step, random.Key(s.Plan.Key, blurStream, uint64(j)))
 		for i, x := range values {
-			cells.Row(i)[t.Cell] = x
+			cells.Row(i)[t.Feature] = x
 		}
 	}
 	c.Coarsen(cells, func(column int, x float64) bool { return !shared[column].rareNear(x, 0) })

@@ -78,7 +78,7 @@ func (f *fitter) name(column int) string { return spellName(namesOf(f.terms), co
 func (f *fitter) choose(test func(j int) bool) (columns []int) {
 	for j := range f.terms {
 		t := &f.terms[j]
-		if t.Cell >= 0 && !t.TooLong() && test(j) {
+		if t.Feature >= 0 && !t.TooLong() && test(j) {
 			columns = append(columns, j)
 		}
 	}

@@ -188,7 +188,7 @@ func (r *Repair) solveDirectly(column int, allowed interval.Set) bool {
 	switch {
 	case solved:
 		x = part.Low + (part.High-part.Low)/2
-	case !allowed.Single() && t.Cell >= 0 && t.Range.Has(x) && len(t.Limit(allowed).Values) > 0:
+	case !allowed.Single() && t.Feature >= 0 && t.Range.Has(x) && len(t.Limit(allowed).Values) > 0:
 		return false
 	}
 	r.text[t.At] = t.Spell(x)

@@ -1,0 +1,61 @@
+package codec
+
+import (
+	"math"
+	"time"
+
+	"github.com/impugen/impugen/internal/interval"
+	"github.com/impugen/impugen/internal/method"
+)
+
+// The Unix times that four digits of a year can spell.
+const firstSecond, lastSecond = -62167219200, 253402300799
+
+func seconds(t time.Time) float64 { return float64(t.Unix()) + float64(t.Nanosecond())/1e9 }
+
+// ticks converts Unix seconds to the column's own count, which need not be whole.
+func (m *moment) ticks(value float64) float64 {
+	whole := math.Floor(value)
+	return m.count(m.local(time.Unix(int64(whole), int64(math.Round((value-whole)*1e9)))))
+}
+
+func (m *moment) secondsAt(ticks float64) float64 { return seconds(m.at(ticks)) }
+
+func (m *moment) extent() (observed, allowed interval.Set) {
+	observed = interval.Between(seconds(m.First.time()), seconds(m.Last.time()))
+	allowed = interval.Between(firstSecond, lastSecond)
+	if !m.layout.HasDate() {
+		allowed = observed.Union(interval.Between(firstSecond, firstSecond+secondsInDay-1e-3))
+	}
+	if m.low != nil {
+		allowed = allowed.Intersect(interval.Between(seconds(*m.low), lastSecond))
+	}
+	if m.high != nil {
+		allowed = allowed.Intersect(interval.Between(firstSecond, seconds(*m.high)))
+	}
+	return observed, allowed
+}
+
+func (m *moment) value(cell string) (float64, bool) {
+	t, ok := m.layout.Parse(cell)
+	return seconds(t), ok
+}
+
+func (m *moment) spell(value float64) string {
+	return m.layout.Format(m.at(math.Round(m.ticks(value))))
+}
+
+func (m *moment) tickRange(part interval.Interval) interval.Interval {
+	return inward(part, m.ticks, m.secondsAt)
+}
+
+func (m *moment) snap(part interval.Interval) interval.Interval {
+	part = m.tickRange(part)
+	return interval.Interval{Low: m.secondsAt(part.Low), High: m.secondsAt(part.High)}
+}
+
+func (m *moment) limit(values interval.Set) method.Limit {
+	return method.Limit{Values: values.Map(m.tickRange)}
+}
+
+func (m *moment) steps(low, high float64) float64 { return m.ticks(high) - m.ticks(low) }
