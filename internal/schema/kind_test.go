@@ -96,7 +96,7 @@ func TestNewKindIsInferredAndDeclared(t *testing.T) {
 	if got := describe(csv, declared); !strings.Contains(got, `unknown kind "duration"`) {
 		t.Errorf("before the kind is defined: %s", got)
 	}
-	schema.DefineDuration(t)
+	schema.DefineTrialKinds(t)
 	metres := trips(func(x int) string { return fmt.Sprint(x, "m") })
 	for _, c := range []struct{ csv, file, want string }{
 		{csv, "", `(?s)^duration: whole numbers, in minutes; 30 gaps.*kind: duration.*took <= booked: true`},
@@ -112,7 +112,7 @@ func TestNewKindIsInferredAndDeclared(t *testing.T) {
 }
 
 func TestNewKindIsImputed(t *testing.T) {
-	schema.DefineDuration(t)
+	schema.DefineTrialKinds(t)
 	model := fitted(t, impugen.FitOptions{Columns: impugen.ColumnOptions{Schema: []byte("columns: {took: {min: 0h 20m}}")}})
 	filled := imputed(t, model, trips(hoursAndMinutes), impugen.ImputeOptions{Interval: 0.9, IntervalColumns: []int{0}})
 	shifted := imputed(t, model, trips(hoursAndMinutes), impugen.ImputeOptions{Shift: map[string]float64{"took": -1}})
@@ -129,7 +129,7 @@ func TestNewKindIsImputed(t *testing.T) {
 }
 
 func TestNewKindIsGeneratedAndProtected(t *testing.T) {
-	schema.DefineDuration(t)
+	schema.DefineTrialKinds(t)
 	for _, shareable := range []bool{false, true} {
 		model := fitted(t, impugen.FitOptions{Shareable: shareable, Columns: impugen.ColumnOptions{Rules: []string{"booked - took <= 55"}}})
 		for _, row := range generated(t, model, `took > "1h 30m"`).Rows {
@@ -149,7 +149,7 @@ func TestNewKindIsGeneratedAndProtected(t *testing.T) {
 }
 
 func TestNewKindIsEvaluated(t *testing.T) {
-	schema.DefineDuration(t)
+	schema.DefineTrialKinds(t)
 	source := must(table.ReadAll(reader(trips(hoursAndMinutes))))
 	synthetic := generated(t, fitted(t, impugen.FitOptions{}))
 	synthetic.Rows[0][0] = "30h 0m"
@@ -174,10 +174,24 @@ func (w *typedRows) Write(batch *table.Table) error {
 }
 
 func TestNewKindStaysTextInATypedFormat(t *testing.T) {
-	schema.DefineDuration(t)
+	schema.DefineTrialKinds(t)
 	var out typedRows
 	must(fitted(t, impugen.FitOptions{}).Impute(t.Context(), &out, reader("took,booked\n1h 20m,2h 0m\n45m,1h\nNA,0h 20m\n"), impugen.ImputeOptions{}))
 	if out.as != table.Text || !slices.Equal(out.cells, []string{"1h 20m", "45m", "0h 20m"}) {
 		t.Errorf("got %s %q", out.as, out.cells)
+	}
+}
+
+func TestNewKindOfLevels(t *testing.T) {
+	schema.DefineTrialKinds(t)
+	csv := "size,paint\n" + strings.Repeat("3,#ff0000\n5,#00ff00\n8,#0000ff\n", 40) + "5,#123456\n"
+	model := must(impugen.Fit(t.Context(), reader(csv), impugen.FitOptions{Steps: 5}))
+	if kind := model.Describe().Columns[1].Kind; kind != "colour" {
+		t.Errorf("got the kind %s", kind)
+	}
+	for _, row := range generated(t, model, `paint != "#ff0000"`).Rows {
+		if row[1] != "#00ff00" && row[1] != "#0000ff" {
+			t.Fatalf("%q breaks the condition, or is one person's colour", row[1])
+		}
 	}
 }
