@@ -66,7 +66,7 @@ func withType(column table.Column, f *field, coder coder, isGap func(string) boo
 			return text, nil
 		}
 		return "", fault.WithHint(fmt.Errorf("%.60q does not fit the type %s, which the rest of the column has", cell, as),
-			"fix the cell, treat it as a gap with --na, or write CSV")
+			"fix the cell, treat it as a gap with %v, or write CSV", fault.NA)
 	}
 	return column
 }
