@@ -92,3 +92,36 @@ func ExampleInspect() {
 	// price number 1
 	// sold date 0
 }
+
+// Read a table's columns as a schema file declares them.
+func ExampleColumnOptions_LoadSchema() {
+	var columns impugen.ColumnOptions
+	if err := columns.LoadSchema("testdata/format-1/kinds.yaml"); err != nil {
+		log.Fatal(err)
+	}
+	data, err := table.ReadCSVFile("testdata/format-1/kinds.csv")
+	if err != nil {
+		log.Fatal(err)
+	}
+	description, err := impugen.Inspect(context.Background(), data.Reader(), impugen.InspectOptions{Columns: columns})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(description.Columns[5].Name, description.Columns[5].Kind)
+	// Output: size ordered
+}
+
+// Have the options of an imputation checked before a long fit.
+func ExampleFit_checkFirst() {
+	data := &table.Table{
+		Columns: []table.Column{{Name: "income"}, {Name: "city"}},
+		Rows:    [][]string{{"1200", "Lyon"}, {"", "Oslo"}, {"900", "Lyon"}},
+	}
+	filling := impugen.ImputeOptions{Shift: map[string]float64{"Income": -100}}
+	_, err := impugen.Fit(context.Background(), data.Reader(), impugen.FitOptions{Effort: "best", Impute: &filling})
+	fmt.Println(err)
+	fmt.Println(impugen.Hint(err))
+	// Output:
+	// no column is named "Income"
+	// did you mean "income"?
+}
