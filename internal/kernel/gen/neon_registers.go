@@ -75,7 +75,8 @@ func lifetimes[R word | vec](lines []line) map[R]*span {
 				spans[r].last = position
 			}
 		}
-		if start, backwards := labels[l.target]; backwards {
+		start, backwards := labels[l.target]
+		if backwards {
 			for _, s := range spans {
 				if s.first < start && s.last > start {
 					s.last = position

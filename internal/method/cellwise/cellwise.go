@@ -2,6 +2,9 @@
 // or unknown, and one network predicts a distribution for every cell that is
 // not visible. A noised cell's own value is folded in exactly, by Bayes' rule,
 // so the network is a denoiser at finite noise and a conditional model at σ = ∞.
+//
+// A training step goes through masks.go, inputs.go, network.go, head.go and loss.go, in that order.
+// The default samplers stay at σ = ∞, and are in sampler.go and reveal.go. Finite σ is in noise.go and flow.go.
 package cellwise
 
 import (

@@ -48,7 +48,7 @@ func TestMasksHideAUniformCountOfObservedCells(t *testing.T) {
 	}
 }
 
-// cycle deals its values in turn, one to a row.
+// cycle gives its values in turn, one to a row.
 type cycle []float64
 
 func (c cycle) Fill(cells encoded.Cells, _ []bool, _ []uint64) {
@@ -69,7 +69,8 @@ func TestEstimatesSuitTheKindOfColumn(t *testing.T) {
 		"mean":   {columns.Mean(draws, len(draws)), []float64{4.125, 4, 4, 9}},
 	} {
 		cells := encoded.NewCells(100, len(specs))
-		if methodtest.Fill(c.sampler, cells); !slices.Equal(cells.Values, slices.Repeat(c.want, 100)) {
+		methodtest.Fill(c.sampler, cells)
+		if !slices.Equal(cells.Values, slices.Repeat(c.want, 100)) {
 			t.Errorf("the %s is %v, want %v", name, cells.Row(99), c.want)
 		}
 	}
