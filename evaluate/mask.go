@@ -53,8 +53,8 @@ func (o MaskOptions) Check() error {
 	return nil
 }
 
-// Mask returns a copy of t in which some cells are blank. Every other cell,
-// existing gaps included, is as it was.
+// Mask returns a copy of t in which some cells are gaps, spelled like those that it has.
+// Every other cell, existing gaps included, is as it was.
 func Mask(t *table.Table, options MaskOptions) (*Masked, error) {
 	copied := new(table.Table)
 	masked, err := MaskTo(context.Background(), copied, options.input(t, "the table").source(), options)
@@ -78,6 +78,7 @@ func MaskTo(ctx context.Context, dst table.Writer, src Source, options MaskOptio
 	}
 	err = src.eachBatch(ctx, func(batch *table.Table) error {
 		m.hide(batch)
+		batch.Columns = m.withNullGaps(batch.Columns)
 		return dst.Write(batch)
 	})
 	if err != nil {
@@ -91,8 +92,10 @@ type masker struct {
 	layout  *layout
 	options MaskOptions
 	columns []maskedColumn
-	rows    int // so far
-	result  Masked
+	// spellings has the gap that hides a cell of each column.
+	spellings []string
+	rows      int // so far
+	result    Masked
 }
 
 type maskedColumn struct {
@@ -110,7 +113,7 @@ func newMasker(ctx context.Context, src Source, options MaskOptions) (*masker, e
 	if err != nil {
 		return nil, err
 	}
-	m := &masker{reading: r, layout: sample.layout, options: options}
+	m := &masker{reading: r, layout: sample.layout, options: options, spellings: gapSpellings(r.terms, sample.table.Columns)}
 	if err := m.findMaskable(); err != nil {
 		return nil, err
 	}
@@ -147,7 +150,7 @@ func (m *masker) hide(batch *table.Table) {
 		for _, column := range m.columns {
 			luck := random.Uniform(random.Key(key, uint64(column.j)))
 			if luck < column.chance(f.cells.Row(i)) && !f.isGap(i, column.j) {
-				batch.Fill(i, column.j, "")
+				batch.Fill(i, column.j, m.spellings[column.j])
 				m.result.Hidden++
 			}
 		}

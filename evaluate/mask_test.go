@@ -2,16 +2,20 @@ package evaluate_test
 
 import (
 	"math"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strconv"
 	"testing"
 
+	"github.com/xuri/excelize/v2"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/impugen/impugen"
 	"github.com/impugen/impugen/evaluate"
 	"github.com/impugen/impugen/internal/random"
 	"github.com/impugen/impugen/table"
+	"github.com/impugen/impugen/table/store"
 )
 
 func gaussians() *table.Table {
@@ -89,14 +93,40 @@ func TestMaskIsSeededAndTouchesNothingElse(t *testing.T) {
 		return must(evaluate.Mask(input, options)).Table
 	}
 	masked := mask(1)
-	if !reflect.DeepEqual(masked, mask(1)) || reflect.DeepEqual(masked, mask(2)) || !reflect.DeepEqual(input.Rows, before.Rows) {
+	if !reflect.DeepEqual(masked.Rows, mask(1).Rows) || reflect.DeepEqual(masked.Rows, mask(2).Rows) || !reflect.DeepEqual(input.Rows, before.Rows) {
 		t.Error("the seed alone should decide, and the input should stay as it was")
 	}
 	for i, row := range masked.Rows {
 		for j, cell := range row {
-			if was := input.Rows[i][j]; cell != was && (cell != "" || j == 3 || was == "NA") || masked.Filled(i, j) != (cell != was) {
+			if was := input.Rows[i][j]; cell != was && (cell != "NA" || j == 3 || was == "NA") || masked.Filled(i, j) != (cell != was) {
 				t.Fatalf("row %d, column %d went from %q to %q", i, j, was, cell)
 			}
+		}
+	}
+}
+
+func TestMaskKeepsASheetsGapsGaps(t *testing.T) {
+	book, folder := excelize.NewFile(), t.TempDir()
+	check := func(err error) { must(0, err) }
+	check(book.SetSheetRow("Sheet1", "A1", &[]string{"sex", "weight"}))
+	for i := range 40 {
+		check(book.SetSheetRow("Sheet1", "A"+strconv.Itoa(i+2), &[]any{[]string{"male", "female", "male", "NA"}[i%4], 50.5 + float64(i*7%31)}))
+	}
+	read := func(name string) *table.Table {
+		source := must(store.Open(t.Context(), filepath.Join(folder, name), store.Options{}))
+		defer source.Close()
+		return must(table.ReadAll(source))
+	}
+	check(book.SaveAs(filepath.Join(folder, "book.xlsx")))
+	masked := must(evaluate.Mask(read("book.xlsx"), evaluate.MaskOptions{Rate: 0.3}))
+	for _, name := range []string{"masked.xlsx", "masked.parquet", "masked.csv"} {
+		sink := must(store.Create(t.Context(), filepath.Join(folder, name), store.Options{}))
+		check(table.Copy(sink, masked.Table.Reader()))
+		check(sink.Commit())
+		columns := must(impugen.Inspect(t.Context(), read(name).Reader(), impugen.InspectOptions{})).Columns
+		gaps := columns[0].Gaps + columns[1].Gaps
+		if gaps != 10+masked.Hidden {
+			t.Errorf("%s has %d gaps, where 10 were and %d were hidden", name, gaps, masked.Hidden)
 		}
 	}
 }

@@ -15,3 +15,12 @@ func HasNulls(native string) bool { return !Untyped(native) && !strings.HasPrefi
 
 // ListsLevels reports whether a storage type has room for only so many different values.
 func ListsLevels(native string) bool { return strings.HasPrefix(native, "arrow dictionary") }
+
+// AsMixed is what a sheet's column of one type becomes once it has text too. It keeps its number format.
+func AsMixed(native string) string {
+	format, isValue := strings.CutPrefix(native, "excel value ")
+	if !isValue {
+		format = ""
+	}
+	return Mixed + "excel " + format
+}
