@@ -7,6 +7,7 @@ import (
 
 	"github.com/impugen/impugen/internal/engine"
 	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
 )
 
@@ -54,9 +55,9 @@ type ColumnOptions struct {
 // Parsed YAML can take over a hundred times the memory of its text.
 const maxSchemaBytes = 4 << 20
 
-// LoadSchema sets Schema and SchemaName from a file.
+// LoadSchema sets Schema and SchemaName from a file, and checks its syntax.
 func (o *ColumnOptions) LoadSchema(name string) error {
-	return readFile(name, func(file io.Reader) error {
+	err := readFile(name, func(file io.Reader) error {
 		text, err := io.ReadAll(io.LimitReader(file, maxSchemaBytes+1))
 		if len(text) > maxSchemaBytes {
 			return fmt.Errorf("a schema is at most %d MiB", maxSchemaBytes>>20)
@@ -64,6 +65,11 @@ func (o *ColumnOptions) LoadSchema(name string) error {
 		o.Schema, o.SchemaName = text, name
 		return err
 	})
+	if err != nil {
+		return err
+	}
+	_, err = schema.Parse(name, o.Schema)
+	return err
 }
 
 // A Reading is how a table's columns were read. It is only for [ColumnOptions].

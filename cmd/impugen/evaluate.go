@@ -147,7 +147,7 @@ func (e *evaluation[R]) checkNames(judged string) error {
 }
 
 func (e *evaluation[R]) evaluate(ctx context.Context, judged string) (result R, err error) {
-	columns, err := e.columns.options()
+	columns, err := e.columns.options(&e.tables)
 	if err != nil {
 		return result, err
 	}

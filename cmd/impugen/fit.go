@@ -47,7 +47,7 @@ func (c *fitCommand) run(command *cobra.Command, args []string) error {
 	if c.output == "" || c.output == "-" {
 		return fault.Usagef("fit needs a file to save the model in, as -o model.impugen")
 	}
-	options, err := c.fitOptions(command, &c.fitting)
+	options, err := c.fitOptions(command, &c.fitting, &c.tables)
 	err = cmp.Or(err, refuseZero(command, "draws"), c.tables.check(args...))
 	if err != nil {
 		return err
@@ -138,12 +138,12 @@ type modelOrigin struct {
 }
 
 // chooseModel is for a command that takes --model, and writes a table.
-func (a *app) chooseModel(command *cobra.Command, name string, fitting *fitFlags, tables tableFlags, inputs []string) (origin modelOrigin, err error) {
+func (a *app) chooseModel(command *cobra.Command, name string, fitting *fitFlags, tables *tableFlags, inputs []string) (origin modelOrigin, err error) {
 	if err := cmp.Or(tables.check(inputs...), refuseToReplace(tables.output, name, fitting.columns.SchemaName)); err != nil {
 		return origin, err
 	}
 	if !command.Flags().Changed("model") {
-		origin.fitOptions, err = a.fitOptions(command, fitting)
+		origin.fitOptions, err = a.fitOptions(command, fitting, tables)
 		return origin, err
 	}
 	if err := cmp.Or(checkDevice(fitting.device), refuseFitFlags(command)); err != nil {

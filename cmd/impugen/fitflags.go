@@ -38,11 +38,13 @@ func (f *columnFlags) addWithRules(command *cobra.Command) {
 	})
 }
 
-func (f *columnFlags) options() (options impugen.ColumnOptions, err error) {
+// options loads the schema. It also tells the tables what a gap is, so call it before any is opened.
+func (f *columnFlags) options(tables *tableFlags) (options impugen.ColumnOptions, err error) {
 	options = f.ColumnOptions
 	if f.SchemaName != "" {
 		err = options.LoadSchema(f.SchemaName)
 	}
+	tables.NA, tables.Schema = options.NA, options.Schema
 	return options, err
 }
 
@@ -81,7 +83,7 @@ func choices(of func(impugen.Method) []string) string {
 }
 
 // fitOptions checks the flags, and gathers them.
-func (a *app) fitOptions(command *cobra.Command, f *fitFlags) (options impugen.FitOptions, err error) {
+func (a *app) fitOptions(command *cobra.Command, f *fitFlags, tables *tableFlags) (options impugen.FitOptions, err error) {
 	options = f.FitOptions
 	options.Columns = f.columns.ColumnOptions
 	options.Seed, options.Threads, options.Settings = a.seed, a.threads, map[string]string{}
@@ -102,7 +104,7 @@ func (a *app) fitOptions(command *cobra.Command, f *fitFlags) (options impugen.F
 	if err := cmp.Or(options.Check(), checkDevice(f.device)); err != nil {
 		return options, err
 	}
-	options.Columns, err = f.columns.options()
+	options.Columns, err = f.columns.options(tables)
 	return options, err
 }
 

@@ -96,7 +96,7 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 	if len(args) == 0 && c.givenName != "" {
 		inputs = []string{c.givenName}
 	}
-	origin, err := c.chooseModel(command, c.modelName, &c.fitting, c.tables, inputs)
+	origin, err := c.chooseModel(command, c.modelName, &c.fitting, &c.tables, inputs)
 	if err != nil {
 		return err
 	}

@@ -59,7 +59,7 @@ func (c *imputeCommand) run(command *cobra.Command, args []string) error {
 	if err := c.gatherOptions(command); err != nil {
 		return err
 	}
-	origin, err := c.chooseModel(command, c.modelName, &c.fitting, c.tables, args)
+	origin, err := c.chooseModel(command, c.modelName, &c.fitting, &c.tables, args)
 	if err != nil {
 		return err
 	}

@@ -75,7 +75,7 @@ func (c *inspectCommand) describe(command *cobra.Command, name string) (*impugen
 		}
 		return model.Describe(), nil
 	}
-	columns, err := c.columns.options()
+	columns, err := c.columns.options(&c.tables)
 	err = cmp.Or(c.tables.check(name), err)
 	if err != nil {
 		return nil, err

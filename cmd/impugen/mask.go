@@ -68,7 +68,7 @@ func (c *maskCommand) run(command *cobra.Command, args []string) error {
 }
 
 func (c *maskCommand) mask(ctx context.Context, sink table.Writer, name string) (*evaluate.Masked, error) {
-	columns, err := c.columns.options()
+	columns, err := c.columns.options(&c.tables)
 	if err != nil {
 		return nil, err
 	}

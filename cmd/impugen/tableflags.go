@@ -15,9 +15,6 @@ type tableFlags struct {
 }
 
 func (f *tableFlags) addReading(command *cobra.Command) {
-	command.PreRun = func(*cobra.Command, []string) {
-		f.NA, _ = command.Flags().GetStringArray("na") // it is among the column flags, if the command has those
-	}
 	readGroup.add(command, func(flags *pflag.FlagSet) {
 		flags.StringVar(&f.Delimiter, "delimiter", "", "the CSV `character`, or its name (default: guessed)")
 		flags.StringVar(&f.Encoding, "encoding", "", "the CSV `charset`, such as windows-1252")
