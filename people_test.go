@@ -394,6 +394,23 @@ func TestAnErrorNamesNoWithheldValue(t *testing.T) {
 	wantError(t, err, `"who" gets fakes`)
 }
 
+func TestADeclaredRuleNamesNoWithheldLevel(t *testing.T) {
+	csv := csvOf("plan,amount", 200, func(i int, r *rand.Rand) string {
+		plan := []string{"Basic", "Plus"}[i%2]
+		if i == 7 {
+			plan = "Bespoke"
+		}
+		return fmt.Sprintf("%s,%d", plan, r.IntN(50))
+	})
+	columns := impugen.ColumnOptions{Rules: []string{`plan != "Gold"`}}
+	notes := must(impugen.Inspect(t.Context(), reader(csv), impugen.InspectOptions{Columns: columns})).Notes
+	wantNote(t, notes, `has no level "Gold"`)
+	said := fmt.Sprintf("%#v", notes)
+	if !strings.Contains(said, "Basic") || strings.Contains(said, "Bespoke") {
+		t.Errorf("the notes should name the common levels alone: %s", said)
+	}
+}
+
 func TestSomeoneElseInTheRowKeepsTheirBirthDateAndHome(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 7))
 	var drivers []plantedPerson

@@ -170,7 +170,7 @@ const everyFoundRule = "all"
 
 // findRules judges the declared rules on the sample, and finds others.
 func (p *preparation) findRules() ([]rule.Entry, []schema.Note, error) {
-	return rule.Fit(p.codec.Terms(), p.sample.Rows, p.sample.numbers, rule.Options{
+	return rule.Fit(p.protection.Hide(p.codec.Terms()), p.sample.Rows, p.sample.numbers, rule.Options{
 		Declared: p.rules.Declared,
 		Discover: !slices.Contains(p.rules.Dropped, everyFoundRule),
 		Off:      p.rules.Dropped,
