@@ -49,6 +49,18 @@ type ColumnDescription struct {
 	Distinct int    `json:"distinct"`
 	// NA lists the spellings of a gap, other than a blank.
 	NA []string `json:"na,omitempty"`
+	// Unobserved is set if the column was never observed in some part of the table.
+	Unobserved *Unobserved `json:"unobserved,omitempty"`
+}
+
+// Unobserved is a range or some levels of the column By, in which another column has only gaps,
+// and more of them than chance explains. A fill there is an extrapolation.
+type Unobserved struct {
+	By string `json:"by"`
+	// Where describes it, as in: "age" is below 8. It names no value that protection withholds.
+	Where string `json:"where"`
+	// Rows counts the sampled rows in it.
+	Rows int `json:"rows"`
 }
 
 // A GapPattern counts the rows whose gaps are in exactly these columns, empty columns aside.
@@ -117,8 +129,12 @@ func describe(p *engine.Profile) *Description {
 		Rows: p.Rows, SampledRows: p.Schema.Rows, GapPatterns: []GapPattern{}, Rules: []Rule{}, Notes: publicNotes(p.Notes),
 		Protection: describeProtection(p), Shareable: p.Protection.Shareable, Reading: p,
 	}
-	for _, c := range p.Schema.Columns {
-		d.Columns = append(d.Columns, ColumnDescription{c.Name, string(c.Kind), c.Why, c.Gaps, c.Distinct, slices.Clone(c.Missing)})
+	for j, c := range p.Schema.Columns {
+		column := ColumnDescription{Name: c.Name, Kind: string(c.Kind), Why: c.Why, Gaps: c.Gaps, Distinct: c.Distinct, NA: slices.Clone(c.Missing)}
+		if region, ok := p.Unobserved[j]; ok {
+			column.Unobserved = new(Unobserved(region))
+		}
+		d.Columns = append(d.Columns, column)
 	}
 	for _, pattern := range p.Schema.Patterns {
 		d.GapPatterns = append(d.GapPatterns, GapPattern{slices.Clone(pattern.Columns), pattern.Rows})

@@ -20,6 +20,9 @@ type ColumnSummary struct {
 	Name string `json:"name"`
 	// Filled counts the gaps that Impute filled.
 	Filled int `json:"filled"`
+	// Extrapolated counts those of them that lie where the fit never observed the column, and Unobserved says where that is.
+	Extrapolated int    `json:"extrapolated"`
+	Unobserved   string `json:"unobserved,omitempty"`
 	// Left counts the cells that stayed empty since the model has no values for the column, and Why says why.
 	Left int    `json:"left"`
 	Why  string `json:"why,omitempty"`

@@ -27,6 +27,8 @@ type ImputedOptions struct {
 	// Draws are the completed tables of a multiple imputation, or the first rows of
 	// each. The report shows the spread between them.
 	Draws []*table.Table
+
+	extrapolations findings // which only the model that filled can tell
 }
 
 // Errors compare filled cells with the truth. MAE and RMSE are for numbers and
@@ -85,6 +87,7 @@ type imputedRun struct {
 	sample                    imputedSample
 	truths                    []moments // by c
 	trial                     *ImputedResult
+	extrapolations            findings
 	spread                    []report.Table
 }
 
@@ -107,7 +110,7 @@ func Imputed(ctx context.Context, filled, incomplete *table.Table, options Imput
 	if err != nil {
 		return nil, err
 	}
-	run.trial = options.Trial
+	run.trial, run.extrapolations = options.Trial, options.extrapolations
 	if options.Interval > 0 && run.truth != nil {
 		err = run.measureCalibration(judged, options)
 	}

@@ -33,9 +33,12 @@ func (r *imputedRun) page(pairs []metric.Pair) report.Page {
 		page.Scores[0].Title = "Error on held-out cells"
 	}
 	page.Scores = slices.Concat(page.Scores, scored.calibrationTables(), r.spread, []report.Table{r.cellTable()})
-	page.Findings = slices.Concat(r.cellFindings(), scored.errorFindings(), scored.calibrationFindings())
+	page.Findings = slices.Concat(r.cellFindings(), r.extrapolations, scored.errorFindings(), scored.calibrationFindings())
 	page.Grade = findings(page.Findings).worst()
 	page.Verdict = r.verdict(scored)
+	if r.extrapolations != nil {
+		page.Verdict += " Some fills lie where their column was never observed."
+	}
 	return page
 }
 

@@ -4,7 +4,10 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/impugen/impugen"
+	"github.com/impugen/impugen/internal/report"
 	"github.com/impugen/impugen/table"
 )
 
@@ -87,6 +90,7 @@ func (r rewindingReader) Rewind() error { return r.rewind() }
 func (im *Imputation) Judge(ctx context.Context, options JudgeOptions) (_ *ImputedResult, err error) {
 	input := &im.input.Table
 	scoring := ImputedOptions{Options: Options{Columns: im.columnsOf(input), Seed: im.options.Seed, Threads: im.options.Threads}}
+	scoring.extrapolations = im.extrapolations()
 	for i := range im.draws {
 		scoring.Draws = append(scoring.Draws, &im.draws[i].Table)
 	}
@@ -105,6 +109,26 @@ func (im *Imputation) Judge(ctx context.Context, options JudgeOptions) (_ *Imput
 	}
 	im.annotate(&result.Summary, notes...)
 	return result, nil
+}
+
+// extrapolations tell of the fills that no trial can score, since it hides only observed cells.
+func (im *Imputation) extrapolations() (f findings) {
+	const shown = 5
+	var others []string
+	for _, c := range im.Summary.Columns {
+		switch {
+		case c.Extrapolated == 0:
+		case len(f) == shown:
+			others = append(others, c.Name)
+		default:
+			f.add(report.Caution, "%s was never observed where %s, so the measured error does not cover its %s there.",
+				c.Name, c.Unobserved, english.Plural(c.Extrapolated, "fill", ""))
+		}
+	}
+	if others != nil {
+		f.add(report.Caution, "Also filled where they were never observed: %s.", report.List(others))
+	}
+	return f
 }
 
 // unfilledColumns names, by position, the columns in which no gap was filled.

@@ -127,8 +127,21 @@ func formatDescription(d *impugen.Description) string {
 		}
 		rows = append(rows, []string{displayName(c.Name, j), c.Kind, gaps, c.Why})
 	}
-	sections := []string{heading, grid(rows), formatPatterns(d), formatRules(d.Rules), formatProtection(d.Protection), formatNotes(d.Notes)}
+	sections := []string{heading, grid(rows), formatPatterns(d), formatUnobserved(d), formatRules(d.Rules), formatProtection(d.Protection), formatNotes(d.Notes)}
 	return strings.Join(slices.DeleteFunc(sections, func(s string) bool { return s == "" }), "\n")
+}
+
+func formatUnobserved(d *impugen.Description) string {
+	rows := [][]string{{"column", "rows", "never observed where"}}
+	for j, c := range d.Columns {
+		if c.Unobserved != nil {
+			rows = append(rows, []string{displayName(c.Name, j), share(c.Unobserved.Rows, d.SampledRows), c.Unobserved.Where})
+		}
+	}
+	if len(rows) == 1 {
+		return ""
+	}
+	return grid(rows)
 }
 
 func formatRules(rules []impugen.Rule) string {

@@ -63,6 +63,7 @@ func (c *console) tellImputed(s *impugen.Summary) {
 	default:
 		c.notef("filled %s in %s:", english.Plural(filled, "gap", ""), english.Plural(s.Rows, "row", ""))
 		c.tell(formatFilled(s))
+		c.tell(formatExtrapolated(s))
 	}
 	c.tell(formatLeft(s, "left unfilled", withCount))
 }
@@ -113,6 +114,19 @@ func formatFilled(s *impugen.Summary) string {
 		return grid(rows)
 	}
 	return wrapList("  ", items)
+}
+
+func formatExtrapolated(s *impugen.Summary) string {
+	var items []string
+	for j, column := range s.Columns {
+		if column.Extrapolated > 0 {
+			items = append(items, withCount(displayName(column.Name, j), column.Extrapolated))
+		}
+	}
+	if items == nil {
+		return ""
+	}
+	return wrapList("filled where the column was never observed: ", items)
 }
 
 // formatLeft lists the columns that stayed empty, by reason.

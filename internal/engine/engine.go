@@ -9,12 +9,14 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"sync"
 
 	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/overlap"
 	"github.com/impugen/impugen/internal/protect"
 	"github.com/impugen/impugen/internal/rule"
 	"github.com/impugen/impugen/table"
@@ -43,6 +45,8 @@ type source struct {
 	Codec      *codec.Codec  `json:"codec"`
 	Protection *protect.Plan `json:"protection"`
 	Rules      []rule.Entry  `json:"rules,omitempty"`
+	// Unobserved has, by column, the region of another column in which the fit saw only gaps.
+	Unobserved map[int]overlap.Region `json:"unobserved,omitempty"`
 	// KeysByValues makes a row's own values part of its key in a draw. A model of format 1 lacks it.
 	KeysByValues bool `json:"keys_by_values,omitempty"`
 }
@@ -51,7 +55,7 @@ type source struct {
 func (m *Model) compile() (err error) {
 	m.columns = m.source.Codec.Columns()
 	m.terms = m.source.Codec.Terms()
-	if err := m.source.Protection.Check(m.terms); err != nil {
+	if err := cmp.Or(m.source.Protection.Check(m.terms), m.checkUnobserved()); err != nil {
 		return err
 	}
 	m.rules, err = rule.Compile(m.source.Rules, m.source.Protection.Hide(m.terms))

@@ -82,6 +82,7 @@ type preparation struct {
 	values encoded.Cells
 	// protect
 	protection *protect.Plan
+	people     []int // each row's person, or nil if each row is one
 	units      []int
 	isShared   func(rows []int) bool // nil unless the model is shareable
 }
@@ -120,12 +121,14 @@ func (p *preparation) prepare(plan Plan) (m *Model, err error) {
 		return nil, err
 	}
 	profile.addRules(entries, notes)
+	regions := p.findUnobserved()
+	profile.Unobserved = describeUnobserved(regions, p.codec, p.protection.Hide(p.codec.Terms()))
 	if plan.Profiled != nil {
 		plan.Profiled(profile)
 	}
 	m = &Model{Method: plan.Method, source: source{
 		Rows: p.sample.total, Dialect: p.sample.Dialect, ImputeOnly: plan.ImputeOnly,
-		Codec: p.codec, Protection: p.protection, Rules: entries, KeysByValues: true,
+		Codec: p.codec, Protection: p.protection, Rules: entries, Unobserved: regions, KeysByValues: true,
 	}}
 	err = m.compile()
 	if err == nil && plan.Impute != nil {
@@ -146,7 +149,7 @@ func (p *preparation) protect(plan Plan, coding codec.Options) (*Profile, error)
 	if err != nil {
 		return nil, err
 	}
-	p.protection = study.Plan
+	p.protection, p.people = study.Plan, study.Units()
 	described := *p.codec.Schema()
 	if !plan.ImputeOnly { // these notes may be passed on with the rows
 		described.Notes = study.Censor(described.Notes)
@@ -161,7 +164,7 @@ func (p *preparation) protect(plan Plan, coding codec.Options) (*Profile, error)
 	}
 	p.codec, p.values, p.protection = scrubbed.Codec, scrubbed.Cells, scrubbed.Plan
 	p.sample.Rows = scrubbed.Rows
-	p.units, p.isShared = study.Units(), study.Shared
+	p.units, p.isShared = p.people, study.Shared
 	return profile, nil
 }
 

@@ -76,6 +76,8 @@ type chunk struct {
 	tally     codec.Tally
 	broken    int      // rows that still break a declared rule
 	intervals []string // the appended cells, row by row
+	// extrapolated has the column of each fill that lies where that column was never observed.
+	extrapolated []int
 }
 
 // A fill is the new cell for a gap of a batch.
@@ -123,6 +125,7 @@ func (im *imputation) bind(first *table.Table) (err error) {
 	im.input = first.Columns
 	im.counts.tally = make(codec.Tally, len(im.input))
 	im.counts.filled = make([]int, len(im.input))
+	im.counts.extrapolated = make([]int, len(im.input))
 	im.rules = newFillRules(im.model, im.binding)
 	im.output, err = withMarkColumns(im.binding.Columns(), im.Mark)
 	if err != nil {
@@ -153,7 +156,7 @@ func (im *imputation) fill(c *chunk) error {
 		return errUntrained
 	}
 	var unfilled encoded.Cells
-	if im.intervals.width > 0 {
+	if im.intervals.width > 0 || len(im.model.source.Unobserved) > 0 {
 		unfilled = encoded.Cells{Width: w.values.Width, Values: slices.Clone(w.values.Values)}
 	}
 	drawKeys := im.keys.set(w, c)
@@ -162,6 +165,7 @@ func (im *imputation) fill(c *chunk) error {
 		c.fills = append(c.fills, fill{row, column, cell})
 	})
 	ruled := im.rules.keep(w, c, drawKeys != nil)
+	c.extrapolated = im.findExtrapolated(c, unfilled)
 	if im.intervals.width > 0 {
 		im.intervals.find(w, c, unfilled, func(f fill, lower, upper string) (string, string) {
 			lower, upper = im.rules.confine(ruled[f.row], f, lower, upper)

@@ -22,6 +22,7 @@ type Profile struct {
 	Terms      []codec.Term
 	Protection *protect.Plan
 	Rules      []rule.Entry
+	Unobserved map[int]Unobserved // by column
 	Notes      []schema.Note
 }
 
@@ -47,6 +48,7 @@ func (p *Profile) notef(format string, args ...any) {
 func (m *Model) Profile() *Profile {
 	p := newProfile(m.source.Codec.Schema(), m.source.Rows, m.source.Protection, m.terms)
 	p.addRules(m.source.Rules, nil)
+	p.Unobserved = describeUnobserved(m.source.Unobserved, m.source.Codec, m.terms)
 	if p.Protection.Shareable {
 		p.Notes = append(p.Notes, shareableNotes(p.Protection, m.terms)...)
 	}

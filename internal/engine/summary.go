@@ -20,7 +20,9 @@ type Summary struct {
 // ColumnSummary is that of the root package, which documents it.
 type ColumnSummary struct {
 	Name                 string
-	Filled, Left         int
+	Filled, Extrapolated int
+	Unobserved           string
+	Left                 int
 	Why                  string
 	Unseen, Unreadable   int
 	RareLevels, Extremes int
@@ -38,7 +40,8 @@ type fillCounts struct {
 	rows   int // read so far
 	broken int // rows that still break a declared rule
 	tally  codec.Tally
-	filled []int // by column
+	// These are by column.
+	filled, extrapolated []int
 }
 
 func (n *fillCounts) add(c chunk) {
@@ -47,13 +50,20 @@ func (n *fillCounts) add(c chunk) {
 	for _, f := range c.fills {
 		n.filled[f.column]++
 	}
+	for _, j := range c.extrapolated {
+		n.extrapolated[j]++
+	}
 }
 
 func (im *imputation) summary() *Summary {
 	s := &Summary{Rows: im.counts.rows, Notes: slices.Clone(im.binding.Notes())}
+	regions := describeUnobserved(im.model.source.Unobserved, im.model.source.Codec, im.model.terms)
 	for j, count := range im.counts.tally {
 		filled := im.counts.filled[j]
 		c := ColumnSummary{Name: im.input[j].Name, Filled: filled, Left: count.Gaps - filled, Unseen: count.Unseen, Unreadable: count.Unreadable}
+		if im.counts.extrapolated[j] > 0 {
+			c.Extrapolated, c.Unobserved = im.counts.extrapolated[j], regions[im.binding.Source(j)].Where
+		}
 		if c.Left > 0 {
 			c.Why = cmp.Or(im.model.whyUnfilled(im.binding, j), "a rule leaves it empty")
 		}
@@ -65,6 +75,7 @@ func (im *imputation) summary() *Summary {
 		}
 		s.Columns = append(s.Columns, c)
 	}
+	s.Notes = append(s.Notes, extrapolationNotes(s.Columns)...)
 	if im.counts.broken > 0 {
 		s.note(fmt.Sprintf("rows whose own cells leave no fill that keeps every rule: %d", im.counts.broken), "")
 	}

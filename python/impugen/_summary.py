@@ -22,6 +22,8 @@ class ColumnSummary:
     ----------
     filled, left, why
         The gaps that were filled, the cells that stayed empty, and the reason for those.
+    extrapolated, unobserved
+        The fills that lie where the fit never observed the column, and where that is.
     unseen, unreadable
         Cells with a level that the fit never met, and cells that are not of the column's kind. Both stay as they are.
     rare_levels, extremes, made_up
@@ -32,10 +34,12 @@ class ColumnSummary:
 
     name: str
     filled: int
+    extrapolated: int
     left: int
     unseen: int
     unreadable: int
     why: str = ""
+    unobserved: str = ""
     rare_levels: int = 0
     extremes: int = 0
     made_up: bool = False

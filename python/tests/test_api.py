@@ -95,6 +95,13 @@ def test_a_models_notes_are_worded_for_whoever_opens_it(tmp_path):
     assert 'pass na="-999"' in impugen.inspect(tmp_path / "model")["notes"][0]["hint"]
 
 
+def test_a_summary_counts_fills_where_a_column_was_never_observed(people: pd.DataFrame) -> None:
+    young = people["age"] < 30
+    _, summary = impugen.impute(people.assign(pay=people["pay"].mask(young)), steps=1, summary=True, quiet=True)
+    pay = next(column for column in summary.columns if column.name == "pay")
+    assert (pay.extrapolated, pay.unobserved) == (young.sum(), '"age" is below 30')
+
+
 def test_a_summary_is_an_object_or_a_file(model, people, tmp_path):
     filled, summary = model.impute(people, summary=True, quiet=True)
     assert_frame_equal(filled, model.impute(people, summary=tmp_path / "summary.json"))
