@@ -71,6 +71,10 @@ func TestEveryKindCanBeForced(t *testing.T) {
 		if !ok {
 			text = "10\n9\n10"
 		}
+		notation := definitions[kind].notation
+		if notation != nil {
+			text = notation.Format(10) + "\n" + notation.Format(9)
+		}
 		if s, err := inferWith("a\n"+text, "columns: {a: {kind: "+string(kind)+"}}"); err != nil || s.Columns[0].Kind != kind {
 			t.Errorf("%s: %v, %+v", kind, err, s)
 		}
