@@ -65,7 +65,7 @@ func (s Suite) DPIMIA(ctx context.Context, members, synthetic, reference, outsid
 	sp, limit := s.newSpace(members), s.rowLimit(poolRows)
 	reference = s.Sample(reference, limit)
 	pool := stack(reference, s.Sample(synthetic, limit))
-	order := s.shuffled(pool.Len()) // so that ties favour neither side
+	order := s.Shuffled(pool.Len()) // so that ties favour neither side
 	pool = pool.Select(order)
 	ks := min(dpiNeighbours, pool.Len())
 	index := func(queries encoded.Cells) [][]float64 {

@@ -19,6 +19,7 @@ type Suite struct {
 	Seed    uint64
 	Threads int // at least 1; never changes a score
 	// Personal lists columns whose cells together tell one person's rows from another's, or is nil.
+	// The columns of a Grid serve too.
 	Personal []int
 }
 
@@ -38,13 +39,13 @@ func (s Suite) each(ctx context.Context, n int, task func(i int)) {
 	}
 }
 
-// shuffled returns the indexes below n in a random order.
-func (s Suite) shuffled(n int) []int { return random.New(random.Key(s.Seed, uint64(n))).Perm(n) }
+// Shuffled returns the indexes below n in a random order.
+func (s Suite) Shuffled(n int) []int { return random.New(random.Key(s.Seed, uint64(n))).Perm(n) }
 
 // Sample returns at most n random rows, in a random order. Tables of one length
 // give the same row numbers, so a copy's sample is a copy of the original's.
 func (s Suite) Sample(cells encoded.Cells, n int) encoded.Cells {
-	return cells.Select(s.shuffled(cells.Len())[:min(n, cells.Len())])
+	return cells.Select(s.Shuffled(cells.Len())[:min(n, cells.Len())])
 }
 
 // Halves splits the rows at random.
