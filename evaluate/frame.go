@@ -33,6 +33,8 @@ type frame struct {
 	table *table.Table  // with the real table's columns
 	gaps  []bool        // by row, then j
 	cells encoded.Cells // the compared columns; NaN is a gap or an unreadable cell
+	// people has the same number, below that of the rows, for one person's. A batch has none.
+	people []int
 }
 
 func (f *frame) rows() int            { return len(f.table.Rows) }
@@ -67,7 +69,9 @@ func (r *reading) read(t input) (*frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.encode(l, t.Table), nil
+	f := r.encode(l, t.Table)
+	f.people = r.findPeople(f)
+	return f, nil
 }
 
 // findLayout takes a table, or its first batch.

@@ -92,7 +92,7 @@ func environment(scores map[string]*float64) map[string]any {
 }
 
 func plainNames(scores map[string]*float64) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(scores)), func(name string) bool { return strings.Contains(name, ".") })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(scores)), func(name string) bool { return strings.HasPrefix(name, referencePrefix) })
 }
 
 // Check returns an error that names each condition that holds, and each that
@@ -116,7 +116,8 @@ func (c condition) failure(scores map[string]*float64, reasons map[string]string
 	var values []string
 	for _, name := range c.names {
 		if scores[name] == nil {
-			return fmt.Sprintf("%s is null: %s", name, cmp.Or(reasons[strings.TrimPrefix(name, referencePrefix)], "too few rows"))
+			key, _, _ := strings.Cut(strings.TrimPrefix(name, referencePrefix), ".")
+			return fmt.Sprintf("%s is null: %s", name, cmp.Or(reasons[key], "too few rows"))
 		}
 		values = append(values, fmt.Sprintf("%s is %.6g", name, *scores[name]))
 	}
@@ -134,7 +135,10 @@ const referencePrefix = "reference."
 
 func (r *SyntheticResult) variables() (map[string]*float64, map[string]string) {
 	r = cmp.Or(r, new(SyntheticResult))
-	scores := map[string]*float64{}
+	scores := map[string]*float64{"effects.changed": nil, "effects.interval_overlap": nil}
+	if r.Effects != nil {
+		scores["effects.changed"], scores["effects.interval_overlap"] = new(float64(r.Effects.Changed)), r.Effects.IntervalOverlap
+	}
 	for _, info := range scoreInfos {
 		scores[info.key], scores[referencePrefix+info.key] = info.of(r.Scores), info.of(r.Reference)
 	}

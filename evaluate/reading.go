@@ -42,7 +42,13 @@ func newReading(real input, options Options) (*reading, *frame, error) {
 		return nil, nil, fmt.Errorf("%s: %w", real.name, err)
 	}
 	f, err := r.read(real)
-	return r, f, err
+	if err != nil {
+		return nil, nil, err
+	}
+	if r.study.Plan.People.Columns != nil {
+		f.people = r.study.Units()
+	}
+	return r, f, nil
 }
 
 func (r *reading) learn(real *table.Table, options Options) error {
@@ -140,9 +146,17 @@ func (r *reading) findCompared(name string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	return r.requireCompared(j)
+}
+
+func (r *reading) requireCompared(j int) (int, error) {
 	c, ok := r.comparedIndex(j)
-	if !ok {
-		return 0, fault.WithHint(fault.Usagef("column %q is of the kind %s, which is not compared", name, r.sources[j].Kind),
+	switch {
+	case !ok && r.sources[j].Modelled:
+		return 0, fault.WithHint(fault.Usagef("column %q gets fakes, and so is not compared", r.sources[j].Name),
+			"choose another, or name it in %v if its values point to no one", fault.Public)
+	case !ok:
+		return 0, fault.WithHint(fault.Usagef("column %q is of the kind %s, which is not compared", r.sources[j].Name, r.sources[j].Kind),
 			"choose another, or name it in %v or %v", fault.Categorical, fault.Numeric)
 	}
 	return c, nil

@@ -19,6 +19,8 @@ type JudgeOptions struct {
 	Fit *impugen.FitOptions
 	// Refitting, if set, is told how many cells or rows are held out, before that fit.
 	Refitting func(heldOut int)
+	// Target and Formula are those of [SyntheticOptions], for a generation.
+	Target, Formula string
 }
 
 func (o JudgeOptions) refit(ctx context.Context, data *table.Table, heldOut int, columns impugen.ColumnOptions) (*impugen.Model, error) {

@@ -40,6 +40,7 @@ func (w keepingWriter) Write(batch *table.Table) error {
 // The privacy scores that need a holdout are measured only if options.Fit is set.
 func (g *Generation) Judge(ctx context.Context, real *table.Table, options JudgeOptions) (_ *SyntheticResult, err error) {
 	scoring := SyntheticOptions{Options: Options{Columns: g.columnsOf(real), Seed: g.options.Seed, Threads: g.options.Threads}}
+	scoring.Target, scoring.Formula = options.Target, options.Formula
 	var notes []string
 	if options.Fit != nil {
 		scoring.Trial, err = g.trial(ctx, real, scoring.Options, options)

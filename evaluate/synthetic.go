@@ -2,7 +2,6 @@ package evaluate
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/metric"
@@ -18,8 +17,20 @@ type SyntheticOptions struct {
 	Holdout *table.Table
 	// Trial stands in for a Holdout where the generator saw every real row.
 	Trial *Trial
-	// Target names the column to predict, for MLEfficiency.
+	// Target names the column to predict, for MLEfficiency and Effects. It defaults to the Formula's outcome.
 	Target string
+	// Formula gives the regression for Effects in R's notation, such as "y ~ trt * x". Without
+	// one, the Target is regressed on the other columns and on any clear interactions.
+	Formula string
+}
+
+// Check reports a Target or a Formula that does not suit the real table, so that a caller can know before it generates.
+func (o SyntheticOptions) Check(real *table.Table) (err error) {
+	defer fault.Recover(&err)
+	if o.Target != "" || o.Formula != "" {
+		_, err = newSyntheticRun(real, real, o)
+	}
+	return err
 }
 
 // A Trial is a second run of the generator, on the Real rows that are left without a Holdout. See [HoldOut].
@@ -57,6 +68,7 @@ type SyntheticResult struct {
 	// when the holdout is so small that it scores poorly by chance, and is then the bar for grades.
 	Halves *Scores `json:"halves,omitempty"`
 
+	Effects *Effects          `json:"effects"`
 	Utility *Utility          `json:"utility,omitempty"`
 	Columns []SyntheticColumn `json:"columns"`
 	Summary
@@ -74,13 +86,17 @@ type Utility struct {
 type syntheticRun struct {
 	*reading
 	*SyntheticResult
-	real, synthetic, holdout *frame // holdout may be nil
-	target                   int    // among the compared columns, or -1
+	real, synthetic, holdout *frame    // holdout may be nil
+	target                   int       // among the compared columns, or -1
+	analysis                 *analysis // nil without a target
 	// membership is the run that has a holdout: this one, that of the trial, or nil.
 	membership *syntheticRun
 	exposures  []protect.Exposure
-	pairs      []metric.Pair
-	distances  [2][]float64 // to the closest real row, from synthetic and holdout rows
+	grid       []int // see metric.Grid; nil if people have several rows
+	// literalCopies is ExactCopies without the rows that match only once made-up labels are merged.
+	literalCopies float64
+	pairs         []metric.Pair
+	distances     [2][]float64 // to the closest real row, from synthetic and holdout rows
 }
 
 // Synthetic scores a synthetic table against the real one that it was made from.
@@ -91,14 +107,18 @@ func Synthetic(ctx context.Context, synthetic, real *table.Table, options Synthe
 	if err != nil {
 		return nil, err
 	}
+	run.literalCopies = metric.ExactCopies(run.real.cells, run.synthetic.cells)
 	run.mergeRareLevels()
+	run.findGroups(ctx)
 	if run.membership != nil && run.membership != run {
 		run.membership.mergeRareLevels()
+		run.membership.findGroups(ctx)
 	}
 	run.pairs = fidelity(ctx, run.suite, run.real.cells, run.synthetic.cells, &run.Scores)
 	run.scoreReference(ctx)
 	run.scorePrivacy(ctx)
 	run.scoreUtility(ctx)
+	run.compareEffects(ctx)
 	run.checkColumns()
 	run.scorePeople()
 	if err := ctx.Err(); err != nil {
@@ -109,17 +129,15 @@ func Synthetic(ctx context.Context, synthetic, real *table.Table, options Synthe
 }
 
 func newSyntheticRun(synthetic, real *table.Table, options SyntheticOptions) (run *syntheticRun, err error) {
-	run = &syntheticRun{SyntheticResult: &SyntheticResult{Reasons: map[string]string{}}, target: -1}
+	run = &syntheticRun{SyntheticResult: &SyntheticResult{Reasons: map[string]string{}}}
 	options.skipFakes = true
 	run.reading, run.real, err = newReading(options.input(real, "the real table"), options.Options)
 	if err != nil {
 		return nil, err
 	}
-	if options.Target != "" {
-		run.target, err = run.findCompared(options.Target)
-		if err != nil {
-			return nil, fmt.Errorf("target: %w", err)
-		}
+	run.analysis, run.target, err = run.newAnalysis(run.real, options)
+	if err != nil {
+		return nil, err
 	}
 	run.synthetic, err = run.read(options.input(synthetic, "the synthetic table"))
 	trial := options.Trial

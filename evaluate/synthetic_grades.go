@@ -71,18 +71,30 @@ func (r *syntheticRun) noise(variance float64, other *frame) float64 {
 	return 3 * math.Sqrt(variance*(1/float64(n)+1/float64(m)))
 }
 
-// holdoutNoise is that of a score beside the holdout. One person's rows are much alike, so they count as one.
+// personNoise counts one person's rows as one, since they are much alike.
+func (r *syntheticRun) personNoise(variance float64, other *frame) float64 {
+	n, m := min(r.syntheticPeople(), metric.QueryRows), min(other.countPeople(), metric.QueryRows)
+	return 3 * math.Sqrt(variance*(1/float64(n)+1/float64(m)))
+}
+
+// syntheticPeople is how many real people have as many rows as the synthetic table.
+func (r *syntheticRun) syntheticPeople() int {
+	return max(r.synthetic.rows()*r.real.countPeople()/r.real.rows(), 1)
+}
+
 func (r *syntheticRun) holdoutNoise(variance float64) float64 {
-	m := r.membership
-	rowsPerPerson := float64(m.real.rows()) / float64(m.study.Plan.People.Count)
-	return m.noise(variance*rowsPerPerson, m.holdout)
+	return r.membership.personNoise(variance, r.membership.holdout)
 }
 
 // shortfall grades a score by how far it falls below the reference. Few rows
 // score lower by chance, so below 2,000 the margins widen in step.
 func shortfall(caution, poor float64) func(*syntheticRun, float64, float64) report.Grade {
 	return func(r *syntheticRun, score, reference float64) report.Grade {
-		widen := math.Sqrt(max(2000/float64(min(r.synthetic.rows(), r.real.rows())), 1))
+		size := min(r.synthetic.rows(), r.real.rows())
+		if r.suite.Personal != nil { // columns that a person keeps vary only from person to person
+			size = min(size, max(min(r.syntheticPeople(), r.real.countPeople()), fewRows))
+		}
+		widen := math.Sqrt(max(2000/float64(size), 1))
 		slack := caution * (widen - 1)
 		return gradeExcess(reference-score, caution+slack, poor+slack)
 	}
@@ -91,21 +103,30 @@ func shortfall(caution, poor float64) func(*syntheticRun, float64, float64) repo
 // aucVariance is the variance of an AUC of 0.5, for one row on each side.
 const aucVariance = 1.0 / 12
 
+// detectorNoise widens with the rows for each person, but not so far that a few people's many rows could never fail.
+func (r *syntheticRun) detectorNoise() float64 {
+	return max(r.noise(aucVariance, r.real), min(r.personNoise(aucVariance, r.real), 0.25))
+}
+
 func (r *syntheticRun) gradeDetector(score, _ float64) report.Grade {
-	noise := r.noise(aucVariance, r.real)
+	noise := r.detectorNoise()
 	return gradeExcess(score-0.5, max(0.1, noise), max(0.3, noise))
 }
 
 // detectorInverted reports an AUC well below 0.5, which near copies cause: the
 // detector learns a row, and is then tested on its twin from the other table.
 func (r *syntheticRun) detectorInverted() bool {
-	return 0.5-*r.DetectorAUC > max(0.05, 1.5*r.noise(aucVariance, r.real))
+	return 0.5-*r.DetectorAUC > max(0.05, 1.5*r.detectorNoise())
 }
 
+// gradeCopies gives rows that have made-up labels the margin of near copies, since they match in the other columns only.
 func (r *syntheticRun) gradeCopies(score, reference float64) report.Grade {
 	natural := max(reference, metric.Duplicates(r.real.cells))
 	noise := r.noise(natural*(1-natural), r.real)
-	return gradeExcess(score-natural, noise, max(0.01, noise))
+	if r.literalCopies-natural > max(0.01, noise) {
+		return report.Poor
+	}
+	return gradeExcess(score-natural, noise, max(0.1, noise))
 }
 
 func (r *syntheticRun) gradeNearCopies(score, reference float64) report.Grade {
@@ -122,7 +143,7 @@ func aboveChance(variance float64) func(*syntheticRun, float64, float64) report.
 // gradeByHoldout gives no pass on the word of a holdout too small to show a fault.
 func (r *syntheticRun) gradeByHoldout(excess, margin float64) report.Grade {
 	grade := gradeExcess(excess, margin, max(0.1, margin))
-	if grade == report.Good && r.membership.holdout.rows() < fewRows {
+	if grade == report.Good && r.membership.holdout.countPeople() < fewRows {
 		return ""
 	}
 	return grade

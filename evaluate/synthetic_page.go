@@ -17,18 +17,18 @@ func (r *syntheticRun) page() report.Page {
 	page := report.Page{
 		Title:   "Synthetic data report",
 		Subject: r.subject(),
-		Scores:  append([]report.Table{r.scoreTable(fidelityGroup), r.scoreTable(privacyGroup)}, r.peopleTables()...),
+		Scores:  slices.Concat([]report.Table{r.scoreTable(fidelityGroup)}, r.effectTables(), []report.Table{r.scoreTable(privacyGroup)}, r.peopleTables()),
 		Names:   names, Columns: r.reportColumns(r.real.cells, r.synthetic.cells),
 		SideNames: names, Sides: [2]encoded.Cells{r.real.cells, r.synthetic.cells},
 		Pairs:   r.pairs,
 		Details: []report.Table{r.columnTable()},
 		Privacy: &report.Privacy{Synthetic: r.distances[0], Holdout: r.distances[1]},
-		Notes:   slices.Concat(r.referenceNotes(), r.notes),
+		Notes:   slices.Concat(r.referenceNotes(), r.effectNotes(), r.notes),
 	}
-	fidelity, privacy := r.fidelityFindings(), r.privacyFindings()
-	page.Findings = slices.Concat(fidelity, privacy)
+	fidelity, effects, privacy := r.fidelityFindings(), r.effectFindings(), r.privacyFindings()
+	page.Findings = slices.Concat(effects, fidelity, privacy)
 	page.Grade = findings(page.Findings).worst()
-	page.Verdict = r.verdict(fidelity.worst(), privacy.worst())
+	page.Verdict = r.verdict(fidelity.worst(), effects.worst(), privacy.worst())
 	return page
 }
 

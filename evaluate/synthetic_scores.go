@@ -41,7 +41,7 @@ func (r *syntheticRun) scoreReference(ctx context.Context) {
 			r.Halves = new(Scores)
 			r.scoreHalves(ctx, r.Halves)
 		}
-	case r.real.rows() >= minReferenceRows:
+	case r.real.countPeople() >= minReferenceRows:
 		r.ReferenceMethod = "one random half of the real table, scored against the other"
 		r.scoreHalves(ctx, &r.Reference)
 	default:
@@ -50,7 +50,7 @@ func (r *syntheticRun) scoreReference(ctx context.Context) {
 }
 
 func (r *syntheticRun) scoreHalves(ctx context.Context, scores *Scores) {
-	a, b := r.suite.Halves(r.real.cells)
+	a, b := r.suite.HalvesByPerson(r.real.cells, r.real.people)
 	fidelity(ctx, r.suite, a, b, scores)
 }
 
@@ -62,50 +62,77 @@ func (r *syntheticRun) scorePrivacy(ctx context.Context) {
 		r.explain(fmt.Sprintf("needs %v: real rows that the generator never saw", fault.Holdout), "dcr_share", "dpi_mia", "near_copies")
 		return
 	}
-	real, synthetic, holdout := m.real.cells, m.synthetic.cells, m.holdout.cells
+	real, synthetic, holdout := m.real.cells, m.synthetic.cells, r.strangers(ctx)
 	r.Reference.ExactCopies = new(metric.ExactCopies(real, holdout))
 	r.distances = [2][]float64{m.suite.ClosestRecords(ctx, real, synthetic), m.suite.ClosestRecords(ctx, real, holdout)}
 	r.NearCopies = new(metric.NearCopies(r.distances[0], r.distances[1]))
 	r.Reference.NearCopies = new(metric.NearCopies(r.distances[1], r.distances[1]))
-	m.scoreMembership(ctx, synthetic, holdout, &r.Scores)
+	// One person's rows lie close together, so as many rows from fewer people would be farther from everything.
+	members, outsiders := m.suite.OneRowEach(real, m.real.people), m.suite.OneRowEach(m.holdout.cells, m.holdout.people)
+	membership(ctx, m.suite, members, synthetic, outsiders, &r.Scores)
 	if r.DPIMIA == nil {
-		r.explain("needs a holdout of at least 2 rows", "dpi_mia")
+		r.explain("needs a holdout of at least 2 people", "dpi_mia")
 	}
-	if holdout.Len() >= minReferenceRows {
-		standIn, rest := m.suite.Halves(holdout)
-		m.scoreMembership(ctx, standIn, rest, &r.Reference)
+	if outsiders.Len() >= minReferenceRows {
+		standIn, rest := m.suite.Halves(outsiders)
+		membership(ctx, m.suite, members, standIn, rest, &r.Reference)
 	}
 }
 
-func (r *syntheticRun) scoreMembership(ctx context.Context, synthetic, holdout encoded.Cells, scores *Scores) {
-	scores.DCRShare = new(r.suite.DCRShare(ctx, r.real.cells, synthetic, holdout))
+// strangers are the holdout's rows, as near to the real ones as those of a new sample would be.
+func (r *syntheticRun) strangers(ctx context.Context) encoded.Cells {
+	m := r.membership
+	if m.grid == nil {
+		return m.holdout.cells
+	}
+	r.notef("Each pair of %s and %s has one real row, which no held-out row can share, though a new sample would. "+
+		"So copies are measured against held-out rows that are moved to real rows’ places.", m.name(m.grid[0]), m.name(m.grid[1]))
+	return m.suite.OnGrid(ctx, m.real.cells, m.holdout.cells, m.grid)
+}
+
+func membership(ctx context.Context, s metric.Suite, members, synthetic, holdout encoded.Cells, scores *Scores) {
+	scores.DCRShare = new(s.DCRShare(ctx, members, synthetic, holdout))
 	if holdout.Len() >= 2 {
-		reference, outsiders := r.suite.Halves(holdout)
-		scores.DPIMIA = new(r.suite.DPIMIA(ctx, r.real.cells, synthetic, reference, outsiders))
+		reference, outsiders := s.Halves(holdout)
+		scores.DPIMIA = new(s.DPIMIA(ctx, members, synthetic, reference, outsiders))
 	}
 }
 
 func (r *syntheticRun) scoreUtility(ctx context.Context) {
-	real, test, err := r.utilityRows()
+	m := r.utilityRun()
+	real, test, err := m.utilityRows()
 	if err != nil {
 		r.explain(err.Error(), "ml_efficiency")
 		return
 	}
-	e := r.suite.MLEfficiency(ctx, real, r.synthetic.cells, test, r.target)
+	e := m.suite.MLEfficiency(ctx, real, m.synthetic.cells, test, m.target)
 	r.MLEfficiency, r.Reference.MLEfficiency = &e.Ratio, new(1.0)
 	r.Utility = &Utility{Target: r.name(r.target), Metric: "rmse", Real: e.Real, Synthetic: e.Other}
-	if r.suite.Columns[r.target].Levels > 0 {
+	if m.suite.Columns[m.target].Levels > 0 {
 		r.Utility.Metric = "auc"
 	}
-	if r.holdout == nil {
+	if m.holdout == nil {
 		r.notef("ml_efficiency was tested on a ninth of the real rows. The generator has seen them, so it may be too high; pass %v.", fault.Holdout)
 	}
+}
+
+// utilityRun prefers a trial, since that has rows to test on which the generator never saw.
+func (r *syntheticRun) utilityRun() *syntheticRun {
+	if r.membership == nil || r.target < 0 {
+		return r
+	}
+	target, ok := r.membership.comparedIndex(r.compared[r.target])
+	if !ok {
+		return r
+	}
+	r.membership.target = target
+	return r.membership
 }
 
 // utilityRows gives the real rows to train and to test on, or why there are none.
 func (r *syntheticRun) utilityRows() (train, test encoded.Cells, err error) {
 	if r.target < 0 {
-		return train, test, fmt.Errorf("needs %v in evaluate: the column to predict", fault.Target)
+		return train, test, fmt.Errorf("needs %v: the column to predict", fault.Target)
 	}
 	if r.holdout != nil {
 		train, test = r.real.cells, r.holdout.cells

@@ -12,14 +12,14 @@ import (
 // fewRows is the size below which scores are mostly noise.
 const fewRows = 100
 
-func (r *syntheticRun) verdict(fidelity, privacy report.Grade) string {
+func (r *syntheticRun) verdict(fidelity, effects, privacy report.Grade) string {
 	if r.exposed(report.Poor) != nil {
 		return "Do not share: real people are in it."
 	}
 	if privacy == report.Poor {
 		return "Do not share: it copies real rows."
 	}
-	if min(r.real.rows(), r.synthetic.rows()) < fewRows && fidelity != report.Poor {
+	if min(r.real.rows(), r.synthetic.rows()) < fewRows && fidelity != report.Poor && !r.effectsChanged() {
 		return "Too few rows for a firm verdict."
 	}
 	likeness := map[report.Grade]string{
@@ -27,6 +27,14 @@ func (r *syntheticRun) verdict(fidelity, privacy report.Grade) string {
 		report.Caution: "Like the real data in part",
 		report.Poor:    "Unlike the real data",
 	}[fidelity]
+	switch {
+	case r.effectsChanged() && fidelity == report.Poor:
+		likeness += ", also in the effects on " + r.outcomeColumn()
+	case r.effectsChanged():
+		likeness = "Unlike the real data in the effects on " + r.outcomeColumn()
+	case effects != report.Good:
+		likeness += ", but the effects on " + r.outcomeColumn() + " are not checked"
+	}
 	switch {
 	case r.membership == nil:
 		return likeness + "; privacy is only partly checked."
@@ -103,6 +111,8 @@ func (r *syntheticRun) privacyFindings() (f findings) {
 		f.add(report.Caution, "Without a holdout, near copies and membership were not measured.")
 	case len(keys) > 0:
 		f.add(grade, "Its rows lie closer to the real ones than the holdout’s do (%s).", report.List(keys))
+	case r.membership.holdout.countPeople() < min(fewRows, r.membership.holdout.rows()):
+		f.add(report.Caution, "A holdout of %s can reveal only gross copying.", english.Plural(r.membership.holdout.countPeople(), "person", "people"))
 	case r.membership.holdout.rows() < fewRows:
 		f.add(report.Caution, "A holdout of %s can reveal only gross copying.", english.Plural(r.membership.holdout.rows(), "row", ""))
 	case f.worst() == report.Good:

@@ -30,27 +30,40 @@ func (a *app) evaluateCommand() *cobra.Command {
 }
 
 func (a *app) evaluateSyntheticCommand() *cobra.Command {
-	var target string
+	var analysis analysisFlags
 	e := &evaluation[*evaluate.SyntheticResult]{app: a, baseFlag: "real"}
 	e.judge = func(ctx context.Context, judged string, options evaluate.Options) (*evaluate.SyntheticResult, error) {
 		t, err := e.readTables(ctx, judged, &options)
 		if err != nil {
 			return nil, err
 		}
-		return evaluate.Synthetic(ctx, t.judged, t.base, evaluate.SyntheticOptions{Options: options, Holdout: t.extra, Target: target})
+		return evaluate.Synthetic(ctx, t.judged, t.base, analysis.options(options, t.extra))
 	}
 	command := &cobra.Command{
 		Use:   "synthetic FILE --real TABLE",
 		Short: "Score a synthetic table's fidelity, utility and privacy",
 		Example: `  impugen evaluate synthetic synthetic.csv --real train.csv --holdout test.csv --report report.html
+  impugen evaluate synthetic synthetic.csv --real trial.csv --formula 'y ~ trt * x'
   impugen evaluate synthetic synthetic.csv --real train.csv --fail-on 'detector_auc > 0.7'`,
 	}
 	ownFlags.add(command, func(flags *pflag.FlagSet) {
 		flags.StringVar(&e.base, e.baseFlag, "", "the `table` that the generator learned from")
 		flags.StringVar(&e.extra, "holdout", "", "a `table` of real rows that it never saw")
-		flags.StringVar(&target, "target", "", "the `column` to predict, for ml_efficiency")
+		analysis.add(flags, "")
 	})
 	return e.complete(command)
+}
+
+// analysisFlags say what a synthetic table is to be used for.
+type analysisFlags struct{ target, formula string }
+
+func (f *analysisFlags) add(flags *pflag.FlagSet, prefix string) {
+	flags.StringVar(&f.target, "target", "", prefix+"compare the effects on this `column`, and its prediction")
+	flags.StringVar(&f.formula, "formula", "", prefix+"compare this `regression`, as 'y ~ trt * x'")
+}
+
+func (f analysisFlags) options(options evaluate.Options, holdout *table.Table) evaluate.SyntheticOptions {
+	return evaluate.SyntheticOptions{Options: options, Holdout: holdout, Target: f.target, Formula: f.formula}
 }
 
 func (a *app) evaluateImputedCommand() *cobra.Command {

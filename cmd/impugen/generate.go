@@ -29,8 +29,9 @@ type generateCommand struct {
 	summary   summaryFile
 
 	// For a report:
-	real  *table.Table
-	judge judge
+	analysis analysisFlags
+	real     *table.Table
+	judge    judge
 }
 
 func (a *app) generateCommand() *cobra.Command {
@@ -53,6 +54,7 @@ func (a *app) generateCommand() *cobra.Command {
 		flags.BoolVar(&c.options.Complete, "complete", false, "leave no gaps (default: gaps fall as in the source)")
 		flags.BoolVar(&c.options.NoProtection, "no-protection", false, "allow real names, rare levels, extreme values and copies of real rows")
 		c.report.add(flags)
+		c.analysis.add(flags, "in the report, ")
 		c.summary.add(flags)
 	})
 	c.addPartFlags(command)
@@ -74,6 +76,8 @@ func (c *generateCommand) checkArguments(command *cobra.Command, args []string) 
 	case c.report.wanted() && (given("where") || given("given") || given("balance")):
 		return fault.Usagef("%v compares with the whole source, so it takes no %v, %v or %v",
 			fault.Flag("report"), fault.Where, fault.Flag("given"), fault.Flag("balance"))
+	case !c.report.wanted() && c.analysis != analysisFlags{}:
+		return fault.Usagef("%v and %v change only the report, so they need %v", fault.Target, fault.Formula, fault.Flag("report"))
 	case c.givenName == "-" && slices.Contains(args, "-"):
 		return fault.Usagef("DATA and --given cannot both be standard input")
 	case !given("model"):
@@ -170,6 +174,11 @@ func (c *generateCommand) fitSource(ctx context.Context, name string, options im
 		return nil, err
 	}
 	in := input{name: store.Display(name)}
+	reading := c.evaluateOptions(options.Columns)
+	reading.Names = map[*table.Table]string{c.real: in.name}
+	if err := c.analysis.options(reading, nil).Check(c.real); err != nil {
+		return nil, err
+	}
 	model, err := c.fit(ctx, c.real.Reader(), options)
 	return model, in.blame(err)
 }
@@ -183,6 +192,7 @@ func (c *generateCommand) generate(ctx context.Context, model *impugen.Model, ds
 		return nil, err
 	}
 	c.judge = func(options evaluate.JudgeOptions) (*evaluate.Summary, error) {
+		options.Target, options.Formula = c.analysis.target, c.analysis.formula
 		result, err := run.Judge(ctx, c.real, options)
 		if err != nil {
 			return nil, err

@@ -36,6 +36,7 @@ var (
 
 	Holdout = option("holdout", "SyntheticOptions.Holdout")
 	Target  = option("target", "SyntheticOptions.Target")
+	Formula = option("formula", "SyntheticOptions.Formula")
 	Truth   = option("truth", "ImputedOptions.Truth")
 	DF      = option("df", "PoolOptions.DF")
 

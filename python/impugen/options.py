@@ -88,6 +88,11 @@ class _Report(TypedDict, total=False):
     report: Annotated[FilePath, "Also write a report to this HTML file."]
 
 
+class _Analysis(TypedDict, total=False):
+    target: Annotated[Hashable, "To judge a synthetic table: compare the effects on this column, and its prediction."]
+    formula: Annotated[str, "To judge a synthetic table: compare this regression, such as ``y ~ trt * x``."]
+
+
 class _Summary(TypedDict, total=False):
     summary: Annotated[bool | FilePath, "If True, return the table and a ``Summary``. If a path, write that as JSON."]
 
@@ -134,7 +139,7 @@ class ModelGenerateOptions(DrawOptions, _Part, _Summary, ReadOptions, WriteOptio
     given: Annotated[Any, "A table of partial rows to complete, in place of a count."]
 
 
-class GenerateOptions(ModelGenerateOptions, _Report, TrainOptions):
+class GenerateOptions(ModelGenerateOptions, _Report, _Analysis, TrainOptions):
     """The options of ``generate``, which fits first."""
 
 
@@ -160,12 +165,11 @@ class MaskOptions(ColumnOptions, ReadOptions, WriteOptions, RunOptions, total=Fa
     keep: Annotated[Columns, "Hide nothing in these columns."]
 
 
-class EvaluateOptions(ColumnOptions, _Report, ReadOptions, RunOptions, total=False):
+class EvaluateOptions(ColumnOptions, _Report, _Analysis, ReadOptions, RunOptions, total=False):
     """The options of ``evaluate``."""
 
     real: Annotated[Any, "For a synthetic table: the table that the generator learned from."]
     holdout: Annotated[Any, "For a synthetic table: real rows that the generator never saw."]
-    target: Annotated[Hashable, "For a synthetic table: the column to predict, for ``ml_efficiency``."]
     incomplete: Annotated[Any, "For a filled table: the table before it was filled."]
     truth: Annotated[Any, "For a filled table: the table before its cells were hidden."]
     fail_on: Annotated[Expressions, "Raise ``Error`` if such a condition holds, as ``detector_auc > 0.7``."]

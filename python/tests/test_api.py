@@ -54,6 +54,13 @@ def test_conditions_rules_and_given_rows(people):
     assert model.generate(given=pd.DataFrame({"age": [21, 77]}, [7, 9]))["age"].to_dict() == {7: 21, 9: 77}
 
 
+def test_evaluate_compares_effects():
+    real = pd.DataFrame({"the dose": [i / 7 for i in range(60)], "y": [i / 7 + i % 3 / 10 for i in range(60)]})
+    result = impugen.evaluate(real.assign(y=real["y"].to_numpy()[::-1]), real=real, formula="y ~ `the dose`")
+    (coefficient,) = result["effects"]["regressions"][0]["coefficients"]
+    assert (coefficient["term"], coefficient["change"], result["grade"]) == ("the dose", "reversed", "poor")
+
+
 def test_evaluate_and_pool(model, people):
     assert 0 <= impugen.evaluate(model.generate(seed=1), real=people)["detector_auc"] <= 1
     estimates = pd.DataFrame({".imp": [1, 2], "term": "x", "estimate": [1.0, 3.0], "std.error": 1.0})
