@@ -233,3 +233,20 @@ func FuzzReaders(f *testing.F) {
 		}
 	})
 }
+
+// A table without rows tries an output before a fit, and generated rows leave such a column blank.
+func TestNestedCategoriesNeedNoRecordBatchToBeBlank(t *testing.T) {
+	levels := &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Uint32, ValueType: arrow.BinaryTypes.StringView}
+	record := arrow.StructOf(arrow.Field{Name: "a", Type: levels, Nullable: true}, arrow.Field{Name: "b", Type: arrow.BinaryTypes.StringView, Nullable: true})
+	for _, kind := range []arrow.DataType{arrow.LargeListOf(levels), arrow.FixedSizeListOf(2, levels), record, arrow.ListOf(arrow.PrimitiveTypes.Int8)} {
+		column := table.Column{Name: "x", Type: table.Opaque, Native: native(arrow.Field{Name: "x", Type: kind, Nullable: true})}
+		for name, f := range formats {
+			for _, rows := range [][][]string{nil, {{""}, {""}, {""}}} {
+				back, err := f.through(&table.Table{Columns: []table.Column{column}, Rows: rows})
+				if err != nil || fmt.Sprint(back.Rows) != fmt.Sprint(rows) {
+					t.Errorf("%d rows of %v in %s: got %v, %v", len(rows), kind, name, back, err)
+				}
+			}
+		}
+	}
+}

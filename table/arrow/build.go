@@ -1,6 +1,7 @@
 package arrow
 
 import (
+	"slices"
 	"strconv"
 	"time"
 
@@ -21,6 +22,10 @@ var heap = memory.NewGoAllocator()
 
 // build parses some rows of a batch's column into an array. A dictionary starts from the given levels, if any.
 func build(batch *table.Table, j int, rows []int, t arrow.DataType, levels arrow.Array) (arrow.Array, error) {
+	_, nested := t.(arrow.NestedType)
+	if nested && !slices.ContainsFunc(rows, func(i int) bool { return batch.Rows[i][j] != "" }) {
+		return array.MakeArrayOfNull(heap, t, len(rows)), nil // the library has no builder for a list of Polars' or pandas' categories
+	}
 	builder, asText := array.NewBuilder(heap, valueType(t)), isText(t) && batch.Columns[j].Native != ""
 	builder.Reserve(len(rows))
 	for _, i := range rows {

@@ -22,6 +22,9 @@ func convert(column arrow.Array, t arrow.DataType) (_ arrow.Array, err error) {
 		return column, nil
 	}
 	if _, nested := column.DataType().(arrow.NestedType); nested {
+		if column.NullN() == column.Len() { // the library may have read its categories without a dictionary
+			return array.MakeArrayOfNull(heap, t, column.Len()), nil
+		}
 		// A slice has all the children of its whole, and a copy only its own.
 		if column, err = array.Concatenate([]arrow.Array{column}, heap); err != nil {
 			return nil, err
