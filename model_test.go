@@ -28,6 +28,8 @@ func TestUnusableModelFilesGiveDistinctErrors(t *testing.T) {
 		{flipped, modelfile.ErrDamaged},
 		{bytes.Replace(whole, []byte(`"format_version":"1"`), []byte(`"format_version":"9"`), 1), modelfile.ErrTooNew},
 		{rewritten(func(f *modelfile.File) { f.Method = "future" }), modelfile.ErrTooNew},
+		{withKind("future"), modelfile.ErrTooNew},
+		{withKind(""), modelfile.ErrDamaged},
 		{rewritten(func(f *modelfile.File) { f.Schema = []byte(`{}`) }), modelfile.ErrDamaged},
 		{rewritten(func(f *modelfile.File) { f.State.Tensors = nil }), modelfile.ErrDamaged},
 		{[]byte(colours), modelfile.ErrNotModel},
@@ -40,6 +42,12 @@ func TestUnusableModelFilesGiveDistinctErrors(t *testing.T) {
 			t.Errorf("got %v, want %v with the file's name and a hint", err, c.want)
 		}
 	}
+}
+
+func withKind(kind string) []byte {
+	return rewritten(func(f *modelfile.File) {
+		f.Schema = bytes.Replace(f.Schema, []byte(`"kind":"category"`), []byte(`"kind":"`+kind+`"`), 1)
+	})
 }
 
 // rewritten changes the stored model, and gives it a checksum that matches.

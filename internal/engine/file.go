@@ -8,6 +8,7 @@ import (
 	"io"
 
 	"github.com/impugen/impugen/internal/modelfile"
+	"github.com/impugen/impugen/internal/schema"
 )
 
 // Write writes the model's file.
@@ -41,7 +42,11 @@ func Read(r io.Reader) (*Model, error) {
 	if err != nil {
 		return nil, modelfile.TooNew("this version has no method %q", file.Method)
 	}
-	if err := recovered(func() error { return m.restore(file) }); err != nil {
+	err = recovered(func() error { return m.restore(file) })
+	if kind, ok := errors.AsType[schema.UnknownKindError](err); ok && kind != "" {
+		return nil, modelfile.TooNew("this version has no column kind %q", string(kind))
+	}
+	if err != nil {
 		return nil, modelfile.Damaged(err)
 	}
 	return m, nil

@@ -78,11 +78,16 @@ func (c Column) WhyBlank() string {
 	return ""
 }
 
+// UnknownKindError is a kind that this version does not have.
+type UnknownKindError Kind
+
+func (e UnknownKindError) Error() string { return fmt.Sprintf("unknown kind %q", string(e)) }
+
 // Validate checks a column that came from a model file.
 func (c Column) Validate() error {
 	switch {
 	case !slices.Contains(Kinds, c.Kind):
-		return fmt.Errorf("unknown kind %q", c.Kind)
+		return UnknownKindError(c.Kind)
 	case c.Kind.IsNumber() && c.Style == nil, c.Kind.IsMoment() && c.Layout == nil, c.Style != nil && c.Layout != nil:
 		return fmt.Errorf("the spelling does not suit the kind %s", c.Kind)
 	case c.Style != nil:
