@@ -88,5 +88,8 @@ func TestAFormatOneModelFillsLevelsExactly(t *testing.T) {
 func TestAFormatOneSchemaFileMeansWhatItDid(t *testing.T) {
 	options := impugen.InspectOptions{Columns: impugen.ColumnOptions{Schema: []byte(formatOneText("kinds.yaml"))}}
 	described := must(impugen.Inspect(t.Context(), reader(formatOneText("kinds.csv")), options))
+	last := len(described.Rules) - 1 // of a kind that fits did not look for then
+	wantSame(t, "the last rule", described.Rules[last].Text, "range_by(weight, zone)")
+	described.Rules = described.Rules[:last]
 	wantSameDescription(t, described, "kinds.json")
 }

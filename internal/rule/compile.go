@@ -45,13 +45,18 @@ type compiler struct {
 	err   error
 }
 
-// compile takes the values of a together() rule from combine.
-func compile(s statement, origin Origin, terms []codec.Term, combine func(columns []int) ([][]float64, error)) (*Rule, error) {
+// A lister supplies what together() or range_by(), by its name, allows of some columns. Conditions have none.
+type lister func(name string, columns []int) ([][]float64, error)
+
+func compile(s statement, origin Origin, terms []codec.Term, list lister) (*Rule, error) {
 	c := &compiler{statement: s, rule: &Rule{Text: s.text, Origin: origin}, terms: terms}
 	name, arguments := callOf(s.tree)
-	if name == "together" && combine != nil {
-		c.together(arguments, combine)
-	} else {
+	switch {
+	case name == togetherName && list != nil:
+		c.together(arguments, list)
+	case name == rangeByName && list != nil:
+		c.rangeBy(arguments, list)
+	default:
 		c.rule.root = c.predicate(s.tree)
 	}
 	if len(c.rule.columns) == 0 {
@@ -74,7 +79,7 @@ func (c *compiler) prefer(columns ...int) {
 	c.rule.columns = slices.Concat(columns, c.rule.columns)
 }
 
-func (c *compiler) together(arguments []ast.Node, combine func([]int) ([][]float64, error)) {
+func (c *compiler) together(arguments []ast.Node, list lister) {
 	var columns []int
 	for _, argument := range arguments {
 		o := c.operand(argument)
@@ -90,7 +95,7 @@ func (c *compiler) together(arguments []ast.Node, combine func([]int) ([][]float
 	if c.err != nil {
 		return
 	}
-	combinations, err := combine(columns)
+	combinations, err := list(togetherName, columns)
 	if err != nil {
 		c.err = err
 		return

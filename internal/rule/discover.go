@@ -19,32 +19,39 @@ const (
 )
 
 func (f *fitter) discover() {
-	rows := f.rows
-	if len(rows) > subsampleRows {
-		rows = make([][]string, subsampleRows)
-		for i := range rows {
-			rows[i] = f.rows[random.Shuffle(uint64(i), uint64(len(f.rows)), 0)]
-		}
-	}
-	subsample := newSample(f.terms, rows)
+	subsample := f.subsample(subsampleRows)
 	f.findSums(subsample)
 	f.findMappings(subsample)
 	f.findOrderings(subsample)
+	f.findRanges(subsample)
 }
 
-// propose keeps a rule if at most maxBroken rows break it, and no other has the same columns.
-func (f *fitter) propose(text string, maxBroken int, columns ...int) bool {
-	same := func(r *Rule) bool { return r.isOn(columns...) }
-	if slices.ContainsFunc(f.rules, same) || !f.mayTry() {
-		return false
+func (f *fitter) subsample(size int) *sample {
+	if len(f.rows) <= size {
+		return f.sample
 	}
+	rows := make([][]string, size)
+	for i := range rows {
+		rows[i] = f.rows[random.Shuffle(uint64(i), uint64(len(f.rows)), 0)]
+	}
+	return newSample(f.terms, rows)
+}
+
+// propose tries a rule, unless another has the same columns.
+func (f *fitter) propose(text string, maxBroken int, columns ...int) bool {
+	taken := slices.ContainsFunc(f.rules, func(r *Rule) bool { return r.isOn(columns...) })
+	return !taken && f.mayTry() && f.try(text, maxBroken, columns...)
+}
+
+// try keeps a rule if it applies to some rows, and at most maxBroken break it.
+func (f *fitter) try(text string, maxBroken int, columns ...int) bool {
 	e := Entry{Text: text, Found: true}
-	r, err := compileOne(text, Found, f.terms, f.combiner(&e))
-	if err != nil || !same(r) { // such as too many combinations, or a name that reads as another
+	r, err := compileOne(text, Found, f.terms, f.lister(&e))
+	if err != nil || !r.isOn(columns...) { // such as too many combinations, or a name that reads as another
 		return false
 	}
 	f.count(r, &e, maxBroken+1)
-	if e.Broken > maxBroken {
+	if e.Rows == 0 || e.Broken > maxBroken {
 		return false
 	}
 	f.entries = append(f.entries, e)
@@ -55,13 +62,16 @@ func (f *fitter) propose(text string, maxBroken int, columns ...int) bool {
 // mayTry counts one more pass over the whole sample.
 func (f *fitter) mayTry() bool {
 	f.trials++
-	found := 0
+	return f.trials <= maxTrials && f.found() < maxFound
+}
+
+func (f *fitter) found() (count int) {
 	for _, e := range f.entries {
 		if e.Found {
-			found++
+			count++
 		}
 	}
-	return f.trials <= maxTrials && found < maxFound
+	return count
 }
 
 func (r *Rule) isOn(columns ...int) bool {

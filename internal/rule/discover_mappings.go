@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/schema"
 )
 
@@ -46,11 +47,13 @@ func (f *fitter) findMappings(subsample *sample) {
 	}
 }
 
-// mayDecide lets a number decide only if its values are few and whole, so that the table has all that matter.
 func (f *fitter) mayDecide(from, to int) bool {
-	t := &f.terms[from]
-	listable := t.Levels != nil || t.Kind == schema.Integer && t.Distinct <= 256 && t.Range[0].High-t.Range[0].Low < 2*float64(t.Distinct)
-	return listable && t.Distinct >= f.terms[to].Distinct
+	return isListable(&f.terms[from]) && f.terms[from].Distinct >= f.terms[to].Distinct
+}
+
+// isListable is true of a number only if its values are few and whole, so that the table has all that matter.
+func isListable(t *codec.Term) bool {
+	return t.Levels != nil || t.Kind == schema.Integer && t.Distinct <= 256 && t.Range[0].High-t.Range[0].Low < 2*float64(t.Distinct)
 }
 
 // mapping returns zeros unless equal values of x have equal values of y. Then evidence is how many

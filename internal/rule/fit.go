@@ -22,7 +22,7 @@ type Entry struct {
 	Broken int `json:"broken,omitempty"`
 	// Examples are the first rows that break it, from 1.
 	Examples []int `json:"examples,omitempty"`
-	// Combinations are those that together() allows.
+	// Combinations are those that together() allows. For range_by(), each is a level and its two bounds.
 	Combinations [][]float64 `json:"combinations,omitempty"`
 }
 
@@ -63,7 +63,7 @@ func Fit(terms []codec.Term, rows [][]string, numbers []int, options Options) ([
 
 // drop turns off the found rule on the same columns as a text, however that is written.
 func (f *fitter) drop(text string) {
-	named, err := compileOne(text, Found, f.terms, func([]int) ([][]float64, error) { return nil, nil })
+	named, err := compileOne(text, Found, f.terms, func(string, []int) ([][]float64, error) { return nil, nil })
 	for i, r := range f.rules {
 		e := &f.entries[i]
 		if err == nil && e.Found && r.isOn(named.columns...) {
@@ -84,7 +84,7 @@ func Compile(entries []Entry, terms []codec.Term) (rules []*Rule, err error) {
 		if e.Found {
 			origin = Found
 		}
-		r, err := compileOne(e.Text, origin, terms, func([]int) ([][]float64, error) { return e.Combinations, nil })
+		r, err := compileOne(e.Text, origin, terms, func(string, []int) ([][]float64, error) { return e.Combinations, nil })
 		if err != nil {
 			return nil, fmt.Errorf("%v", err) // a fault of the file, not of usage
 		}
@@ -93,7 +93,7 @@ func Compile(entries []Entry, terms []codec.Term) (rules []*Rule, err error) {
 	return rules, nil
 }
 
-func compileOne(text string, origin Origin, terms []codec.Term, combine func([]int) ([][]float64, error)) (*Rule, error) {
+func compileOne(text string, origin Origin, terms []codec.Term, list lister) (*Rule, error) {
 	statements, err := parse(text, origin)
 	if err != nil {
 		return nil, err
@@ -101,7 +101,7 @@ func compileOne(text string, origin Origin, terms []codec.Term, combine func([]i
 	if len(statements) > 1 {
 		return nil, errors.New("a rule has several parts")
 	}
-	return compile(statements[0], origin, terms, combine)
+	return compile(statements[0], origin, terms, list)
 }
 
 // fitter gathers the declared and found rules of a table.
@@ -121,7 +121,7 @@ func (f *fitter) declare(s statement) error {
 		return nil
 	}
 	e := Entry{Text: s.text}
-	r, err := compile(s, Declared, f.terms, f.combiner(&e))
+	r, err := compile(s, Declared, f.terms, f.lister(&e))
 	if err != nil {
 		return err
 	}
@@ -138,14 +138,20 @@ func (f *fitter) declare(s statement) error {
 	return nil
 }
 
-// combiner lists the sample's combinations for together(), and keeps them in the entry.
-func (f *fitter) combiner(e *Entry) func([]int) ([][]float64, error) {
-	return func(columns []int) ([][]float64, error) {
-		var values [][]float64
-		for _, j := range columns {
-			values = append(values, f.column(j))
+// lister lists the sample's combinations or ranges, and keeps them in the entry.
+func (f *fitter) lister(e *Entry) lister {
+	return func(name string, columns []int) ([][]float64, error) {
+		if name == rangeByName {
+			for _, r := range f.levelRanges(columns[0], columns[1], f.shared) {
+				e.Combinations = append(e.Combinations, []float64{r.level, r.Low, r.High})
+			}
+		} else {
+			var values [][]float64
+			for _, j := range columns {
+				values = append(values, f.column(j))
+			}
+			e.Combinations = combinationsOf(values, f.shared)
 		}
-		e.Combinations = combinationsOf(values, f.shared)
 		if len(e.Combinations) > maxCombinations {
 			return nil, fmt.Errorf("the rule '%s' has %d combinations, and the limit is %d", e.Text, len(e.Combinations), maxCombinations)
 		}

@@ -211,7 +211,7 @@ func (c *compiler) call(zero operand) operand {
 		}
 		return o
 	}
-	c.fail(zero.node, "the functions are abs, round, floor, ceil, min, max, days, hours, minutes and seconds; together(a, b) is a rule by itself",
+	c.fail(zero.node, "the functions are abs, round, floor, ceil, min, max, days, hours, minutes and seconds; together(a, b) and range_by(a, b) are rules by themselves",
 		"%s cannot be used like this", cmp.Or(name, "this"))
 	return zero
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/impugen/impugen/internal/interval"
 )
 
+const togetherName = "together"
+
 // together states that some columns hold a combination of values that the source has.
 // It says nothing of a level that no stored combination has.
 type together struct {
@@ -86,14 +88,14 @@ func (t *together) solve(column int, row []value, _ goal) interval.Set {
 	if !t.applies(row, column) {
 		return interval.All
 	}
-	var parts []interval.Interval
+	var suited []float64
 	for _, values := range t.matches(row, column) {
-		parts = append(parts, interval.Interval{Low: values[k], High: values[k]})
+		suited = append(suited, values[k])
 	}
-	if parts == nil {
+	if suited == nil {
 		return t.unlisted[k]
 	}
-	return interval.Merge(parts)
+	return points(suited)
 }
 
 // maxCombinations bounds what one rule adds to a model.

@@ -1,0 +1,150 @@
+package rule
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+const (
+	// A category is tried on a number if it explains this share of the variance of its ranks.
+	minExplained = 0.03
+	// The trials are on a larger subsample than others are, since each level needs rows of its own.
+	rangeSubsampleRows = 8192
+	maxRangeTrials     = 100
+	maxRangeLevels     = 1024
+	minRangeDistinct   = 12
+)
+
+// findRanges looks for a category that decides a number's range, as a test does its result's.
+// Each number gets at most one, and the category that explains most of it is tried first.
+func (f *fitter) findRanges(subsample *sample) {
+	pairs := f.rangeCandidates(subsample)
+	larger := f.subsample(rangeSubsampleRows)
+	trials := 0
+	for _, p := range pairs {
+		settled := slices.ContainsFunc(f.rules, func(r *Rule) bool {
+			_, isRange := r.root.(*rangeBy)
+			return isRange && r.columns[0] == p.number || r.Origin == Found && r.isOn(p.number, p.category)
+		})
+		if settled || f.related(p.number, p.category) {
+			continue
+		}
+		trials++
+		if trials > maxRangeTrials || f.found() >= maxFound {
+			return
+		}
+		if areApart(larger.levelRanges(p.number, p.category, nil)) {
+			f.try(rangeByName+"("+f.name(p.number)+", "+f.name(p.category)+")", len(f.rows), p.number, p.category)
+		}
+	}
+}
+
+type rangeCandidate struct {
+	number, category int
+	explained        float64
+}
+
+// rangeCandidates lists the pairs that are worth a trial, the likeliest first.
+func (f *fitter) rangeCandidates(subsample *sample) (pairs []rangeCandidate) {
+	ranks, codes := make([][]float64, len(f.terms)), make([][]int, len(f.terms))
+	columns := f.choose(func(int) bool { return true })
+	for _, j := range columns {
+		t := &f.terms[j]
+		if t.Levels == nil && t.Distinct >= minRangeDistinct {
+			ranks[j] = ranksOf(subsample.column(j))
+		}
+		if isListable(t) && t.Distinct <= maxRangeLevels && (t.Levels != nil || ranks[j] == nil) {
+			codes[j] = codesOf(subsample.column(j))
+		}
+	}
+	for number, category := range nearPairs(columns) {
+		if ranks[number] == nil || codes[category] == nil {
+			continue
+		}
+		share := explained(ranks[number], codes[category])
+		if share >= minExplained {
+			pairs = append(pairs, rangeCandidate{number, category, share})
+		}
+	}
+	slices.SortStableFunc(pairs, func(p, q rangeCandidate) int { return cmp.Compare(q.explained, p.explained) })
+	return pairs
+}
+
+// ranksOf counts the values below each. A gap stays NaN.
+func ranksOf(xs []float64) []float64 {
+	sorted, ranks := slices.Sorted(slices.Values(xs)), slices.Clone(xs)
+	for i, x := range xs {
+		if !math.IsNaN(x) {
+			below, _ := slices.BinarySearch(sorted, x)
+			ranks[i] = float64(below)
+		}
+	}
+	return ranks
+}
+
+// codesOf numbers the distinct values from 1. A gap is 0.
+func codesOf(xs []float64) []int {
+	codes, known := make([]int, len(xs)), map[float64]int{}
+	for i, x := range xs {
+		if known[x] == 0 && !math.IsNaN(x) {
+			known[x] = len(known) + 1
+		}
+		codes[i] = known[x]
+	}
+	return codes
+}
+
+// explained is the share of the variance that lies between k levels, less what chance gives:
+//
+//	1 − (squares within levels / (n − k)) / (squares in all / (n − 1))
+func explained(xs []float64, codes []int) float64 {
+	levels := make([]struct{ rows, sum float64 }, slices.Max(codes)+1)
+	var n, k, sum, squares float64
+	for i, x := range xs {
+		if codes[i] > 0 && !math.IsNaN(x) {
+			levels[codes[i]].rows++
+			levels[codes[i]].sum += x
+			squares += x * x
+		}
+	}
+	within := squares
+	for _, l := range levels {
+		if l.rows > 0 {
+			n += l.rows
+			k++
+			sum += l.sum
+			within -= l.sum * l.sum / l.rows
+		}
+	}
+	return 1 - (within/(n-k))/((squares-sum*sum/n)/(n-1))
+}
+
+// areApart reports whether levels differ by more than a shift. Of n rows, take two. Their levels must have ranges that
+// do not meet with a chance of a fifth, or be far apart with any chance p. Either way n · p ≥ minEvidence.
+func areApart(ranges []levelRange) bool {
+	var n, disjoint, far float64
+	for _, a := range ranges {
+		n += float64(a.rows)
+		for _, b := range ranges {
+			pairs := 2 * float64(a.rows) * float64(b.rows)
+			if a.High < b.Low {
+				disjoint += pairs
+			}
+			if a.isFarBelow(b) {
+				far += pairs
+			}
+		}
+	}
+	return far/n >= minEvidence || disjoint/n >= max(minEvidence, n/5)
+}
+
+// isFarBelow is true if either range would fit between the two, or if
+// the medians differ tenfold and each is outside the other level's range.
+func (a levelRange) isFarBelow(b levelRange) bool {
+	if b.Low-a.High > max(a.High-a.Low, b.High-b.Low) {
+		return true
+	}
+	tenfold := 0 < a.median && 10*a.median <= b.median || b.median < 0 && a.median <= 10*b.median
+	return tenfold && a.High < b.median && a.median < b.Low
+}
