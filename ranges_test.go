@@ -151,6 +151,16 @@ func TestFewRowsGiveALooseRangeOrNone(t *testing.T) {
 	wantMatch(t, column(parse(filled), "sensor"), "volts|pressure|frost|speed")
 }
 
+func TestAWideRangeDoesNotTakeInTheSmallerScales(t *testing.T) {
+	csv := readings
+	for i := range 20 {
+		csv += fmt.Sprintf("load,%d,0\n", 200_000+50_000*i)
+	}
+	if bounds := storedRanges(t, fit(t, csv, untrained)); len(bounds) != 5 || bounds[1][0] < 10 {
+		t.Errorf("got %v", bounds)
+	}
+}
+
 func TestNoBoundGivesAnExtremeAway(t *testing.T) {
 	for _, bound := range slices.Concat(storedRanges(t, fit(t, readings, untrained))...) {
 		if strings.Contains(readings, fmt.Sprintf(",%.2f,", bound)) {

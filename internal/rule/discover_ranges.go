@@ -140,11 +140,12 @@ func areApart(ranges []levelRange) bool {
 }
 
 // isFarBelow is true if either range would fit between the two, or if
-// the medians differ tenfold and each is outside the other level's range.
+// the sizes differ tenfold and each median is outside the other level's range.
 func (a levelRange) isFarBelow(b levelRange) bool {
 	if b.Low-a.High > max(a.High-a.Low, b.High-b.Low) {
 		return true
 	}
-	tenfold := 0 < a.median && 10*a.median <= b.median || b.median < 0 && a.median <= 10*b.median
+	smaller := min(a.size, b.size)
+	tenfold := smaller > 0 && 10*smaller <= max(a.size, b.size)
 	return tenfold && a.High < b.median && a.median < b.Low
 }

@@ -21,6 +21,7 @@ const (
 type levelRange struct {
 	interval.Interval
 	level, median float64
+	size          float64 // the median without signs
 	rows          int
 }
 
@@ -44,10 +45,19 @@ func (s *sample) levelRanges(number, category int, shared func(rows []int) bool)
 		}
 		n := len(values)
 		if n >= minConstantRows || n >= minRangeRows && values[0] < values[n-1] {
-			ranges = append(ranges, levelRange{widen(withoutSlips(values), len(rows)-n, step), level, values[n/2], len(rows)})
+			ranges = append(ranges, levelRange{widen(withoutSlips(values), len(rows)-n, step), level, values[n/2], medianSize(values), len(rows)})
 		}
 	}
 	return ranges
+}
+
+func medianSize(values []float64) float64 {
+	sizes := make([]float64, len(values))
+	for i, x := range values {
+		sizes[i] = math.Abs(x)
+	}
+	slices.Sort(sizes)
+	return sizes[len(sizes)/2]
 }
 
 // withoutUnsharedEnds drops the rows at each end until the last one, with those beyond it, is shared.
@@ -88,17 +98,22 @@ func widen(values []float64, cut int, step float64) interval.Interval {
 	return interval.Interval{Low: -roundAbove(-first, max(first-low, share*step)), High: roundAbove(last, max(high-last, share*step))}
 }
 
-// stretch moves the ends of sorted values outwards by a share of their spread.
-// It does so on a logarithmic scale where that centres their median better.
+// stretch moves the ends of sorted values outwards by a share of their spread. It does so on a logarithmic
+// scale where that centres their median better, and always towards zero, so as not to take in every smaller scale.
 func stretch(values []float64, share float64) (low, high float64) {
 	first, median, last := values[0], values[len(values)/2], values[len(values)-1]
 	offCentre := func(a, m, b float64) float64 { return math.Abs((m-a)/(b-a) - 0.5) }
 	unit := logUnit(values)
 	a, m, b := math.Asinh(first/unit), math.Asinh(median/unit), math.Asinh(last/unit)
-	if offCentre(a, m, b) <= offCentre(first, median, last) {
-		return unit * math.Sinh(a-share*(b-a)), unit * math.Sinh(b+share*(b-a))
+	skewed := offCentre(a, m, b) <= offCentre(first, median, last)
+	low, high = first-share*(last-first), last+share*(last-first)
+	if skewed || first > 0 {
+		low = unit * math.Sinh(a-share*(b-a))
 	}
-	return first - share*(last-first), last + share*(last-first)
+	if skewed || last < 0 {
+		high = unit * math.Sinh(b+share*(b-a))
+	}
+	return low, high
 }
 
 // logUnit makes asinh(x/unit) a logarithm of sorted values that also takes zeros and either sign.
