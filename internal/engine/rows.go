@@ -198,6 +198,7 @@ func (s *rowSampler) complete(w *worker, candidates []*candidate) {
 			c.takeProfile(s.plan, terms)
 			s.plan.Blur(terms, c.cells, c.fixed, c.key)
 		}
+		s.plan.PullIn(terms, c.cells, c.fixed, c.key)
 	}
 }
 

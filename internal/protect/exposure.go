@@ -65,7 +65,8 @@ func (s *Study) Exposures(synthetic, holdout [][]string) (exposures []Exposure) 
 	for _, f := range s.fields {
 		identifies := f.getsFakes() || f.plan.Blurred || f.Kind == schema.Identifier || f.hasOwnedLevels()
 		whole, _ := s.whole(f)
-		if !identifies && !(whole.isPosition() && whole.isSuspect()) || f.document != nil {
+		isHome := whole.isPosition() && whole.isSuspect()
+		if !identifies && !isHome || f.document != nil {
 			continue
 		}
 		if !whole.isPosition() {
@@ -112,8 +113,9 @@ func (s *Study) exposureOf(f *field, synthetic, holdout [][]string) Exposure {
 	// A remark or a date that several people share points to none of them. A name does, whoever's row it is in.
 	canBeShared := f.hasOwnedLevels() || f.sign < likely && (f.isQuantity() || f.Kind == schema.Text)
 	for value, rows := range holders {
-		if value != "" && !(canBeShared && f.members()[0].people.shared(rows)) {
-			e.Count.add(made[value])
+		isShared := canBeShared && f.members()[0].people.shared(rows)
+		if value != "" && !isShared {
+			e.add(made[value])
 		}
 	}
 	// A holdout that was split by row has the sample's people, whose values then show nothing of chance.

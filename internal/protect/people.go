@@ -84,7 +84,7 @@ func (s *Study) findRoles(t traits) {
 		case f.isLongCode():
 			f.suspicion = suspicion{doubt, "long numbers that repeat as keys do"}
 		}
-		f.mayMeasure = !f.isDense()
+		f.mayMeasure = !f.isDense() && !f.isLongCode()
 	}
 	marked := slices.Concat(s.fieldsThat(func(f *field) bool { return f.sign > noSign }), s.pairs())
 	slices.SortStableFunc(marked, func(a, b *field) int { return cmp.Compare(b.sign, a.sign) })

@@ -109,4 +109,5 @@ const (
 	fakeStream
 	blurStream
 	placeholderStream
+	extremeStream
 )

@@ -57,6 +57,8 @@ type Column struct {
 	Blank bool `json:"blank,omitempty"`
 	// Safe holds the values, as a Term counts them, that are not withheld. It is nil if none is.
 	Safe interval.Set `json:"safe,omitzero"`
+	// Middle is the range inside the last few people's values at each end of Safe. See [Plan.PullIn].
+	Middle *interval.Interval `json:"middle,omitempty"`
 	// Constant says that a person's rows have one value, and GapsVary that only some of them may lack it.
 	Constant bool `json:"constant,omitempty"`
 	GapsVary bool `json:"gaps_vary,omitempty"`
@@ -140,7 +142,7 @@ func (p *Plan) Check(terms []codec.Term) (err error) {
 	for j, c := range p.Columns {
 		t := &terms[j]
 		usable := c.Safe == nil || t.Range != nil && slices.Equal(c.Safe, c.Safe.Intersect(t.Range).Union(nil)) && (c.MadeUp || len(c.Safe) > 0)
-		if !usable || c.MadeUp && t.Levels == nil {
+		if !usable || c.MadeUp && t.Levels == nil || c.Middle != nil && (c.Safe == nil || t.Levels != nil) {
 			return errMismatch
 		}
 		err = cmp.Or(err, c.Fake.check(len(terms)))

@@ -151,7 +151,7 @@ func (s *Study) scrubNumbers(f *field, sample *table.Table) (placed []*string) {
 func (s *Study) scrubbedPlan(terms []codec.Term, sample *table.Table) *Plan {
 	p := &Plan{Columns: slices.Clone(s.Plan.Columns), People: s.Plan.People, Shareable: true}
 	for j := range p.Columns {
-		p.Columns[j].Safe = nil
+		p.Columns[j].Safe, p.Columns[j].Middle = nil, nil
 	}
 	for _, b := range s.Plan.Blurs {
 		if len(b.Columns) > 1 { // the cells are blurred already, but a model can still draw a position between two towns

@@ -38,6 +38,9 @@ func (f *field) withhold(people *partition) {
 		f.withholdLevels(values, people)
 	default:
 		f.withholdNumbers(values, inner(least, greatest), people)
+		if f.plan.Safe != nil {
+			f.plan.Middle = middle(least, greatest, f.plan.Safe.Hull())
+		}
 	}
 }
 
