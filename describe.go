@@ -10,7 +10,7 @@ import (
 func (m *Model) Describe() *Description {
 	d := describe(m.engine.Profile())
 	t := m.engine.Training
-	d.Training = &Training{Method: m.engine.Method.Name, Parameters: t.Parameters, Steps: t.Steps, Budget: t.Budget, Replicas: m.engine.Replicas()}
+	d.Training = &Training{Method: m.engine.Method.Name, Parameters: t.Parameters, Steps: t.Steps, Budget: t.Budget, Replicas: m.engine.Replicas(), Regressions: t.Regressions}
 	for _, point := range t.Curve {
 		d.Training.Curve = append(d.Training.Curve, Checkpoint(point))
 	}
@@ -113,6 +113,8 @@ type Training struct {
 	// Budget is the [FitOptions.Steps] that repeats the fit.
 	Budget int          `json:"budget"`
 	Curve  []Checkpoint `json:"curve,omitempty"`
+	// Regressions counts those that are mixed into the network's predictions, as they are on a small table.
+	Regressions int `json:"regressions,omitempty"`
 	// Replicas counts the networks that are stored for multiple imputation.
 	Replicas int `json:"replicas,omitempty"`
 }

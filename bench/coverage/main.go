@@ -37,13 +37,13 @@ func main() {
 		st.settings[name] = value
 		return nil
 	})
-	only := flag.String("scenario", "", "run only this one: linear or interaction")
-	onlyRows := flag.Int("rows", 0, "run only this size (default: 200 and 2,000)")
+	only := flag.String("scenario", "", "run only this one: linear, interaction or trial")
+	onlyRows := flag.Int("rows", 0, "run only this size (default: 100, 300 and 1,500)")
 	flag.Parse()
 	if err := os.MkdirAll(st.cache, 0o700); err != nil {
 		log.Fatal(err)
 	}
-	sizes := []int{200, 2000}
+	sizes := []int{100, 300, 1500}
 	if *onlyRows > 0 {
 		sizes = []int{*onlyRows}
 	}

@@ -68,6 +68,24 @@ var scenarios = []scenario{
 			{"interaction", 0.5, y, false, func(row []float64) []float64 { return append(mainEffects(row), row[x]*row[z]) }},
 		},
 	},
+	{
+		// The gaps are in the outcome of a trial, more often where a treatment does more. Five other covariates do nothing.
+		name:    "trial",
+		columns: []string{"x", "treated", "c1", "c2", "c3", "c4", "c5", "c6"},
+		row: func(r *rand.Rand) ([]float64, float64) {
+			treated, common := float64(r.IntN(2)), r.NormFloat64()
+			row := []float64{0, treated}
+			for range 6 {
+				row = append(row, math.Sqrt(0.3)*common+math.Sqrt(0.7)*r.NormFloat64())
+			}
+			row[x] = 0.5*treated + 0.3*row[2] + 0.6*treated*row[2] + r.NormFloat64()
+			return row, -0.75 + row[2]
+		},
+		estimands: []estimand{
+			{"treatment", 0.5, x, false, func(row []float64) []float64 { return []float64{1, row[2], row[1] * row[2], row[1]} }},
+			{"treatment × covariate", 0.6, x, false, func(row []float64) []float64 { return []float64{1, row[2], row[1], row[1] * row[2]} }},
+		},
+	},
 }
 
 // predictors are standard normal, with a correlation of 0.4.

@@ -113,11 +113,14 @@ func formatDescription(d *impugen.Description) string {
 	heading := english.Plural(d.Rows, "row", "") + ", " + english.Plural(len(d.Columns), "column", "") + "\n"
 	t := d.Training
 	if t != nil {
-		replicas := ""
-		if t.Replicas > 0 {
-			replicas = fmt.Sprintf(", with replicas for %d draws", t.Replicas)
+		extras := ""
+		if t.Regressions > 0 {
+			extras = ", and mixed with " + english.Plural(t.Regressions, "regression", "")
 		}
-		heading = fmt.Sprintf("a %s model with %s, trained for %s%s\nits source had ", t.Method, english.Plural(t.Parameters, "parameter", ""), english.Plural(t.Steps, "step", ""), replicas) + heading
+		if t.Replicas > 0 {
+			extras += fmt.Sprintf(", with replicas for %d draws", t.Replicas)
+		}
+		heading = fmt.Sprintf("a %s model with %s, trained for %s%s\nits source had ", t.Method, english.Plural(t.Parameters, "parameter", ""), english.Plural(t.Steps, "step", ""), extras) + heading
 	}
 	rows := [][]string{{"column", "kind", "gaps", "why"}}
 	for j, c := range d.Columns {

@@ -49,6 +49,7 @@ func Fit(ctx context.Context, data table.Reader, plan Plan) (*Model, error) {
 	}
 	if !idle && len(m.columns) > 0 {
 		learned := encoded.Data{Columns: m.columns, Cells: p.values, Units: p.units}
+		plan.Training = p.trainingOptions(plan)
 		if err := m.train(ctx, learned, plan); err != nil {
 			return nil, err
 		}
@@ -179,6 +180,16 @@ func (p *preparation) findRules() ([]rule.Entry, []schema.Note, error) {
 		Off:      p.rules.Dropped,
 		Shared:   p.isShared,
 	})
+}
+
+// trainingOptions adds what the earlier stages found. A shareable model has lost its extremes and its people's own values already.
+func (p *preparation) trainingOptions(plan Plan) method.Options {
+	options := plan.Training
+	options.OwnGapsOnly, options.Shareable = plan.OwnGapsOnly && p.sample.whole(), plan.Shareable
+	if !plan.Shareable {
+		options.People, options.Extremes = p.people, protect.MinPeople
+	}
+	return options
 }
 
 func (m *Model) train(ctx context.Context, data encoded.Data, plan Plan) (err error) {

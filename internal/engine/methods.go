@@ -7,13 +7,14 @@ import (
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/method/cellwise"
+	"github.com/impugen/impugen/internal/method/ensemble"
 	"github.com/impugen/impugen/internal/method/impugen"
 	"github.com/impugen/impugen/internal/method/tabgenddpm"
 )
 
 // Methods lists every method, the default first.
 var Methods = []method.Method{
-	cellwise.Method,
+	ensemble.Around(cellwise.Method),
 	impugen.Method,
 	tabgenddpm.Method,
 }

@@ -74,6 +74,11 @@ func (s *Scale) Quantile(rank float64) float64 {
 // Share returns the part of the column that a knot owns.
 func (s *Scale) Share(knot int) float64 { return float64(s.High[knot]-s.Low[knot]) / float64(s.Total) }
 
+// AtomOf returns the place of a value among the Atoms, or −1.
+func (s *Scale) AtomOf(x float64) int {
+	return slices.IndexFunc(s.Atoms, func(knot int) bool { return s.Values[knot] == x })
+}
+
 // Score returns z = Φ⁻¹(Rank(x)).
 func (s *Scale) Score(x float64) float64 { return Probit(s.Rank(x)) }
 

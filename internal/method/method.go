@@ -45,7 +45,16 @@ type Options struct {
 	Sampler string
 	// Replicated says that replicas will be made, for multiple imputation.
 	Replicated bool
-	Progress   func(Progress) // may be nil
+	// OwnGapsOnly says that only the gaps of these rows will be filled, and Shareable that the model must hold no row.
+	OwnGapsOnly, Shareable bool
+	// People numbers the rows so that one person's have the same number. It is nil if each row is a person.
+	People []int
+	// Extremes is about how many rows' worth of a generated column will be pulled in from each end of its range.
+	Extremes int
+	// Mixed is set if the model will be part of a mixture. To weigh it, it is
+	// given a model that lasts until it returns, and the rows which that has not seen.
+	Mixed    func(trial Model, unseen []int)
+	Progress func(Progress) // may be nil
 }
 
 // Progress is a moment in a fit.
@@ -60,9 +69,11 @@ type Training struct {
 	Budget int `json:"budget"`
 	Steps  int `json:"steps"`
 	// Spent also counts the steps whose weights were discarded.
-	Spent      int          `json:"spent,omitempty"`
-	Parameters int          `json:"parameters"`
-	Curve      []Checkpoint `json:"curve,omitempty"`
+	Spent      int `json:"spent,omitempty"`
+	Parameters int `json:"parameters"`
+	// Regressions counts those that are mixed into the network's predictions.
+	Regressions int          `json:"regressions,omitempty"`
+	Curve       []Checkpoint `json:"curve,omitempty"`
 }
 
 // Checkpoint is one point of a training curve.

@@ -41,6 +41,8 @@ type Distribution struct {
 	Mean, Variance kernel.Matrix // μ and s²
 	Gaussians      int
 	Spikes         []float64 // spikes × cases
+	// AtomFree counts the first Gaussians that were fitted to values other than atoms. Drawing an atom from one would count it twice.
+	AtomFree int
 
 	// Y is a measurement y ~ N(z, σ²) of each case, which Weights already allow for, and Noise is its σ².
 	// A Predictor has measured nothing, so its σ² is vast.
@@ -83,7 +85,13 @@ func (d *Distribution) Draw(i int, stream *random.Stream) float64 {
 		return d.spike(k, i)
 	}
 	mean, variance := d.Component(k, i)
-	return d.NumberAt(mean + float32(math.Sqrt(float64(variance)))*stream.Normal())
+	const tries = 8
+	for try := 1; ; try++ {
+		value := d.NumberAt(mean + float32(math.Sqrt(float64(variance)))*stream.Normal())
+		if k >= d.AtomFree || try == tries || d.Scale.AtomOf(value) < 0 {
+			return value
+		}
+	}
 }
 
 // pick returns the level or component at which a case's weights first add up to more than a share.

@@ -33,6 +33,8 @@ type Plan struct {
 	// Slack is the share by which a positive validation loss may exceed its lowest
 	// and still count as best. It suits a loss that is flat and noisy.
 	Slack float64 `json:"-"`
+	// Validated, if set, is called while the weights are those of a finished run that held these rows out.
+	Validated func(held []int) `json:"-"`
 }
 
 // Check reports a setting that is out of range.
@@ -69,6 +71,9 @@ func Fit(ctx context.Context, params *nn.Params, task Task, data encoded.Data, p
 		}
 	}
 	steps, err := t.run(training, held, budget)
+	if err == nil && plan.Validated != nil {
+		plan.Validated(held)
+	}
 	if err == nil && refit {
 		steps, err = t.run(all, nil, steps)
 	}

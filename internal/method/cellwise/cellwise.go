@@ -57,11 +57,14 @@ func fit(ctx context.Context, data encoded.Data, options method.Options) (method
 	if err := s.check(); err != nil {
 		return nil, method.Training{}, err
 	}
-	m := &model{config: config{Settings: s, Columns: describe(data, s)}, params: nn.Fresh(random.Key(options.Seed))}
+	m := &model{config: config{Settings: s, Columns: describe(data, s), Stretch: 1}, params: nn.Fresh(random.Key(options.Seed))}
 	m.network = newNetwork(m.params, m.Columns, s)
 	m.network.startAtMarginals()
 
-	reveals := options.Sampler == "" || options.Sampler == "reveal"
+	if options.Mixed != nil {
+		s.Validated = func(held []int) { options.Mixed(m, held) }
+	}
+	reveals := options.Mixed == nil && (options.Sampler == "" || options.Sampler == "reveal")
 	if reveals {
 		options.Time -= time.Duration(tiltShare * float64(options.Time))
 	}

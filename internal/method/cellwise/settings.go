@@ -2,6 +2,7 @@ package cellwise
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
@@ -26,32 +27,35 @@ type settings struct {
 // noisedForFlows is the share of noised rows in a fit that is told of a sampler that denoises.
 const noisedForFlows = 0.5
 
+const smallRows, largeRows = 1300.0, 8000.0
+
 // automatic chooses settings from the table's shape. Validation then decides how many of the steps are taken.
 // For the same work, a small network that sees more rows does better than a large one.
 func automatic(data encoded.Data, options method.Options) settings {
+	rows, columns := data.Cells.Len(), len(data.Columns)
+	// Each size goes geometrically from its value for a small table to that for a large one.
+	along := min(max(math.Log(float64(rows)/smallRows)/math.Log(largeRows/smallRows), 0), 1)
+	between := func(small, large float64) float64 { return math.Pow(small, 1-along) * math.Pow(large, along) }
+	multiple := func(unit int, small, large float64) int {
+		return unit * int(math.Round(between(small, large)/float64(unit)))
+	}
+	smallWidth, smallRate, smallDecay := 64.0, 0.005, 0.5
+	if columns <= 6 {
+		smallWidth = 32
+	}
+	if options.Replicated && options.Mixed == nil { // shrinkage lowers a fill's error, but biases an analysis
+		smallRate, smallDecay = 0.01, 0.02
+	}
 	s := settings{
-		Plan:  train.Plan{Steps: 3400, Batch: 512, Rate: 0.004, Decay: 0.05, Muon: true},
-		Width: 96, Blocks: 3,
-		Bins: 64, Components: 16, Atoms: 32, Echoes: 8, Levels: 128,
+		Plan: train.Plan{
+			Steps: multiple(100, 1000, 3400), Batch: multiple(32, 128, 512),
+			Rate: float32(between(smallRate, 0.004)), Decay: float32(between(smallDecay, 0.05)), Muon: true,
+		},
+		Width: multiple(32, smallWidth, 96), Blocks: multiple(1, 2, 3),
+		Bins: multiple(1, 8, 64), Components: multiple(1, 4, 16), Atoms: 32, Echoes: 8, Levels: 128,
 		Noised: 0.1, Passes: 48,
 	}
-	rows, columns := data.Cells.Len(), len(data.Columns)
-	switch {
-	case rows < 2500:
-		s.Width, s.Blocks, s.Bins, s.Components = 64, 2, 8, 4
-		s.Steps, s.Batch, s.Rate, s.Decay = 1000, 128, 0.005, 0.5
-		if columns <= 6 {
-			s.Width = 32
-		}
-		if options.Replicated { // shrinkage lowers a fill's error, but biases an analysis
-			s.Rate, s.Decay = 0.01, 0.02
-			if rows < 1000 {
-				s.Bins, s.Components = 2, 2
-			}
-		}
-	case rows < 8000:
-		s.Bins, s.Steps, s.Decay = 32, 3000, 0.1
-	case rows >= 100_000:
+	if rows >= 100_000 {
 		s.Steps = 5000
 	}
 	if columns > 100 {

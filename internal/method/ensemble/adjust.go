@@ -1,0 +1,126 @@
+package ensemble
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/impugen/impugen/internal/marginal"
+	"github.com/impugen/impugen/internal/method"
+)
+
+// Every member shrinks effects, which lowers a fill's error but biases an analysis of drawn values. So a draw's mixture is
+// tilted by β·φ, as in targeted maximum likelihood, until its residuals go with no input and no interaction φ:
+//
+//	Σ φ(x)·(statistic(y) − E[statistic | x]) = 0
+
+// statistics counts the target's: its value, or the indicators of its commonest levels.
+func (in *inputs) statistics() int {
+	const most = 8
+	return min(in.target.scores(), most)
+}
+
+// winsorised keeps an outlier from deciding an effect.
+func winsorised(raw float32) float32 {
+	const farthest = 4 // deviations
+	return min(max(raw, -farthest), farthest)
+}
+
+// terms sets φ. It has raw values and not normal scores, since those are what people analyse.
+func (r *regression) terms(phi []float32, e *estimate) []float32 {
+	phi = append(phi[:0], 1)
+	for _, place := range r.rawPlaces {
+		phi = append(phi, winsorised(e.x[place]))
+	}
+	for _, pair := range r.Interactions {
+		phi = append(phi, r.factor(e.x, r.rawPlaces[pair[0]])*r.factor(e.x, r.rawPlaces[pair[1]]))
+	}
+	return phi
+}
+
+func (r *regression) adjust(m *mixture, phi []float32) {
+	for k := range r.statistics() {
+		m.tilt(r.target, k, dot(phi, r.adjustment[k*len(phi):]))
+	}
+}
+
+// learnAdjustment solves for β by Newton's method, one statistic at a time.
+func (l *learner) learnAdjustment(network method.Predictive, s *sample) {
+	const rounds, nudge, priorRows = 3, 0.05, 4
+	mixtures, rows := make([]mixture, len(l.rows)), make([]int, len(l.rows))
+	for row := range rows {
+		rows[row] = row
+	}
+	l.eachCase(network, s, rows, func(row int, d *method.Distribution, i int) {
+		e := &l.estimates[row]
+		l.mix(&mixtures[row], d, i, 1-l.networkShare(e), e, &l.scratch)
+	})
+	terms := l.each(func(e *estimate) []float32 { return l.terms(nil, e) })
+	phi, width, f := denseOf(terms), len(terms[0]), newCurve(l.target)
+	lost := l.allowForExtremes(f)
+	l.adjustment = make([]float32, l.statistics()*width)
+	residuals, slopes := make([]float64, len(rows)), make([]float64, len(rows))
+	var m mixture
+	for turn := range rounds * l.statistics() {
+		k := turn % l.statistics()
+		beta := l.adjustment[k*width:][:width]
+		for row, count := range l.counts {
+			meanAt := func(amount float32) float32 {
+				m.set(&mixtures[row])
+				m.tilt(l.target, k, amount)
+				return m.mean(l.target, k, f)
+			}
+			amount := dot(terms[row], beta)
+			if l.target.Scale == nil { // its tilts add up, so the mixtures have those so far
+				amount = 0
+			}
+			mean := meanAt(amount)
+			residuals[row] = count * float64(l.target.statisticOf(k, l.values[row])-lost-mean)
+			slopes[row] = count * float64(max(meanAt(amount+nudge)-mean, 0)/nudge)
+		}
+		penalty := 1.0
+		if l.target.Scale != nil {
+			penalty = priorRows*floats.Sum(slopes)/float64(len(slopes)) + 1e-9
+		}
+		for row, residual := range residuals { // or one surprising row could send the step far off
+			slopes[row] = max(slopes[row], math.Abs(residual)/2)
+		}
+		step := newtonStep(phi, residuals, slopes, beta, penalty)
+		addScaled(beta, 1, step)
+		for row := 0; l.target.Scale == nil && row < len(mixtures); row++ {
+			mixtures[row].tilt(l.target, k, dot(terms[row], step))
+		}
+	}
+}
+
+// allowForExtremes flattens the ends of a curve as protection will, so that the adjustment makes up for what
+// that takes from the effects. It returns what it takes from the mean, which no adjustment should put back.
+func (l *learner) allowForExtremes(f curve) (lost float32) {
+	if f == nil || l.extremes == 0 {
+		return 0
+	}
+	tail := min(float64(l.extremes)/float64(len(l.rows)), 1.0/12)
+	low, high := f.at(float32(marginal.Probit(tail))), f.at(float32(marginal.Probit(1-tail)))
+	for k, statistic := range f {
+		f[k] = min(max(statistic, low), high)
+	}
+	for _, value := range l.values {
+		statistic := l.target.statisticOf(0, value)
+		lost += (statistic - min(max(statistic, low), high)) / float32(len(l.values))
+	}
+	return lost
+}
+
+// newtonStep solves (Σ slope·φφᵀ + penalty·I)·step = Σ residual·φ − penalty·β.
+func newtonStep(phi *mat.Dense, residuals, slopes []float64, beta []float32, penalty float64) []float32 {
+	gradient := mat.NewDense(len(beta), 1, convert[float64](beta))
+	gradient.Scale(-penalty, gradient)
+	weighted := mat.DenseCopyOf(phi)
+	for i, slope := range slopes {
+		floats.AddScaled(gradient.RawMatrix().Data, residuals[i], phi.RawRowView(i))
+		floats.Scale(math.Sqrt(slope), weighted.RawRowView(i))
+	}
+	return newDesign(weighted).solve(mat.NewDense(1, 1, nil), gradient, slices.Repeat([]float64{penalty}, len(beta))).byOutput()
+}

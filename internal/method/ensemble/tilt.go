@@ -1,0 +1,142 @@
+package ensemble
+
+import "math"
+
+// A tilt raises the mean of one of a mixture's statistics, and leaves impossible values impossible.
+
+// statisticOf gives a value's statistic k: its raw z-score, or whether it is the kth commonest level.
+func (v *variable) statisticOf(k int, value float64) float32 {
+	switch {
+	case v.ordered():
+		return winsorised(v.rawScore(value))
+	case v.indicated[k] == v.NearestLevel(value):
+		return 1
+	}
+	return 0
+}
+
+func (v *variable) statisticOfLevel(k, level int) float32 {
+	switch {
+	case v.ordered():
+		return v.rawLevels[level]
+	case v.indicated[k] == level:
+		return 1
+	}
+	return 0
+}
+
+// tilt multiplies the chance of each level by exp(amount·statistic).
+func (m *mixture) tilt(v *variable, k int, amount float32) {
+	const farthest = 4
+	amount = min(max(amount, -farthest), farthest)
+	if v.Scale != nil {
+		m.tiltNumber(amount)
+	}
+	for level := 0; v.Scale == nil && level < len(m.points); level++ {
+		if statistic := v.statisticOfLevel(k, level); statistic != 0 {
+			m.points[level] *= exp(amount * statistic)
+		}
+	}
+	m.normalise()
+}
+
+// tiltNumber tilts by the normal score, in units of the mixture's deviation d about its mean c. Each component changes so:
+//
+//	w ← w·exp(amount·(μ − c)/d),  μ ← μ + amount·s²/d
+//
+// Both are bounded, so that a rare and distant component cannot take over.
+func (m *mixture) tiltNumber(amount float32) {
+	const reach = 2 // deviations
+	centre, deviation := m.scoreMoments()
+	factor := func(score float32) float32 { return exp(amount * min(max((score-centre)/deviation, -reach), reach)) }
+	for k := range m.gaussians {
+		c := &m.gaussians[k]
+		c.weight *= factor(c.mean)
+		c.mean += amount * min(c.variance/deviation, deviation)
+	}
+	for k, score := range m.spikes {
+		m.points[k] *= factor(score)
+	}
+}
+
+func (m *mixture) scoreMoments() (mean, deviation float32) {
+	mean = dot(m.points, m.spikes)
+	for _, c := range m.gaussians {
+		mean += c.weight * c.mean
+	}
+	variance := float32(1e-8)
+	for _, c := range m.gaussians {
+		variance += c.weight * ((c.mean-mean)*(c.mean-mean) + c.variance)
+	}
+	for k, score := range m.spikes {
+		variance += m.points[k] * (score - mean) * (score - mean)
+	}
+	return mean, sqrt(variance)
+}
+
+func (m *mixture) normalise() {
+	var sum float32
+	for _, c := range m.gaussians {
+		sum += c.weight
+	}
+	for _, chance := range m.points {
+		sum += chance
+	}
+	for k := range m.gaussians {
+		m.gaussians[k].weight /= sum
+	}
+	for k := range m.points {
+		m.points[k] /= sum
+	}
+}
+
+func (m *mixture) set(other *mixture) {
+	m.gaussians, m.points, m.spikes = append(m.gaussians[:0], other.gaussians...), append(m.points[:0], other.points...), other.spikes
+}
+
+// A curve tabulates a number's statistic over its normal score.
+type curve []float32
+
+const curveReach, curveSteps = 4, 64 // for each unit of the score
+
+// newCurve is nil for levels.
+func newCurve(v *variable) (c curve) {
+	for k := 0; v.Scale != nil && k <= 2*curveReach*curveSteps; k++ {
+		c = append(c, v.statisticOf(0, v.Scale.Value(float64(k)/curveSteps-curveReach)))
+	}
+	return c
+}
+
+func (c curve) at(z float32) float32 {
+	place := min(max((z+curveReach)*curveSteps, 0), float32(len(c))-1.001)
+	k := int(place)
+	return c[k] + (place-float32(k))*(c[k+1]-c[k])
+}
+
+// hermite has the nodes and weights of the five-point Gauss-Hermite rule for a standard normal.
+var hermite = [][2]float32{{-2.85697, 0.011257}, {-1.355626, 0.222076}, {0, 0.533334}, {1.355626, 0.222076}, {2.85697, 0.011257}}
+
+// mean is that of statistic k.
+func (m *mixture) mean(v *variable, k int, f curve) (mean float32) {
+	for _, c := range m.gaussians {
+		if c.weight < 1e-5 {
+			continue
+		}
+		deviation := sqrt(c.variance)
+		for _, node := range hermite {
+			mean += c.weight * node[1] * f.at(c.mean+deviation*node[0])
+		}
+	}
+	for point, chance := range m.points {
+		if f != nil {
+			mean += chance * f.at(m.spikes[point])
+		} else {
+			mean += chance * v.statisticOfLevel(k, point)
+		}
+	}
+	return mean
+}
+
+func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
+
+func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
