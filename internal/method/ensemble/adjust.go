@@ -48,7 +48,11 @@ func (r *regression) adjust(m *mixture, phi []float32) {
 
 // learnAdjustment solves for β by Newton's method, one statistic at a time.
 func (l *learner) learnAdjustment(network method.Predictive, s *sample) {
-	const rounds, nudge, priorRows = 3, 0.05, 4
+	const nudge = 0.05
+	rounds, priorRows := 4, 1.0
+	if l.chained { // its errors pass down the row
+		rounds, priorRows = 3, 4
+	}
 	mixtures, rows := make([]mixture, len(l.rows)), make([]int, len(l.rows))
 	for row := range rows {
 		rows[row] = row

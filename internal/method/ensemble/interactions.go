@@ -89,10 +89,10 @@ func withRelatives(interactions []interaction, first, scores, total int) []inter
 // findInteractions keeps those that may be real, as far as the rows can pay for them. A draw
 // that leaves out a real one biases an analysis, while a false one only repeats the source's own noise.
 func (l *learner) findInteractions(y *mat.Dense) {
-	const rowsPerInteraction, maxInteractions, clearMargin = 12, 24, 0.5
-	possibleT := 1.5
+	const maxInteractions, clearMargin = 24, 0.5
+	possibleT, rowsPerInteraction := 1.0, 6
 	if l.chained { // weaker ones would only bring generated rows nearer to the real ones
-		possibleT = clearT(l.width())
+		possibleT, rowsPerInteraction = clearT(l.width()), 12
 	}
 	rows := l.each(linearOf)
 	if l.outputs() > 2 { // the residuals of several indicators bend, with or without an interaction
