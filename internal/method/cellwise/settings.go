@@ -43,7 +43,7 @@ func automatic(data encoded.Data, options method.Options) settings {
 	if columns <= 6 {
 		smallWidth = 32
 	}
-	if options.Replicated && options.Mixed == nil { // shrinkage lowers a fill's error, but biases an analysis
+	if options.Replicated { // shrinkage lowers a fill's error, but biases an analysis
 		smallRate, smallDecay = 0.01, 0.02
 	}
 	s := settings{

@@ -41,6 +41,9 @@ func (r *regression) terms(phi []float32, e *estimate) []float32 {
 }
 
 func (r *regression) adjust(m *mixture, phi []float32) {
+	if len(r.widening) > 0 {
+		m.widen(dot(phi, r.widening))
+	}
 	for k := range r.statistics() {
 		m.tilt(r.target, k, dot(phi, r.adjustment[k*len(phi):]))
 	}
@@ -63,6 +66,12 @@ func (l *learner) learnAdjustment(network method.Predictive, s *sample) {
 	})
 	terms := l.each(func(e *estimate) []float32 { return l.terms(nil, e) })
 	phi, width, f := denseOf(terms), len(terms[0]), newCurve(l.target)
+	if !l.chained {
+		l.weighLikeGaps(s)
+	}
+	if f != nil && !l.chained {
+		l.learnWidening(mixtures, terms)
+	}
 	lost := l.allowForExtremes(f)
 	l.adjustment = make([]float32, l.statistics()*width)
 	residuals, slopes := make([]float64, len(rows)), make([]float64, len(rows))
@@ -96,6 +105,30 @@ func (l *learner) learnAdjustment(network method.Predictive, s *sample) {
 		for row := 0; l.target.Scale == nil && row < len(mixtures); row++ {
 			mixtures[row].tilt(l.target, k, dot(terms[row], step))
 		}
+	}
+}
+
+// learnWidening lets the spread follow φ too. A predictor's spread, given the outcome, is where its interactions show.
+// With u a row's standardised residual, it solves Σ φ·(u²·exp(−2γ·φ) − 1) = 0, and then applies γ.
+func (l *learner) learnWidening(mixtures []mixture, terms [][]float32) {
+	const rounds, penalty, farthest = 4, 20, 9
+	squares, residuals, slopes := make([]float64, len(terms)), make([]float64, len(terms)), make([]float64, len(terms))
+	for row := range mixtures {
+		mean, deviation := mixtures[row].scoreMoments()
+		u := float64((l.scored[row] - mean) / deviation)
+		squares[row] = min(u*u, farthest)
+	}
+	phi := denseOf(terms)
+	l.widening = make([]float32, len(terms[0]))
+	for range rounds {
+		for row, count := range l.counts {
+			square := squares[row] * float64(exp(-2*boundedWidening(dot(terms[row], l.widening))))
+			residuals[row], slopes[row] = count*(square-1), 2*count*max(square, 1)
+		}
+		addScaled(l.widening, 1, newtonStep(phi, residuals, slopes, l.widening, penalty))
+	}
+	for row := range mixtures {
+		mixtures[row].widen(dot(terms[row], l.widening))
 	}
 }
 

@@ -8,7 +8,7 @@
 //	regression.go, learn.go    the members: ridge.go, interactions.go, kernel.go and forests.go
 //	blend.go                   their weighted sum
 //	mixture.go, weights.go     one distribution of the blend, a quantile forest and the network
-//	adjust.go, tilt.go         what keeps effects whole in draws
+//	adjust.go, tilt.go         what keeps effects whole in draws; propensity.go weighs its rows
 //	sampler.go                 estimates and draws
 package ensemble
 

@@ -72,7 +72,7 @@ func newVariables(network method.Predictive, columns int) *variables {
 
 func newVariable(d *marginal.Domain) variable {
 	v := variable{Domain: d, scale: d.Scale}
-	if d.Scale == nil && d.HasOrder() && len(d.Counts) > 2 {
+	if d.Scale == nil && d.HasOrder() && len(d.Counts) > 3 { // fewer may be codes
 		v.scale, v.edges = scaleOfLevels(d)
 	}
 	if v.ordered() {

@@ -136,7 +136,7 @@ func (f *fitter) fitChain(targets []int) error {
 }
 
 // chooseOrder starts with the gap flags, and with the columns that have the fewest gaps, since those may be why others have more.
-// Levels come before numbers. A column with a clear interaction comes late, so that both of its factors are there to predict it.
+// Levels come before numbers. The rest is up to their interactions.
 func (f *fitter) chooseOrder(learners []*learner) []int {
 	order, ranks := make([]int, len(f.list)), make([][]float64, len(f.list))
 	for j, v := range f.list {
@@ -147,7 +147,7 @@ func (f *fitter) chooseOrder(learners []*learner) []int {
 		}
 	}
 	for _, l := range learners {
-		ranks[l.Target][3] = l.clearest
+		ranks[l.Target][3] = l.lateness
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return slices.Compare(ranks[a], ranks[b]) })
 	return order

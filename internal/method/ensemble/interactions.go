@@ -111,8 +111,8 @@ func (l *learner) findInteractions(y *mat.Dense) {
 		if s.t >= clearT(l.width())+clearMargin {
 			l.Clear++
 		}
-		if s.interaction[0] != s.interaction[1] {
-			l.clearest = max(l.clearest, s.t)
+		if s.interaction[0] != s.interaction[1] && l.lateness == 0 {
+			l.lateness = l.latenessFor(s)
 		}
 	}
 	for _, pair := range l.inherited {
@@ -124,6 +124,15 @@ func (l *learner) findInteractions(y *mat.Dense) {
 	for i := range l.estimates {
 		l.appendClear(&l.estimates[i])
 	}
+}
+
+// latenessFor puts a column after the numbers in its clearest interaction. If that is of levels alone, which come
+// first anyway, the column comes early, or the numbers before it would lack their share of the interaction.
+func (l *learner) latenessFor(s screened) float64 {
+	if slices.ContainsFunc(l.ordered, func(v orderedInput) bool { return slices.Contains(s.interaction[:], v.place) }) {
+		return s.t
+	}
+	return -s.t
 }
 
 func (l *learner) independentRows() int {

@@ -29,7 +29,7 @@ type learner struct {
 	chained   bool          // it generates, and does not fill
 	inherited []interaction // a replica's, from its model
 	leverage  float64       // the linear member's mean
-	clearest  float64       // the greatest t of an interaction of two columns
+	lateness  float64       // in the order of a row's draws
 }
 
 // size is how much work a regression gets.

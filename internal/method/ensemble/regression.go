@@ -29,6 +29,7 @@ type parameters struct {
 	blend                       []float32 // of the members' predictions
 	weights                     []float32 // in the mixture: the forest's, then those of the blend's Gaussians
 	widths                      []float32 // of those Gaussians
+	widening                    []float32
 	adjustment                  []float32 // coefficients, by output
 }
 

@@ -23,7 +23,7 @@ func (m *model) arrays() map[string]*[]float32 {
 				"linear": &r.linear, "raw": &r.raw, "kernel": &r.kernel, "centres": &r.centres, "relevance": &r.relevance, "scales": &r.scales,
 				"classes": (*[]float32)(&r.classes), "residuals": (*[]float32)(&r.residuals), "spreads": (*[]float32)(&r.spreads),
 				"least": &r.least, "greatest": &r.greatest, "discriminant": &r.discriminant, "bin_means": &r.binMeans, "bin_variances": &r.binVariances,
-				"blend": &r.blend, "weights": &r.weights, "widths": &r.widths, "adjustment": &r.adjustment,
+				"blend": &r.blend, "weights": &r.weights, "widths": &r.widths, "adjustment": &r.adjustment, "widening": &r.widening,
 			} {
 				arrays[fmt.Sprintf("ensemble.%s.%d.%s", set, j, name)] = array
 			}
@@ -116,6 +116,7 @@ func (m *model) restore(regressions []*regression, inputsOf func(target int) []i
 func (r *regression) hasValidSizes() bool {
 	width, outputs := r.width(), r.outputs()
 	linear := 1 + width + len(r.ordered) + r.Clear
+	terms := 1 + width + len(r.Interactions)
 	centres := len(r.centres) / max(width, 1)
 	hasKernel := len(r.kernel) == outputs*(linear+centres) && len(r.centres) == centres*width && len(r.scales) == width && width > 0
 	hasBlend := len(r.blend) == logitMembers && r.widths == nil && len(r.discriminant) == outputs*(outputs+1)
@@ -126,7 +127,7 @@ func (r *regression) hasValidSizes() bool {
 		hasBlend && len(r.least) == linear-r.Clear && len(r.greatest) == len(r.least) &&
 		len(r.relevance) == width && len(r.weights) == r.memberCount() &&
 		len(r.binMeans) == len(r.binVariances) && (r.binMeans == nil || r.target.Scale != nil) && r.classCount() > 0 &&
-		len(r.adjustment) == r.statistics()*(1+width+len(r.Interactions))
+		len(r.adjustment) == r.statistics()*terms && (r.widening == nil || len(r.widening) == terms && r.target.Scale != nil)
 }
 
 func (r *regression) hasValidValues() bool {

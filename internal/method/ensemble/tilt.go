@@ -59,6 +59,18 @@ func (m *mixture) tiltNumber(amount float32) {
 	}
 }
 
+func boundedWidening(amount float32) float32 { return min(max(amount, -1), 0.5) }
+
+// widen moves the Gaussians exp(amount) times as far from the mixture's mean.
+func (m *mixture) widen(amount float32) {
+	centre, _ := m.scoreMoments()
+	factor := exp(boundedWidening(amount))
+	for k := range m.gaussians {
+		c := &m.gaussians[k]
+		c.mean, c.variance = centre+factor*(c.mean-centre), factor*factor*c.variance
+	}
+}
+
 func (m *mixture) scoreMoments() (mean, deviation float32) {
 	mean = dot(m.points, m.spikes)
 	for _, c := range m.gaussians {
