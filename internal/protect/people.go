@@ -130,7 +130,7 @@ func (r *role) namesPeople() bool {
 func (r *role) releaseLabels(thing *field) {
 	isWords := func(f *field) bool { return f.isText() && personal.AreWords(f.distinct()) }
 	for _, f := range r.fields {
-		if f.sign == doubt && !(isWords(f) && isWords(thing)) {
+		if f.sign == doubt && (!isWords(f) || !isWords(thing)) {
 			f.suspicion = suspicion{public, fmt.Sprintf("goes one to one with %q", thing.Name)}
 		}
 	}
