@@ -1,15 +1,14 @@
 package method
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"math"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/impugen/impugen/internal/encoded"
-	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/parallel"
 	"github.com/impugen/impugen/internal/random"
 )
 
@@ -49,20 +48,15 @@ func DrawLike(ctx context.Context, newSampler func() Sampler, data encoded.Data,
 			drawn.Values[i], wanted[i] = math.NaN(), true
 		}
 	}
-	var group errgroup.Group
-	for thread := range threads {
-		group.Go(func() (err error) {
-			defer fault.Recover(&err)
-			sampler := newSampler()
-			first, last := thread*drawn.Len()/threads, (thread+1)*drawn.Len()/threads
-			for b := range Batches(drawn, wanted, key, first, last) {
-				if ctx.Err() != nil {
-					break
-				}
-				sampler.Fill(b.Cells, b.Wanted, b.Keys)
+	err := parallel.Each(ctx, threads, threads, func(thread int) {
+		sampler := newSampler()
+		first, last := thread*drawn.Len()/threads, (thread+1)*drawn.Len()/threads
+		for b := range Batches(drawn, wanted, key, first, last) {
+			if ctx.Err() != nil {
+				break
 			}
-			return ctx.Err()
-		})
-	}
-	return drawn, group.Wait()
+			sampler.Fill(b.Cells, b.Wanted, b.Keys)
+		}
+	})
+	return drawn, cmp.Or(err, ctx.Err())
 }

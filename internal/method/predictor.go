@@ -65,8 +65,8 @@ func (d *Distribution) Component(k, i int) (mean, variance float32) {
 	return mean + gain*(d.Y[i]-mean), gain * d.Noise[i]
 }
 
-// spike returns the value of component k of case i, which is not a Gaussian.
-func (d *Distribution) spike(k, i int) float64 {
+// Spike returns the value of component k of case i, which is not a Gaussian.
+func (d *Distribution) Spike(k, i int) float64 {
 	k -= d.Gaussians
 	atoms := d.Scale.Atoms
 	if k < len(atoms) {
@@ -82,7 +82,7 @@ func (d *Distribution) Draw(i int, stream *random.Stream) float64 {
 		return d.LevelValue(k)
 	}
 	if k >= d.Gaussians {
-		return d.spike(k, i)
+		return d.Spike(k, i)
 	}
 	mean, variance := d.Component(k, i)
 	const tries = 8

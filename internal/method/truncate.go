@@ -53,7 +53,7 @@ func (t *truncation) addLevels(d *Distribution, i int, limit Limit) {
 
 func (t *truncation) addComponents(d *Distribution, i int, allowed interval.Set) {
 	for k := d.Gaussians; k < d.Weights.Rows; k++ {
-		value := d.spike(k, i)
+		value := d.Spike(k, i)
 		if allowed.Has(value) {
 			t.add(piece{mass: float64(d.Weight(k, i)), value: value})
 		}

@@ -5,10 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/impugen/impugen/internal/encoded"
-	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/parallel"
 	"github.com/impugen/impugen/internal/random"
 )
 
@@ -25,16 +23,7 @@ type Suite struct {
 
 // each calls task for every index below n, side by side.
 func (s Suite) each(ctx context.Context, n int, task func(i int)) {
-	var group errgroup.Group
-	group.SetLimit(s.Threads)
-	for i := 0; i < n && ctx.Err() == nil; i++ {
-		group.Go(func() (err error) {
-			defer fault.Recover(&err)
-			task(i)
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
+	if err := parallel.Each(ctx, s.Threads, n, task); err != nil {
 		panic(err) // here, where the caller can recover
 	}
 }

@@ -70,7 +70,7 @@ func (l *learner) learnAdjustment(network method.Predictive, s *sample) {
 		l.weighLikeGaps(s)
 	}
 	if f != nil && !l.chained {
-		l.learnWidening(mixtures, terms)
+		l.learnWidening(mixtures, terms, phi)
 	}
 	lost := l.allowForExtremes(f)
 	l.adjustment = make([]float32, l.statistics()*width)
@@ -102,15 +102,17 @@ func (l *learner) learnAdjustment(network method.Predictive, s *sample) {
 		}
 		step := newtonStep(phi, residuals, slopes, beta, penalty)
 		addScaled(beta, 1, step)
-		for row := 0; l.target.Scale == nil && row < len(mixtures); row++ {
-			mixtures[row].tilt(l.target, k, dot(terms[row], step))
+		if l.target.Scale == nil {
+			for row := range mixtures {
+				mixtures[row].tilt(l.target, k, dot(terms[row], step))
+			}
 		}
 	}
 }
 
 // learnWidening lets the spread follow φ too. A predictor's spread, given the outcome, is where its interactions show.
 // With u a row's standardised residual, it solves Σ φ·(u²·exp(−2γ·φ) − 1) = 0, and then applies γ.
-func (l *learner) learnWidening(mixtures []mixture, terms [][]float32) {
+func (l *learner) learnWidening(mixtures []mixture, terms [][]float32, phi *mat.Dense) {
 	const rounds, penalty, farthest = 4, 20, 9
 	squares, residuals, slopes := make([]float64, len(terms)), make([]float64, len(terms)), make([]float64, len(terms))
 	for row := range mixtures {
@@ -118,7 +120,6 @@ func (l *learner) learnWidening(mixtures []mixture, terms [][]float32) {
 		u := float64((l.scored[row] - mean) / deviation)
 		squares[row] = min(u*u, farthest)
 	}
-	phi := denseOf(terms)
 	l.widening = make([]float32, len(terms[0]))
 	for range rounds {
 		for row, count := range l.counts {

@@ -41,7 +41,7 @@ func Around(inner method.Method) method.Method {
 	return outer
 }
 
-// Past these limits the regressions would cost more than the network, which by then has enough rows to do as well.
+// Past these limits the regressions would cost more than the network.
 const (
 	maxRows    = 12_000
 	maxCells   = 120_000

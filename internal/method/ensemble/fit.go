@@ -6,11 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/impugen/impugen/internal/encoded"
-	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/parallel"
 	"github.com/impugen/impugen/internal/random"
 )
 
@@ -48,16 +46,8 @@ type fitter struct {
 
 // each calls task for every index below n, side by side.
 func (f *fitter) each(n int, task func(k int)) error {
-	var group errgroup.Group
-	group.SetLimit(f.options.Threads)
-	for k := 0; k < n && f.ctx.Err() == nil; k++ {
-		group.Go(func() (err error) {
-			defer fault.Recover(&err)
-			task(k)
-			return nil
-		})
-	}
-	return cmp.Or(group.Wait(), f.ctx.Err())
+	err := parallel.Each(f.ctx, f.options.Threads, n, task)
+	return cmp.Or(err, f.ctx.Err())
 }
 
 const regressionStream = 0x72656772 // apart from the small numbers that name the streams of training

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/impugen/impugen/internal/forest"
+	"github.com/impugen/impugen/internal/nn"
 )
 
 // A regression has three forests: of the target's classes, of the linear member's residuals, and of the blend's absolute errors.
@@ -163,7 +164,7 @@ func (r *regression) classCount() int {
 // classify sets the forest's chances from some of its trees. With none, the classes are equally likely.
 func (r *regression) classify(e *estimate, uses func(tree int) bool) {
 	const smoothing = 1e-6
-	e.classes = resized(e.classes, r.classCount())
+	e.classes = nn.Resized(e.classes, r.classCount())
 	total := smoothing * float32(len(e.classes))
 	for class := range e.classes {
 		e.classes[class] = smoothing

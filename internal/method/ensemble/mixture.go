@@ -6,6 +6,7 @@ import (
 	"github.com/impugen/impugen/internal/interval"
 	"github.com/impugen/impugen/internal/marginal"
 	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/nn"
 )
 
 // A mixture is the distribution of one cell.
@@ -82,7 +83,7 @@ func (r *regression) addMember(m *mixture, member int, weight float32, e *estima
 		}
 		m.addGaussian(r.target, component{weight, r.location(e), deviation * deviation})
 	default:
-		s.features = resized(s.features, len(m.points))
+		s.features = nn.Resized(s.features, len(m.points))
 		r.chances(s.features, e)
 		addScaled(m.points, weight, s.features)
 	}

@@ -1,6 +1,9 @@
 package ensemble
 
-import "github.com/impugen/impugen/internal/forest"
+import (
+	"github.com/impugen/impugen/internal/forest"
+	"github.com/impugen/impugen/internal/nn"
+)
 
 // A regression predicts one column from some others. Its members are ridge regressions on the
 // normal scores, on the raw values and on a kernel, and forests of the column's classes and of the residuals.
@@ -65,7 +68,7 @@ type scratch struct {
 func (r *regression) estimate(e *estimate, row []float32, s *scratch) {
 	r.read(e, row, s)
 	r.appendClear(e)
-	e.linear, e.kernel = resized(e.linear, r.outputs()), resized(e.kernel, r.outputs())
+	e.linear, e.kernel = nn.Resized(e.linear, r.outputs()), nn.Resized(e.kernel, r.outputs())
 	apply(e.linear, r.linear, e.x)
 	copy(e.kernel, e.linear)
 	if len(r.kernel) > 0 {
@@ -99,11 +102,4 @@ func (r *regression) hiddenRelevance(e *estimate) (share float32) {
 		share += r.relevance[h.place] * h.unexplained
 	}
 	return share
-}
-
-func resized[T any](buffer []T, n int) []T {
-	if cap(buffer) < n {
-		return make([]T, n)
-	}
-	return buffer[:n]
 }

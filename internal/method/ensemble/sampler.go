@@ -6,6 +6,7 @@ import (
 
 	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/nn"
 	"github.com/impugen/impugen/internal/random"
 )
 
@@ -29,7 +30,7 @@ func (m *model) newPredictor(regressions []*regression, adjusts bool) *predictor
 
 func (p *predictor) Predict(cells encoded.Cells, wanted []bool, visit func(int, *method.Distribution)) {
 	width := p.variables.features
-	p.features = resized(p.features, cells.Len()*width)
+	p.features = nn.Resized(p.features, cells.Len()*width)
 	for i := range cells.Len() { // before visit can fill a cell
 		if slices.Contains(wanted[i*cells.Width:][:cells.Width], true) {
 			p.encode(p.features[i*width:][:width], cells.Row(i))
@@ -96,7 +97,7 @@ func (m *model) newDrawer(chain []*regression) *drawer {
 }
 
 func (d *drawer) Fill(cells encoded.Cells, wanted []bool, keys []uint64) {
-	d.ofFull, d.ofChain = resized(d.ofFull, len(wanted)), resized(d.ofChain, len(wanted))
+	d.ofFull, d.ofChain = nn.Resized(d.ofFull, len(wanted)), nn.Resized(d.ofChain, len(wanted))
 	draw := func(j int, distribution *method.Distribution) {
 		for i, row := range distribution.Rows {
 			d.stream.Reset(random.Key(keys[row], uint64(j)))

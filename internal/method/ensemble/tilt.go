@@ -6,13 +6,10 @@ import "math"
 
 // statisticOf gives a value's statistic k: its raw z-score, or whether it is the kth commonest level.
 func (v *variable) statisticOf(k int, value float64) float32 {
-	switch {
-	case v.ordered():
+	if v.ordered() {
 		return winsorised(v.rawScore(value))
-	case v.indicated[k] == v.NearestLevel(value):
-		return 1
 	}
-	return 0
+	return v.statisticOfLevel(k, v.NearestLevel(value))
 }
 
 func (v *variable) statisticOfLevel(k, level int) float32 {
@@ -31,10 +28,12 @@ func (m *mixture) tilt(v *variable, k int, amount float32) {
 	amount = min(max(amount, -farthest), farthest)
 	if v.Scale != nil {
 		m.tiltNumber(amount)
-	}
-	for level := 0; v.Scale == nil && level < len(m.points); level++ {
-		if statistic := v.statisticOfLevel(k, level); statistic != 0 {
-			m.points[level] *= exp(amount * statistic)
+	} else {
+		for level := range m.points {
+			statistic := v.statisticOfLevel(k, level)
+			if statistic != 0 {
+				m.points[level] *= exp(amount * statistic)
+			}
 		}
 	}
 	m.normalise()
@@ -113,7 +112,10 @@ const curveReach, curveSteps = 4, 64 // for each unit of the score
 
 // newCurve is nil for levels.
 func newCurve(v *variable) (c curve) {
-	for k := 0; v.Scale != nil && k <= 2*curveReach*curveSteps; k++ {
+	if v.Scale == nil {
+		return nil
+	}
+	for k := range 2*curveReach*curveSteps + 1 {
 		c = append(c, v.statisticOf(0, v.Scale.Value(float64(k)/curveSteps-curveReach)))
 	}
 	return c

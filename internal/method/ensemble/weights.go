@@ -8,6 +8,7 @@ import (
 
 	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/nn"
 )
 
 // mixtureWeights maximises the likelihood of some rows by the EM algorithm. Each row has every member's,
@@ -34,7 +35,7 @@ func bounded(chance, inColumn float64) float64 {
 }
 
 func (l *learner) emptyMixture(m *mixture) {
-	m.gaussians, m.points = m.gaussians[:0], resized(m.points, l.classCount()-len(l.binMeans))
+	m.gaussians, m.points = m.gaussians[:0], nn.Resized(m.points, l.classCount()-len(l.binMeans))
 	clear(m.points)
 }
 
@@ -101,9 +102,8 @@ func echoChance(d *method.Distribution, i int, value float64) (chance float64) {
 	if d.Scale == nil {
 		return 0
 	}
-	first := d.Gaussians + len(d.Scale.Atoms)
-	for k := first; k < d.Weights.Rows; k++ {
-		if math.Abs(d.Spikes[(k-first)*d.Weights.Cols+i]-value) <= d.Step/2 {
+	for k := d.Gaussians + len(d.Scale.Atoms); k < d.Weights.Rows; k++ {
+		if math.Abs(d.Spike(k, i)-value) <= d.Step/2 {
 			chance += float64(d.Weight(k, i))
 		}
 	}
