@@ -30,7 +30,7 @@ func (m *Model) fitReplicas(ctx context.Context, data encoded.Data, draws int, p
 		own.Progress = func(p method.Progress) { progress.update(k, p) }
 		group.Go(func() error {
 			return recovered(func() (err error) {
-				m.replicas[k], err = replicate(ctx, method.Resample(data.Cells, own.Seed), own)
+				m.replicas[k], err = replicate(ctx, method.Resample(data, own.Seed), own)
 				return err
 			})
 		})

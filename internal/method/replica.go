@@ -33,12 +33,21 @@ func (m Method) Replicator(model Model, data encoded.Data, training Training) Re
 	}
 }
 
-// Resample draws as many rows as there are, with replacement. It then adds a row
+// Resample draws as many units as there are, with replacement, and lists their rows. It then adds a row
 // for any column that has no known value among them, if there is one.
-func Resample(cells encoded.Cells, key uint64) []int {
-	stream, rows := random.New(key), make([]int, cells.Len())
-	for i := range rows {
-		rows[i] = stream.IntN(len(rows))
+func Resample(data encoded.Data, key uint64) (rows []int) {
+	cells, stream := data.Cells, random.New(key)
+	units := make([][]int, cells.Len())
+	for i := range cells.Len() {
+		unit := i
+		if data.Units != nil {
+			unit = data.Units[i]
+		}
+		units[unit] = append(units[unit], i)
+	}
+	units = slices.DeleteFunc(units, func(unit []int) bool { return unit == nil })
+	for range units {
+		rows = append(rows, units[stream.IntN(len(units))]...)
 	}
 	for j := range cells.Width {
 		known := func(i int) bool { return !math.IsNaN(cells.Row(i)[j]) }

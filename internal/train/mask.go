@@ -9,9 +9,12 @@ import (
 type RoleMask struct {
 	// Target is the role whose cells may be hidden and scored.
 	Target encoded.Role
-	// OthersVisible says that the cells of other roles are inputs. If not, they are unknown.
+	// OthersVisible says that the cells of other roles are inputs. If not, only context is.
 	OthersVisible bool
 }
+
+// Shows reports whether the cells of a role other than the target are inputs.
+func (m RoleMask) Shows(role encoded.Role) bool { return m.OthersVisible || role == encoded.Context }
 
 // DrawRoleMask chooses one of the three ways in which a model is sampled. Generation draws
 // the gap flags alone, and then the values given the flags. Imputation sees no flags.

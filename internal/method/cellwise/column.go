@@ -89,7 +89,7 @@ func (c *column) check(columns int) error {
 func (c *column) spikes() int { return len(c.atoms) + len(c.Echoes) }
 
 // scored reports whether the column's values have a normal score. Two levels lie in a line whatever their order.
-func (c *column) scored() bool { return c.HasOrder() || c.Levels == 2 && c.Role == encoded.Value }
+func (c *column) scored() bool { return c.HasOrder() || c.Levels == 2 && c.Role != encoded.GapFlag }
 
 func (c *column) encode(x float64) cell {
 	if math.IsNaN(x) {

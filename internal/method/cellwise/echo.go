@@ -50,7 +50,7 @@ func findEchoes(columns []column, cells encoded.Cells, most int) {
 	}
 	for _, j := range numbers {
 		c := &columns[j]
-		if c.Scale != nil && most > 0 {
+		if c.Scale != nil && c.Role == encoded.Value && most > 0 {
 			search := echoSearch{values: values, target: slices.Clone(values[j])}
 			for i, x := range search.target {
 				if x == 0 {

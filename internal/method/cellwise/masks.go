@@ -51,7 +51,7 @@ func (t *task) hide(r *row, targets []int32, roles train.RoleMask, rate float64,
 		switch {
 		case value.level < 0:
 		case t.columns[j].Role != roles.Target:
-			if roles.OthersVisible {
+			if roles.Shows(t.columns[j].Role) {
 				r.states[j] = visible
 			}
 		case stream.Float64() < rate:

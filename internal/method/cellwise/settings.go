@@ -58,7 +58,7 @@ func automatic(data encoded.Data, options method.Options) settings {
 	if rows >= 100_000 {
 		s.Steps = 5000
 	}
-	if columns > 100 {
+	if data.Predicted() > 100 {
 		s.Width, s.Batch = 2*s.Width, min(s.Batch, 256)
 		s.Bins, s.Components, s.Atoms, s.Levels = 8, 4, 4, 16
 	}

@@ -26,7 +26,7 @@ func (n *network) findStretch(held encoded.Cells, seed uint64) float64 {
 	stream := random.New(random.Key(seed, stretchStream))
 	for i, x := range truth.Values {
 		c := &n.columns[i%held.Width]
-		if c.Role == encoded.GapFlag || stream.Float64() < stretchHidden {
+		if c.Role == encoded.GapFlag || c.Role == encoded.Value && stream.Float64() < stretchHidden {
 			shown.Values[i] = math.NaN()
 			wanted[i] = c.Scale != nil && !math.IsNaN(x)
 		}

@@ -77,7 +77,7 @@ func fit(ctx context.Context, inner method.Method, data encoded.Data, options me
 	var settings struct {
 		Ensemble bool `json:"ensemble"`
 	}
-	settings.Ensemble = data.Cells.Len() <= maxRows && len(data.Cells.Values) <= maxCells && len(data.Columns) <= maxColumns
+	settings.Ensemble = data.Cells.Len() <= maxRows && data.Cells.Len()*data.Predicted() <= maxCells && len(data.Columns) <= maxColumns
 	if value, ok := options.Settings[setting]; ok {
 		if err := method.Apply(map[string]string{setting: value}, &settings); err != nil {
 			return nil, method.Training{}, err
@@ -110,6 +110,7 @@ func fit(ctx context.Context, inner method.Method, data encoded.Data, options me
 	f.network = network.(Network)
 	f.variables = newVariables(f.network, len(data.Columns))
 	f.sample = newSample(f.variables, data.Cells, slices.Repeat([]float64{1}, data.Cells.Len()), sizeFor(options, training.Budget))
+	f.sample.foldByUnit(data.Units)
 	f.gaussian = f.sample.gaussian
 	forDraws := f.sample.forDraws()
 	if options.Sampler == "reveal" {

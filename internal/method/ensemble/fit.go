@@ -29,6 +29,13 @@ func newSample(vs *variables, cells encoded.Cells, counts []float64, size size) 
 	return s
 }
 
+// foldByUnit keeps a row from being predicted by members that saw its unit. The kernel sees every row, so it is left out.
+func (s *sample) foldByUnit(units []int) {
+	if units != nil {
+		s.people, s.centreCount = units, 0
+	}
+}
+
 // A fitter fits the regressions of one model.
 type fitter struct {
 	ctx context.Context
@@ -104,9 +111,7 @@ func (f *fitter) fitFull(targets []int) error {
 // fitChain fits each column's regression on those before it.
 // Where people have several rows, the kernel and the network could know them by heart, and so have no part in it.
 func (f *fitter) fitChain(targets []int) error {
-	if f.options.People != nil {
-		f.sample.people, f.sample.centreCount = f.options.People, 0
-	}
+	f.sample.foldByUnit(f.options.People)
 	learners, err := f.learn(targets, f.before)
 	if err = cmp.Or(err, f.weigh(learners)); err != nil {
 		return err
@@ -125,7 +130,7 @@ func (f *fitter) fitChain(targets []int) error {
 	return err
 }
 
-// chooseOrder starts with the gap flags, and with the columns that have the fewest gaps, since those may be why others have more.
+// chooseOrder starts with the context and the gap flags, and with the columns that have the fewest gaps, since those may be why others have more.
 // Levels come before numbers. The rest is up to their interactions.
 func (f *fitter) chooseOrder(learners []*learner) []int {
 	order, ranks := make([]int, len(f.list)), make([][]float64, len(f.list))
@@ -146,7 +151,7 @@ func (f *fitter) chooseOrder(learners []*learner) []int {
 // others are the inputs of a regression for filling, when gap flags are unknown.
 func (m *model) others(target int) (columns []int) {
 	for j, v := range m.list {
-		if j != target && v.Role == encoded.Value {
+		if j != target && v.Role != encoded.GapFlag {
 			columns = append(columns, j)
 		}
 	}

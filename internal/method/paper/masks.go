@@ -75,7 +75,7 @@ func (t *Table) applyRoles(row Row, roles train.RoleMask) (candidates int) {
 		case state != Visible:
 		case t.columns[j].Role == roles.Target:
 			candidates++
-		case !roles.OthersVisible:
+		case !roles.Shows(t.columns[j].Role):
 			row.States[j] = Absent
 		}
 	}
