@@ -2,6 +2,7 @@ package impugen
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/impugen/impugen/internal/engine"
 )
@@ -131,7 +132,9 @@ func describe(p *engine.Profile) *Description {
 		Rows: p.Rows, SampledRows: p.Schema.Rows, GapPatterns: []GapPattern{}, Rules: []Rule{}, Notes: publicNotes(p.Notes),
 		Protection: describeProtection(p), Shareable: p.Protection.Shareable, Reading: p,
 	}
+	terms := p.Protection.Hide(slices.Clone(p.Terms))
 	for j, c := range p.Schema.Columns {
+		c.Why = strings.Join(append([]string{c.Why}, terms[j].Patterns()...), "; ")
 		column := ColumnDescription{Name: c.Name, Kind: string(c.Kind), Why: c.Why, Gaps: c.Gaps, Distinct: c.Distinct, NA: slices.Clone(c.Missing)}
 		if region, ok := p.Unobserved[j]; ok {
 			column.Unobserved = new(Unobserved(region))

@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/report"
 )
@@ -47,8 +48,8 @@ func (r *imputedRun) measureCalibration(filled input, options ImputedOptions) er
 			case bounded:
 				low, high := lower.cells.Row(i)[c], upper.cells.Row(i)[c]
 				stated = append(stated, options.Interval)
-				hits = append(hits, oneIf(low <= truth && truth <= high))
-				widths = append(widths, high-low)
+				hits = append(hits, oneIf(encoded.Covers(low, high, truth)))
+				widths = append(widths, high-low+oneIf(low > high)*r.suite.Columns[c].Period)
 			case hasProbabilities:
 				probability, _ := strconv.ParseFloat(strings.Replace(filled.Rows[i][probabilities], ",", ".", 1), 64)
 				stated = append(stated, probability)

@@ -70,8 +70,8 @@ func (r *imputedRun) measureErrors(ctx context.Context) error {
 				r.Columns[j].ExtremeCells++
 			default:
 				r.Columns[j].ScoredCells++
-				ours[c].add(fill-truth, r.agree(c, r.truth, r.filled))
-				reference[c].add(constants[c]-truth, constants[c] == truth)
+				ours[c].add(r.suite.Columns[c].Near(fill-truth, 0), r.agree(c, r.truth, r.filled))
+				reference[c].add(r.suite.Columns[c].Near(constants[c]-truth, 0), constants[c] == truth)
 			}
 		}
 	})
@@ -90,6 +90,7 @@ func (r *imputedRun) constantFills() (constants []float64) {
 		if len(observed) == 0 {
 			observed = r.sample.truth.Known(c)
 		}
+		column.Unwrap(observed)
 		constants = append(constants, typical(observed, column.Levels))
 	}
 	return constants

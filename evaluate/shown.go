@@ -62,7 +62,7 @@ func (r *reading) showNumbers(column *report.Column, j int) {
 			values[i] = min(max(x, low), high)
 		}
 	}
-	column.Clipped = [2]bool{t.Read(ends[0]) > t.Range[0].Low, t.Read(ends[1]) < t.Range[0].High}
+	column.Clipped = [2]bool{t.Read(ends[0]) > t.Range.Hull().Low, t.Read(ends[1]) < t.Range.Hull().High}
 	column.Ends = [2]float64{low, high}
 	column.Format = func(x float64) string { return r.codec.Label(j, x) }
 }

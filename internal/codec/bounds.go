@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"math"
 	"strconv"
 	"strings"
 
@@ -17,15 +18,22 @@ func (b *Binding) HasBounds(column int) bool {
 	return b.columns[column].coder.column().Levels == 0
 }
 
-// DecodeBounds spells the bounds of a gap in the ith row of the bounds, whose text is row.
-func (b *Binding) DecodeBounds(row []string, column int, bounds method.Bounds, i int) (lower, upper string) {
+// DecodeBounds spells the bounds of a fill in the ith row of the bounds, whose text is row.
+// Those of a column that wraps around run upwards from lower, which may be the greater.
+func (b *Binding) DecodeBounds(row []string, fill string, column int, bounds method.Bounds, i int) (lower, upper string) {
 	c := &b.columns[column]
 	plain := func(cells encoded.Cells) float64 {
-		return valueAt(b.plainValues(row, cells.Row(i), make([]float64, cells.Width)), c.feature)
+		return valueAt(b.plainValues(row, cells.Row(i), make([]float64, cells.Width), bounding), c.feature)
 	}
-	// The longer a span of time, the earlier its start.
 	low, high := plain(bounds.Lower), plain(bounds.Upper)
-	return c.around(c.coder.decode(min(low, high), choice{})), c.around(c.coder.decode(max(low, high), choice{}))
+	if c.feature >= 0 && math.IsNaN(bounds.Lower.Row(i)[c.feature]) { // the longer a span of time, the earlier its start
+		low, high = high, low
+	}
+	if m, ok := c.coder.(*moment); ok && m.layout.HasDate() { // phases or a placeholder may have moved the fill
+		filled, _ := m.encode(trim(fill))
+		low, high = min(low, high, filled), max(low, high, filled)
+	}
+	return c.around(c.coder.decode(low, choice{})), c.around(c.coder.decode(high, choice{}))
 }
 
 // DecodeProbability spells the probability of the level that filled a gap in the ith row of the bounds.

@@ -17,6 +17,8 @@ import (
 type Codec struct {
 	data    stored
 	columns []encoded.Column
+	cyclic  []*field // the dates that have cycles
+	turned  []*field
 }
 
 // stored is a Codec as the model file holds it.
@@ -46,18 +48,49 @@ func Fit(s *schema.Schema, sample *table.Table, options Options) (*Codec, encode
 		return nil, encoded.Cells{}, err
 	}
 	cells := c.encodeSample(sample, gaps)
+	c.findSpans(cells)
+	cells, err = c.findPeriods(cells)
+	if err != nil {
+		return nil, encoded.Cells{}, err
+	}
 	if options.GapPatterns {
 		cells = c.flagGaps(cells, groupGaps, len(sample.Rows))
 	}
-	c.findSpans(cells)
 	if err := c.prepare(); err != nil {
 		return nil, encoded.Cells{}, err
 	}
 	unused := make([]bool, cells.Width)
 	for i := range cells.Len() {
-		c.toDistances(cells.Row(i), unused)
+		c.toView(cells.Row(i), unused)
 	}
 	return c, cells, nil
+}
+
+// findPeriods finds the numbers that wrap around and the cycles of dates, and appends the phases to the cells.
+func (c *Codec) findPeriods(cells encoded.Cells) (encoded.Cells, error) {
+	others := &covariates{codec: c, plain: cells, scores: map[int][]score{}}
+	for j := range c.data.Fields {
+		f := &c.data.Fields[j]
+		switch {
+		case f.feature < 0:
+		case f.Number != nil:
+			f.Number.findPeriod(c.data.Schema.Columns[j], f.feature, others)
+		case f.Moment != nil:
+			c.findCycles(f, others)
+		}
+		if f.feature >= 0 && f.coder.column().Period > 0 && c.spanTo(f.feature) == nil {
+			f.Turn = fitTurn(cells.Column(f.feature), f.coder.column().Period)
+		}
+	}
+	if err := c.prepare(); err != nil || len(c.columns) == cells.Width {
+		return cells, err
+	}
+	wider := encoded.NewCells(cells.Len(), len(c.columns))
+	for i := range cells.Len() {
+		copy(wider.Row(i), cells.Row(i))
+		c.setPhases(wider.Row(i))
+	}
+	return wider, nil
 }
 
 // fitFields starts a codec with its own copy of the schema, and returns each column's gaps.
@@ -105,7 +138,7 @@ func (c *Codec) encodeSample(sample *table.Table, gaps []rowSet) encoded.Cells {
 // Schema describes the source's columns. The caller must not change it.
 func (c *Codec) Schema() *schema.Schema { return c.data.Schema }
 
-// Columns describes the cells of a row: values in the source's order, then gap
+// Columns describes the cells of a row: values in the source's order, the phases of dates, then gap
 // flags. A table of identifiers, constants and free text has none.
 func (c *Codec) Columns() []encoded.Column { return slices.Clone(c.columns) }
 
@@ -127,7 +160,7 @@ func (c *Codec) prepare() error {
 	if d.Schema == nil || len(d.Fields) == 0 || len(d.Fields) != len(d.Schema.Columns) {
 		return errors.New("the columns do not match the schema")
 	}
-	c.columns = nil
+	c.columns, c.turned = nil, nil
 	for j, column := range d.Schema.Columns {
 		f := &d.Fields[j]
 		if err := f.prepare(column, len(d.Groups)); err != nil {
@@ -138,7 +171,11 @@ func (c *Codec) prepare() error {
 			f.feature = len(c.columns)
 			c.columns = append(c.columns, f.coder.column())
 		}
+		if f.feature >= 0 && f.Turn != nil {
+			c.turned = append(c.turned, f)
+		}
 	}
+	c.addPhases()
 	for g := range d.Groups {
 		group := &d.Groups[g]
 		if group.Flagged {
@@ -150,6 +187,25 @@ func (c *Codec) prepare() error {
 		if err := d.Spans[i].prepare(d.Fields); err != nil {
 			return err
 		}
+		c.columns[d.Spans[i].end].Period = 0 // a distance is unwrapped already
 	}
 	return nil
+}
+
+// addPhases lists the dates that have cycles, and gives a feature to each phase that a method sees.
+func (c *Codec) addPhases() {
+	c.cyclic = nil
+	for j := range c.data.Fields {
+		f := &c.data.Fields[j]
+		if f.feature < 0 || f.coder != f.Moment || f.Moment.Cycles == nil {
+			continue
+		}
+		c.cyclic = append(c.cyclic, f)
+		for cycle := range f.eachPhase {
+			column := cycle.column()
+			column.Role = c.columns[f.feature].Role
+			cycle.feature = len(c.columns)
+			c.columns = append(c.columns, column)
+		}
+	}
 }

@@ -44,6 +44,8 @@ type field struct {
 	Moment     *moment     `json:"moment,omitempty"`
 	Levels     *levels     `json:"levels,omitempty"`
 	Identifier *identifier `json:"identifier,omitempty"`
+	// Turn may be set if the values wrap around.
+	Turn *turn `json:"turn,omitempty"`
 	// Type is what the cells become in a typed format, if the source has no types.
 	Type table.Type `json:"type,omitempty"`
 	// Gap is the commonest spelling of a gap. Group counts from 1, with 0 for no gaps.

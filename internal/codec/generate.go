@@ -57,8 +57,8 @@ func (g *Generator) DrawsFlags() bool {
 // Start sets a row's cells to its required flags and its known plain values, which are NaN where there are none.
 func (g *Generator) Start(row, known []float64) {
 	copy(row, known)
-	if len(g.codec.data.Spans) > 0 {
-		g.codec.toDistances(row, make([]bool, len(row)))
+	if g.codec.viewDiffers() {
+		g.codec.toView(row, make([]bool, len(row)))
 	}
 	for number, required := range g.required {
 		group := &g.codec.data.Groups[number-1]
@@ -110,7 +110,7 @@ func (g *Generator) WantValues(cells encoded.Cells, keys []uint64, wanted []bool
 				wanted[i*cells.Width+f.feature] = !g.isGap(f, row, key)
 			}
 		}
-		g.codec.wantAnchors(row, wanted[i*cells.Width:])
+		g.codec.wantParts(row, wanted[i*cells.Width:])
 	}
 }
 
@@ -132,10 +132,9 @@ func (g *Generator) isGap(f *field, row []float64, key uint64) bool {
 // Decode spells the filled cells of the row with this number, from 0. Known is what Start was given.
 func (g *Generator) Decode(cells, known []float64, key uint64, number int) []string {
 	fields, values := g.codec.data.Fields, cells
-	if len(g.codec.data.Spans) > 0 {
+	if g.codec.viewDiffers() {
 		values = slices.Clone(known)
-		g.codec.fromDistances(cells, values)
-		g.codec.wrapSpans(values)
+		g.codec.fromView(cells, values, generating)
 	}
 	row := make([]string, len(fields))
 	for j := range fields {

@@ -54,7 +54,7 @@ func (b *Binding) Encode(batch *table.Table, start, end int, cells encoded.Cells
 				wanted[i*cells.Width+column.feature] = gap && column.fill
 			}
 		}
-		b.codec.toDistances(cells.Row(i), wanted[i*cells.Width:])
+		b.codec.toView(cells.Row(i), wanted[i*cells.Width:])
 	}
 }
 
@@ -86,7 +86,7 @@ func (c *boundColumn) read(cell string, count *Count, row int) (value float64, g
 func (b *Binding) Decode(batch *table.Table, start, end int, cells encoded.Cells, keys []uint64, fill func(row, column int, cell string)) {
 	plain := make([]float64, cells.Width)
 	for i, row := range batch.Rows[start:end] {
-		values := b.plainValues(row, cells.Row(i), plain)
+		values := b.plainValues(row, cells.Row(i), plain, filling)
 		for j := range b.columns {
 			column := &b.columns[j]
 			if !column.fill || !column.isGap(trim(row[j])) {
@@ -101,9 +101,9 @@ func (b *Binding) Decode(batch *table.Table, start, end int, cells encoded.Cells
 	}
 }
 
-// plainValues undoes the spans of a filled row, in the buffer if there are any.
-func (b *Binding) plainValues(row []string, filled, buffer []float64) []float64 {
-	if len(b.codec.data.Spans) == 0 {
+// plainValues undoes a method's view of a filled row, in the buffer if it differs.
+func (b *Binding) plainValues(row []string, filled, buffer []float64, purpose purpose) []float64 {
+	if !b.codec.viewDiffers() {
 		return filled
 	}
 	forget(buffer)
@@ -113,7 +113,7 @@ func (b *Binding) plainValues(row []string, filled, buffer []float64) []float64 
 			buffer[b.columns[j].feature], _ = b.columns[j].read(row[j], new(Count), 1)
 		}
 	}
-	b.codec.fromDistances(filled, buffer)
+	b.codec.fromView(filled, buffer, purpose)
 	return buffer
 }
 

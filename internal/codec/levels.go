@@ -115,7 +115,11 @@ func (l *levels) column() encoded.Column {
 	if l.size() > maxLevels { // only an ordered column has so many, and its rank is a number
 		return encoded.Column{Step: 1}
 	}
-	return encoded.Column{Levels: l.size(), Ordered: l.ordered}
+	column := encoded.Column{Levels: l.size(), Ordered: l.ordered}
+	if len(l.Tail) > 0 {
+		column.Pooled = float64(l.Tail[0]) / float64(l.cumulative[len(l.Tail)-1])
+	}
+	return column
 }
 
 func (l *levels) encode(cell string) (float64, bool) {

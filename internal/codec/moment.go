@@ -1,12 +1,14 @@
 package codec
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
 	"time"
 
 	"github.com/impugen/impugen/internal/encoded"
+	"github.com/impugen/impugen/internal/interval"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/internal/schema/calendar"
 	"github.com/impugen/impugen/internal/schema/numeral"
@@ -25,10 +27,18 @@ type moment struct {
 	Zones  zones  `json:"zones,omitempty"`
 	// Infinite says that some cells are infinity or -infinity.
 	Infinite bool `json:"infinite,omitempty"`
+	// Placeholders, such as 9999-12-31, lie outside First and Last.
+	Placeholders []time.Time `json:"placeholders,omitempty"`
+	Cycles       []cycle     `json:"cycles,omitempty"`
+	// Wraps says that times of day lie on both sides of midnight.
+	Wraps bool `json:"wraps,omitempty"`
 
 	location  *time.Location // of the Region
 	layout    calendar.Layout
 	low, high *time.Time // the declared bounds
+	// In ticks: the placeholders, the range from First to Last, and both.
+	placeholders     []float64
+	ordinary, values interval.Set
 }
 
 // instant is a Unix time, as seconds and nanoseconds.
@@ -57,6 +67,8 @@ func fitMoment(seen *observed) (*moment, error) {
 		return nil, err
 	}
 	slices.SortStableFunc(times, time.Time.Compare)
+	times, m.Placeholders = splitPlaceholders(times)
+	m.Wraps = !m.layout.HasDate() && passMidnight(times)
 	m.First, m.Last = instantOf(times[0]), instantOf(times[len(times)-1])
 	m.Region = fitRegion(times, seen.Native, m.layout.NamesZone())
 	if m.Region == "" {
@@ -103,11 +115,20 @@ func (m *moment) prepare(column schema.Column) error {
 		return errors.New("its range is impossible")
 	}
 	m.Zones.prepare()
-	if m.Region == "" {
-		return nil
+	m.ordinary = interval.Between(0, m.Tick.count(first, last))
+	m.values, m.placeholders = m.ordinary, nil
+	for _, t := range m.Placeholders {
+		ticks := math.Round(m.Tick.count(first, t))
+		m.placeholders = append(m.placeholders, ticks)
+		m.values = m.values.Union(interval.Point(ticks))
 	}
 	var err error
-	m.location, err = time.LoadLocation(m.Region)
+	if m.Region != "" {
+		m.location, err = time.LoadLocation(m.Region)
+	}
+	for i := range m.Cycles {
+		err = cmp.Or(err, m.Cycles[i].prepare(m))
+	}
 	return err
 }
 
@@ -115,9 +136,18 @@ func (m *moment) usable(t time.Time) bool {
 	return (m.low == nil || !t.Before(*m.low)) && (m.high == nil || !t.After(*m.high))
 }
 
-func (m *moment) varies() bool { return m.First != m.Last }
+func (m *moment) varies() bool { return m.First != m.Last || m.Placeholders != nil }
 
-func (m *moment) column() encoded.Column { return encoded.Column{Step: 1} }
+func (m *moment) column() encoded.Column {
+	if m.Wraps {
+		return encoded.Column{Step: 1, Period: m.ticksInDay()}
+	}
+	return encoded.Column{Step: 1}
+}
+
+func (m *moment) ticksInDay() float64 {
+	return m.Tick.count(time.Unix(0, 0), time.Unix(secondsInDay, 0))
+}
 
 func (m *moment) encode(cell string) (float64, bool) {
 	t, ok := m.layout.Parse(cell)
@@ -145,6 +175,10 @@ func (m *moment) local(t time.Time) time.Time {
 
 // count is the number of ticks up to t, which is in its own zone.
 func (m *moment) count(t time.Time) float64 {
+	k := slices.IndexFunc(m.Placeholders, t.Equal)
+	if k >= 0 {
+		return m.placeholders[k]
+	}
 	first, _ := m.ends()
 	if m.Wall != nil {
 		t = wallClock(t)
@@ -154,6 +188,10 @@ func (m *moment) count(t time.Time) float64 {
 
 // at inverts count for a whole number of ticks.
 func (m *moment) at(ticks float64) time.Time {
+	k := slices.Index(m.placeholders, ticks)
+	if k >= 0 {
+		return m.Placeholders[k]
+	}
 	first, _ := m.ends()
 	return m.fromClock(m.Tick.advance(first, ticks))
 }
@@ -177,9 +215,21 @@ func (m *moment) fromClock(clock time.Time) time.Time {
 
 func (m *moment) valueOf(i instant) float64 { return m.count(m.local(i.time())) }
 
+// nearest returns the valid count that is closest to any value.
+func (m *moment) nearest(value float64) float64 {
+	if math.IsNaN(value) {
+		return 0
+	}
+	return m.values.Nearest(math.Round(m.column().Near(value, m.ordinary[0].High/2)))
+}
+
 func (m *moment) decode(value float64, _ choice) string {
+	ticks := m.nearest(value)
+	if m.isPlaceholder(ticks) {
+		return m.layout.Format(m.at(ticks))
+	}
 	first, last := m.ends()
-	t := m.Tick.advance(first, clamp(math.Round(value), 0, m.Tick.count(first, last)))
+	t := m.Tick.advance(first, ticks)
 	if t.After(last) { // nanoseconds over months are more than a float64 counts exactly
 		t = last
 	}

@@ -15,6 +15,11 @@ func seconds(t time.Time) float64 { return float64(t.Unix()) + float64(t.Nanosec
 
 // ticks converts Unix seconds to the column's own count, which need not be whole.
 func (m *moment) ticks(value float64) float64 {
+	for k, t := range m.Placeholders {
+		if seconds(t) == value {
+			return m.placeholders[k]
+		}
+	}
 	whole := math.Floor(value)
 	return m.count(m.local(time.Unix(int64(whole), int64(math.Round((value-whole)*1e9)))))
 }
@@ -26,6 +31,10 @@ func (m *moment) extent() (observed, allowed interval.Set) {
 	allowed = interval.Between(firstSecond, lastSecond)
 	if !m.layout.HasDate() {
 		allowed = observed.Union(interval.Between(firstSecond, firstSecond+secondsInDay-1e-3))
+	}
+	for _, t := range m.Placeholders {
+		observed = observed.Union(interval.Point(seconds(t)))
+		allowed = allowed.Union(observed)
 	}
 	if m.low != nil {
 		allowed = allowed.Intersect(interval.Between(seconds(*m.low), lastSecond))

@@ -22,6 +22,8 @@ type number struct {
 	Huge   *huge       `json:"huge,omitempty"`
 	Limits *limits     `json:"limits,omitempty"`
 	Flags  []flag      `json:"flags,omitempty"`
+	// Period is set for numbers that wrap around, such as angles.
+	Period float64 `json:"period,omitempty"`
 
 	style     numeral.Style
 	low, high float64 // the declared bounds
@@ -113,7 +115,7 @@ func (n *number) setSpelling(column schema.Column) {
 
 func (n *number) prepare(column schema.Column) error {
 	n.setSpelling(column)
-	if n.Min > n.Max || !schema.Learnable(n.Min) || !schema.Learnable(n.Max) || n.Step < 0 || n.Usual != nil && (n.Usual.Places < -maxCoarsePlaces || n.Usual.Places > maxCoarsePlaces) {
+	if n.Min > n.Max || !schema.Learnable(n.Min) || !schema.Learnable(n.Max) || n.Step < 0 || n.Period < 0 || n.Usual != nil && (n.Usual.Places < -maxCoarsePlaces || n.Usual.Places > maxCoarsePlaces) {
 		return errors.New("its range is impossible")
 	}
 	return errors.Join(n.Huge.validate(), n.Limits.validate(n))
@@ -128,7 +130,7 @@ func (n *number) varies() bool {
 	return n.Min < n.Max
 }
 
-func (n *number) column() encoded.Column { return encoded.Column{Step: n.Step} }
+func (n *number) column() encoded.Column { return encoded.Column{Step: n.Step, Period: n.Period} }
 
 func (n *number) encode(cell string) (float64, bool) {
 	x, ok := n.read(cell)
@@ -145,7 +147,7 @@ func (n *number) decode(value float64, choice choice) string {
 	if n.Huge != nil {
 		return n.style.FormatWhole(n.Huge.decode(value))
 	}
-	value = n.column().Round(value)
+	value = n.column().Round(n.column().Near(value, n.Min/2+n.Max/2))
 	if cell, ok := n.limitAt(clamp(value, n.Min, n.Max), choice); ok {
 		return cell
 	}

@@ -5,7 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/impugen/impugen/internal/encoded"
+	"github.com/impugen/impugen/internal/interval"
 )
 
 // span says that a method sees one column of dates or times as its distance from
@@ -14,8 +17,11 @@ type span struct {
 	Anchor int     `json:"anchor"` // source columns
 	End    int     `json:"end"`
 	Median float64 `json:"median"` // of the end's value less the anchor's
+	// Period is set for times of day whose distance may pass midnight. It is a day, in ticks.
+	Period float64 `json:"period,omitempty"`
 
 	anchor, end int // their features
+	from, to    *moment
 	// level is the distance between equal times, and last the end's greatest value.
 	level, last float64
 }
@@ -35,8 +41,10 @@ func (c *Codec) findSpans(cells encoded.Cells) {
 		}
 		best, least := span{}, math.Inf(1)
 		for _, a := range anchors[max(len(anchors)-maxAnchors, 0):] {
-			if median, spread, ok := follows(cells, &c.data.Fields[a], &f); ok && spread < least {
-				best, least = span{Anchor: a, End: j, Median: median}, spread
+			s := span{Anchor: a, End: j}
+			spread, ok := s.fit(cells, c.data.Fields)
+			if ok && spread < least {
+				best, least = s, spread
 			}
 		}
 		if math.IsInf(least, 1) {
@@ -47,34 +55,45 @@ func (c *Codec) findSpans(cells encoded.Cells) {
 	}
 }
 
-// follows reports whether end's distance from anchor varies much less than end
+// fit reports whether the end's distance from the anchor varies much less than the end
 // does, or always has one sign although their ranges overlap.
 //
 //	spread = IQR(end − anchor) < IQR(end) / 2
-func follows(cells encoded.Cells, anchor, end *field) (median, spread float64, ok bool) {
-	a, e := anchor.Moment, end.Moment
-	if a.Tick != e.Tick || a.layout.HasDate() != e.layout.HasDate() {
-		return 0, 0, false
+func (s *span) fit(cells encoded.Cells, fields []field) (spread float64, ok bool) {
+	if s.prepare(fields) != nil || s.from.Tick != s.to.Tick || s.from.layout.HasDate() != s.to.layout.HasDate() {
+		return 0, false
 	}
 	var distances, ends []float64
 	for i := range cells.Len() {
-		row := cells.Row(i)
-		if !math.IsNaN(row[end.feature] - row[anchor.feature]) {
-			distances = append(distances, row[end.feature]-row[anchor.feature])
-			ends = append(ends, row[end.feature])
+		anchor, end := cells.Row(i)[s.anchor], cells.Row(i)[s.end]
+		if !math.IsNaN(end-anchor) && !s.from.isPlaceholder(anchor) && !s.to.isPlaceholder(end) {
+			distances = append(distances, end-anchor)
+			ends = append(ends, end)
 		}
 	}
 	n := len(distances)
 	if n < minSpanRows {
-		return 0, 0, false
+		return 0, false
+	}
+	if !s.to.layout.HasDate() {
+		s.unwrap(distances)
 	}
 	slices.Sort(distances)
 	slices.Sort(ends)
-	spread = distances[3*n/4] - distances[n/4]
-	level := e.valueOf(a.First) // the distance of equal times
-	overlap := e.First.time().Before(a.Last.time()) && a.First.time().Before(e.Last.time())
-	oneSign := distances[0] >= level || distances[n-1] <= level
-	return distances[n/2], spread, 2*spread < ends[3*n/4]-ends[n/4] || oneSign && overlap
+	s.Median, spread = distances[n/2], distances[3*n/4]-distances[n/4]
+	overlap := s.to.First.time().Before(s.from.Last.time()) && s.from.First.time().Before(s.to.Last.time())
+	oneSign := s.Period == 0 && (distances[0] >= s.level || distances[n-1] <= s.level)
+	return spread, 2*spread < ends[3*n/4]-ends[n/4] || oneSign && overlap
+}
+
+// unwrap takes the distances between times of day round the clock, if either wraps or that halves their variance.
+func (s *span) unwrap(distances []float64) {
+	clock, unwrapped := encoded.Column{Period: s.to.ticksInDay()}, slices.Clone(distances)
+	clock.Unwrap(unwrapped)
+	if s.from.Wraps || s.to.Wraps || 2*stat.Variance(unwrapped, nil) < stat.Variance(distances, nil) {
+		s.Period = clock.Period
+		copy(distances, unwrapped)
+	}
 }
 
 func (s *span) prepare(fields []field) error {
@@ -84,65 +103,69 @@ func (s *span) prepare(fields []field) error {
 		}
 	}
 	s.anchor, s.end = fields[s.Anchor].feature, fields[s.End].feature
-	a, e := fields[s.Anchor].Moment, fields[s.End].Moment
-	s.level, s.last = e.valueOf(a.First), e.valueOf(e.Last)
+	s.from, s.to = fields[s.Anchor].Moment, fields[s.End].Moment
+	s.level, s.last = s.to.valueOf(s.from.First), s.to.valueOf(s.to.Last)
 	return nil
 }
 
-// toDistances rewrites a row of plain values as a method sees it, and adjusts
-// what is wanted of it. An unknown anchor is placed by the first known end, at
-// the median distance; the method then supplies that distance.
-func (c *Codec) toDistances(row []float64, wanted []bool) {
-	for _, s := range c.data.Spans {
-		if math.IsNaN(row[s.anchor]) && !math.IsNaN(row[s.end]) {
-			row[s.anchor], row[s.end] = row[s.end]-s.Median, math.NaN()
-			wanted[s.anchor], wanted[s.end] = false, true
-		}
-		row[s.end] -= row[s.anchor]
+// distance is what a method sees of an end. A placeholder is no distance from anything, and stands for itself.
+func (s *span) distance(anchor, end float64) float64 {
+	if s.to.isPlaceholder(end) {
+		return end
 	}
-	c.wantAnchors(row, wanted)
+	return encoded.Column{Period: s.Period}.Near(end-anchor, s.Median)
 }
 
-// wantAnchors adds the unknown anchors that wanted distances are measured from.
-func (c *Codec) wantAnchors(row []float64, wanted []bool) {
-	for _, s := range c.data.Spans {
-		wanted[s.anchor] = wanted[s.anchor] || wanted[s.end] && math.IsNaN(row[s.anchor])
+// endAt inverts distance.
+func (s *span) endAt(anchor, distance float64) float64 {
+	if s.to.isPlaceholder(distance) {
+		return distance
 	}
+	return encoded.Column{Period: s.Period}.Near(anchor+distance, s.last/2)
 }
 
-// fromDistances turns a filled row into plain values. Plain holds those that were known, and NaN elsewhere.
-func (c *Codec) fromDistances(row, plain []float64) {
-	for _, s := range c.data.Spans {
-		if math.IsNaN(plain[s.anchor]) {
-			plain[s.anchor] = plain[s.end] - row[s.end]
-		}
-	}
-	for _, s := range c.data.Spans {
-		if math.IsNaN(plain[s.anchor]) {
-			plain[s.anchor] = row[s.anchor]
-		}
-		if math.IsNaN(plain[s.end]) {
-			plain[s.end] = plain[s.anchor] + row[s.end]
-		}
-	}
-	for feature, value := range plain {
-		if math.IsNaN(value) {
-			plain[feature] = row[feature]
-		}
-	}
+// anchorAt inverts distance, for an end that is no placeholder.
+func (s *span) anchorAt(end, distance float64) float64 {
+	return encoded.Column{Period: s.Period}.Near(end-distance, s.from.ordinary[0].High/2)
 }
 
-// wrapSpans brings a drawn end that overshoots its range back between its anchor
+// places reports whether a row's end is known, and so tells where its anchor lies.
+func (s *span) places(row []float64) bool {
+	return !math.IsNaN(row[s.end]) && !s.to.isPlaceholder(row[s.end])
+}
+
+// distances restates the values of one end as distances, given the other, where sign is −1 for the anchor's values.
+func (s *span) distances(values interval.Set, other, sign float64) interval.Set {
+	return everyTurn(values.Map(func(part interval.Interval) interval.Interval {
+		if sign > 0 && s.to.isPlaceholder(part.Low) {
+			return part
+		}
+		a, b := sign*(part.Low-other), sign*(part.High-other)
+		return interval.Interval{Low: min(a, b), High: max(a, b)}
+	}), s.Period)
+}
+
+// fold brings a drawn end that overshoots its range back between its anchor
 // and that bound. Clipping would pile such ends up at the bound.
 //
 //	end ← start + (end − start) mod (bound − start + 1)
-func (c *Codec) wrapSpans(plain []float64) {
-	for _, s := range c.data.Spans {
-		start, end := plain[s.anchor]+s.level, plain[s.end]
-		if end > s.last && start < s.last {
-			plain[s.end] = start + math.Mod(end-start, s.last-start+1)
-		} else if end < 0 && start > 0 {
-			plain[s.end] = start - math.Mod(start-end, start+1)
-		}
+func (s *span) fold(anchor, end float64) float64 {
+	start := anchor + s.level
+	switch {
+	case s.Period > 0 || s.to.isPlaceholder(end) || s.from.isPlaceholder(anchor):
+	case end > s.last && start < s.last:
+		return start + math.Mod(end-start, s.last-start+1)
+	case end < 0 && start > 0:
+		return start - math.Mod(start-end, start+1)
 	}
+	return end
+}
+
+// sideOf holds the values of an end that lie on the same side of its anchor as this one.
+func (s *span) sideOf(anchor, end float64) interval.Set {
+	start := anchor + s.level
+	if end >= start {
+		return s.to.ordinary.Intersect(interval.Between(start, math.Inf(1)))
+	}
+	return s.to.ordinary.Intersect(interval.Between(math.Inf(-1), start))
 }

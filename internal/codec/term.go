@@ -25,9 +25,14 @@ type Term struct {
 	Levels []string
 	// Relative says that a method sees the column as its distance from another.
 	Relative bool
+	// Phases are the features in which a method also sees a date's time of day, weekday or month.
+	Phases []int
+	// Placeholders are the values, such as 9999-12-31, that lie apart from the rest of the Range.
+	Placeholders []float64
 
 	bound boundColumn
 	gap   string
+	turn  *turn
 }
 
 // termCoder is the part of a coder that deals in the values of a Term.
@@ -73,12 +78,21 @@ func (b *Binding) Terms() []Term {
 
 func (c *Codec) term(at int, bound boundColumn) Term {
 	t := Term{Column: &c.data.Schema.Columns[bound.source], At: at, Feature: bound.feature, bound: bound, gap: c.data.Fields[bound.source].Gap}
+	t.turn = c.data.Fields[bound.source].Turn
 	t.Relative = slices.ContainsFunc(c.data.Spans, func(s span) bool { return s.End == bound.source })
 	if bound.coder != nil {
 		t.Range, t.Bounds = bound.coder.extent()
 	}
 	if l, ok := bound.coder.(*levels); ok {
 		t.Levels = l.Names
+	}
+	if m, ok := bound.coder.(*moment); ok {
+		for _, placeholder := range m.Placeholders {
+			t.Placeholders = append(t.Placeholders, seconds(placeholder))
+		}
+	}
+	for cycle := range c.data.Fields[bound.source].eachPhase {
+		t.Phases = append(t.Phases, cycle.feature)
 	}
 	return t
 }

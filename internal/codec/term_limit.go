@@ -59,6 +59,9 @@ func (t *Term) Pool() interval.Set {
 func (t *Term) Limit(values interval.Set) method.Limit {
 	limit := t.bound.coder.limit(values)
 	limit.Cell = t.Feature
+	if t.turn != nil {
+		limit.Values = t.turn.values(limit.Values)
+	}
 	return limit
 }
 
@@ -69,37 +72,13 @@ func (t *Term) Decode(plain float64, allowed interval.Set, key uint64) string {
 	if l, ok := t.bound.coder.(*levels); ok && len(pool) > 0 && plain >= float64(l.own()) {
 		return l.drawPooled(pool, key)
 	}
+	if m, ok := t.bound.coder.(*moment); ok && m.Cycles != nil {
+		plain = m.open(plain, m.limit(allowed).Values)
+	}
 	cell := t.Padded(t.bound.coder.decode(plain, choice{}))
 	value := t.Read(cell)
 	if !allowed.Has(value) {
 		return t.Spell(allowed.Nearest(value))
 	}
 	return cell
-}
-
-// Isolate readies a row of plain values for drawing one feature again, given the
-// others. It returns the limit as a method sees it, and the way back to a plain value.
-func (c *Codec) Isolate(row []float64, limit method.Limit) (method.Limit, func(float64) float64) {
-	origin, sign := 0.0, 1.0
-	row[limit.Cell] = math.NaN()
-	for _, s := range c.data.Spans {
-		if s.anchor == limit.Cell && !math.IsNaN(row[s.end]) {
-			limit.Cell, origin, sign = s.end, row[s.end], -1
-			break
-		}
-	}
-	c.toDistances(row, make([]bool, len(row)))
-	for _, s := range c.data.Spans {
-		if s.end == limit.Cell && sign > 0 {
-			if math.IsNaN(row[s.anchor]) {
-				row[s.anchor] = limit.Values.Hull().Low/2 + limit.Values.Hull().High/2 - s.Median
-			}
-			origin = row[s.anchor]
-		}
-	}
-	limit.Values = limit.Values.Map(func(part interval.Interval) interval.Interval {
-		a, b := sign*(part.Low-origin), sign*(part.High-origin)
-		return interval.Interval{Low: min(a, b), High: max(a, b)}
-	})
-	return limit, func(drawn float64) float64 { return origin + sign*drawn }
 }

@@ -25,7 +25,7 @@ func (c *Codec) Sources() []Source {
 		sources[j] = Source{Name: column.Name, Kind: column.Kind}
 		feature := c.data.Fields[j].feature
 		if feature >= 0 {
-			sources[j].Modelled, sources[j].Column = true, c.columns[feature]
+			sources[j].Modelled, sources[j].Column = true, c.data.Fields[j].coder.column()
 		}
 	}
 	return sources

@@ -28,7 +28,7 @@ func (c *Codec) Coarsen(cells encoded.Cells, shared func(column int, value float
 		}
 	}
 	for i, s := range c.data.Spans {
-		distances := cells.Known(s.end)
+		distances := slices.DeleteFunc(cells.Known(s.end), s.to.isPlaceholder)
 		slices.Sort(distances)
 		c.data.Spans[i].Median = distances[len(distances)/2]
 	}

@@ -39,6 +39,15 @@ func (c Cells) Select(rows []int) Cells {
 	return Cells{c.Width, values}
 }
 
+// Column copies one column.
+func (c Cells) Column(column int) []float64 {
+	values := make([]float64, c.Len())
+	for i := range values {
+		values[i] = c.Values[i*c.Width+column]
+	}
+	return values
+}
+
 // Known copies the known values of one column.
 func (c Cells) Known(column int) []float64 {
 	var known []float64

@@ -23,7 +23,11 @@ type Column struct {
 	Ordered bool
 	// Step is a number's precision: its values are multiples of Step. 0 means any.
 	Step float64
-	Role Role
+	// Period, if positive, says that a number wraps around, as degrees do every 360.
+	Period float64
+	// Pooled, if positive, says that the last level stands for many, of which the commonest has this share.
+	Pooled float64
+	Role   Role
 }
 
 // HasOrder reports whether the column is a number or has ordered levels.

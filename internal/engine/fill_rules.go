@@ -116,6 +116,9 @@ func (r fillRules) confine(row ruledRow, f fill, lower, upper string) (string, s
 	if len(allowed) == 0 {
 		return f.cell, f.cell
 	}
+	if t.Read(lower) > t.Read(upper) { // the interval wraps around
+		return t.Spell(allowed.Nearest(t.Read(lower))), t.Spell(allowed.Nearest(t.Read(upper)))
+	}
 	bound := func(cell string, outer func(x, y float64) float64) string {
 		x := outer(allowed.Nearest(t.Read(cell)), t.Read(f.cell))
 		if x == t.Read(cell) {

@@ -65,7 +65,7 @@ func (v intervals) find(w *worker, c *chunk, unfilled encoded.Cells, adjust func
 		i := f.row - c.start
 		cells := c.intervals[i*v.width:]
 		if at, ok := v.bounds[f.column]; ok {
-			lower, upper := v.binding.DecodeBounds(c.batch.Rows[f.row], f.column, bounds, i)
+			lower, upper := v.binding.DecodeBounds(c.batch.Rows[f.row], f.cell, f.column, bounds, i)
 			cells[at-v.first], cells[at-v.first+1] = adjust(f, lower, upper)
 		}
 		if at, ok := v.probabilities[f.column]; ok {

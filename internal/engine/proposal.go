@@ -136,6 +136,7 @@ func (p *proposer) drawLimit(w *worker, candidates []*candidate, step int, round
 	}
 	masses := w.conditional().FillWithin(w.values.Slice(0, len(limits)), limits, w.keys[:len(limits)])
 	for k, i := range places {
+		p.model.source.Codec.Confine(w.values.Row(k), limits[k])
 		copy(candidates[i].values, w.values.Row(k))
 		if step > 0 || p.generator.DrawsFlags() { // otherwise it is the same for every proposal
 			weights[i] *= masses[k]

@@ -56,16 +56,28 @@ func (d *Domain) LevelValue(level int) float64 {
 // NumberAt decodes a normal score.
 func (d *Domain) NumberAt(z float32) float64 { return d.Valid(d.Scale.Value(float64(z))) }
 
-// Valid rounds an ordered value to the column's precision, within its range.
-func (d *Domain) Valid(x float64) float64 {
+// ends are the least and greatest values of a number.
+func (d *Domain) ends() (low, high float64) {
 	values := d.Values
 	if d.Scale != nil {
 		values = d.Scale.Values
 	}
-	if values == nil {
+	return values[0], values[len(values)-1]
+}
+
+// Wrap moves a number by whole periods, into its range or as near as can be.
+func (d *Domain) Wrap(x float64) float64 {
+	low, high := d.ends()
+	return d.Near(x, low/2+high/2)
+}
+
+// Valid rounds an ordered value to the column's precision, within its range.
+func (d *Domain) Valid(x float64) float64 {
+	if d.Scale == nil && d.Values == nil {
 		return math.Round(x)
 	}
-	return min(max(d.Round(x), values[0]), values[len(values)-1])
+	low, high := d.ends()
+	return min(max(d.Round(d.Wrap(x)), low), high)
 }
 
 // Scores returns the normal scores that NumberAt decodes to the values:

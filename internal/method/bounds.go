@@ -80,6 +80,7 @@ func (c *Conditional) boundByDraws(cells, filled encoded.Cells, wanted []bool, k
 				others := slices.DeleteFunc(values, func(x float64) bool { return x == filled.Row(i)[j] })
 				bounds.Chance.Row(i)[j] = 1 - float64(len(others))/float64(n)
 			} else {
+				c.columns[j].Unwrap(values)
 				slices.Sort(values)
 				bounds.Lower.Row(i)[j] = values[int(k)-1]
 				bounds.Upper.Row(i)[j] = values[n-int(k)]

@@ -39,27 +39,39 @@ func (s *pointSampler) Fill(cells encoded.Cells, wanted []bool, _ []uint64) {
 	})
 }
 
-// means sets each case's mean. Decoding a score is not linear, so that of a mixture is
-//
-//	1/24 · Σ quantile((q + ½)/24),  for q from 0 to 23
+// means sets each case's mean.
 func (d *Distribution) means(values []float64) {
-	const quantiles = 24
 	clear(values)
+	if d.Period > 0 {
+		d.directions(values)
+	} else {
+		d.eachPoint(func(i int, value, weight float64) { values[i] += weight * value })
+	}
+	for i, mean := range values {
+		values[i] = d.Valid(mean)
+	}
+}
+
+// eachPoint visits weighted values that stand for each case. Decoding a score is not linear, so those of a mixture are
+//
+//	quantile((q + ½)/24),  for q from 0 to 23
+func (d *Distribution) eachPoint(visit func(i int, value, weight float64)) {
+	const quantiles = 24
 	if d.Scale != nil {
 		d.search.prepare(d)
 		for q := range quantiles {
-			for i, z := range d.search.solve(d, (float32(q)+0.5)/quantiles) {
-				values[i] += d.Scale.Value(float64(z)) / quantiles
+			for i := range d.search.shares {
+				d.search.shares[i] = (float32(q) + 0.5) / quantiles
+			}
+			for i, z := range d.search.solve(d) {
+				visit(i, d.Scale.Value(float64(z)), 1.0/quantiles)
 			}
 		}
 	}
 	for level := range d.Counts {
 		for i, chance := range d.Weights.Row(level) {
-			values[i] += float64(chance) * d.LevelValue(level)
+			visit(i, d.LevelValue(level), float64(chance))
 		}
-	}
-	for i, mean := range values {
-		values[i] = d.Valid(mean)
 	}
 }
 
@@ -76,23 +88,31 @@ func (d *Distribution) Interval(level float64) (lower, upper []float64) {
 
 // quantiles sets, for each case, the value that has a share of the distribution below it.
 func (d *Distribution) quantiles(values []float64, share float32) {
+	shareOf := func(int) float32 { return share }
+	if d.Period > 0 {
+		d.cut()
+		shareOf = func(i int) float32 { return float32(math.Mod(float64(d.origins[i]+share), 1)) }
+	}
 	if d.Scale == nil {
 		for i := range values {
-			values[i] = d.LevelValue(d.pick(i, share))
+			values[i] = d.LevelValue(d.pick(i, shareOf(i)))
 		}
 		return
 	}
 	d.search.prepare(d)
-	for i, z := range d.search.solve(d, share) {
+	for i := range values {
+		d.search.shares[i] = shareOf(i)
+	}
+	for i, z := range d.search.solve(d) {
 		values[i] = d.NumberAt(z)
 	}
 }
 
 // quantileSearch inverts the distribution function of a mixture, for every case at once.
 type quantileSearch struct {
-	device       *kernel.Device
-	invDeviation kernel.Matrix
-	z, cdf       []float32
+	device         *kernel.Device
+	invDeviation   kernel.Matrix
+	shares, z, cdf []float32
 }
 
 // prepare sets 1/s = exp(−½ ln s²).
@@ -100,6 +120,7 @@ func (s *quantileSearch) prepare(d *Distribution) {
 	if s.device == nil {
 		s.device = kernel.NewDevice(1)
 	}
+	s.shares = nn.Resized(s.shares, d.Variance.Cols)
 	s.z = nn.Resized(s.z, d.Variance.Cols)
 	s.cdf = nn.Resized(s.cdf, d.Variance.Cols)
 	s.invDeviation.Resize(d.Variance.Rows, d.Variance.Cols)
@@ -111,13 +132,13 @@ func (s *quantileSearch) prepare(d *Distribution) {
 // solve bisects (−6, 6), to within 10⁻⁴, for each case's z at which
 //
 //	Σ wₖ Φ((z − μₖ)/sₖ) = share
-func (s *quantileSearch) solve(d *Distribution, share float32) []float32 {
+func (s *quantileSearch) solve(d *Distribution) []float32 {
 	clear(s.z)
 	for step := float32(3); step > 5e-5; step /= 2 {
 		s.device.MixtureCDF(s.cdf, d.Weights, d.Mean, s.invDeviation, s.z)
 		for i, below := range s.cdf {
 			// The sign is copied, since the CPU could not predict a branch here.
-			s.z[i] += math.Float32frombits(math.Float32bits(step) | math.Float32bits(share-below)&(1<<31))
+			s.z[i] += math.Float32frombits(math.Float32bits(step) | math.Float32bits(s.shares[i]-below)&(1<<31))
 		}
 	}
 	return s.z

@@ -51,6 +51,8 @@ type Distribution struct {
 	Stretch float64
 
 	search quantileSearch
+	// origins has, for a number that wraps around, the share of each case from which its quantiles count.
+	origins []float32
 }
 
 // Weight is the chance of level or component k in case i.
@@ -106,11 +108,16 @@ func (d *Distribution) pick(i int, share float32) int {
 }
 
 // Likeliest returns the level or component that has the greatest weight in case i.
+// A pool of levels counts for its commonest.
 func (d *Distribution) Likeliest(i int) int {
-	best := 0
+	best, most := 0, float32(0)
 	for k := range d.Weights.Rows {
-		if d.Weight(k, i) > d.Weight(best, i) {
-			best = k
+		weight := d.Weight(k, i)
+		if k == d.Levels-1 && d.Pooled > 0 {
+			weight *= float32(d.Pooled)
+		}
+		if weight > most {
+			best, most = k, weight
 		}
 	}
 	return best

@@ -101,6 +101,9 @@ func (s *Study) addBlur(fields []*field, why string) {
 				b.Shared = append(b.Shared, interval.Interval{Low: r.value, High: r.value})
 			}
 		}
+		if f.spared != nil {
+			b.Shared = b.Shared.Union(f.spared)
+		}
 		b.Columns, b.Real = append(b.Columns, f.column), append(b.Real, fingerprintsOf(hashes))
 		*f.plan = Column{Blurred: true, Why: why, Constant: f.plan.Constant, GapsVary: f.plan.GapsVary}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/interval"
 	"github.com/impugen/impugen/internal/personal"
 	"github.com/impugen/impugen/internal/schema"
 )
@@ -29,6 +30,8 @@ type field struct {
 	// mayMeasure marks numbers that tell people apart, but could be their salaries as well as their keys.
 	mayMeasure bool
 	coding     *coding
+	// spared holds the placeholders, such as 9999-12-31, that enough people share. They count as no one's value.
+	spared interval.Set
 }
 
 // coding numbers a field's distinct trimmed cells.
@@ -135,7 +138,7 @@ func (f *field) read(cell string) float64 {
 	if !f.learned() {
 		return quantityOf(f.Column, cell)
 	}
-	if x := f.Read(cell); f.Range.Has(x) {
+	if x := f.Read(cell); f.Range.Has(x) && !f.spared.Has(x) {
 		return x
 	}
 	return math.NaN()

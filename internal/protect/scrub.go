@@ -134,7 +134,7 @@ func (s *Study) scrubNumbers(f *field, sample *table.Table) (placed []*string) {
 	missing := [2]bool{!slices.Contains(values, low), !slices.Contains(values, high)}
 	for i, x := range values {
 		cell := &sample.Rows[i][f.At]
-		if f.IsGap(*cell) || x >= low && x <= high && !f.plan.withholds(x) {
+		if f.IsGap(*cell) || f.spared.Has(f.Read(*cell)) || x >= low && x <= high && !f.plan.withholds(x) {
 			continue
 		}
 		*cell = codec.Withheld

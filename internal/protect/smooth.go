@@ -42,21 +42,29 @@ func (s *Study) smooth(c *codec.Codec, cells encoded.Cells) {
 		if t.Feature < 0 || t.Levels != nil {
 			continue
 		}
-		values := make([]float64, cells.Len())
-		for i := range values {
-			values[i] = cells.Row(i)[t.Feature]
-		}
-		if t.Relative { // a span of time has extremes of its own
-			s.forgetExtremes(values)
-		}
-		people := s.fields[j].people
-		shared[j] = people.runs(values)
-		people.smooth(values, shared[j], columns[t.Feature].Step, random.Key(s.Plan.Key, blurStream, uint64(j)))
-		for i, x := range values {
-			cells.Row(i)[t.Feature] = x
+		shared[j] = s.smoothFeature(s.fields[j], cells, t.Feature, columns[t.Feature], t.Relative, random.Key(s.Plan.Key, blurStream, uint64(j)))
+		for _, phase := range t.Phases {
+			s.smoothFeature(s.fields[j], cells, phase, columns[phase], false, random.Key(s.Plan.Key, blurStream, uint64(j), uint64(phase)))
 		}
 	}
 	c.Coarsen(cells, func(column int, x float64) bool { return !shared[column].rareNear(x, 0) })
+}
+
+// smoothFeature returns the values that the feature had.
+func (s *Study) smoothFeature(f *field, cells encoded.Cells, feature int, column encoded.Column, relative bool, key uint64) runs {
+	values := cells.Column(feature)
+	if relative { // a span of time has extremes of its own
+		s.forgetExtremes(values)
+	}
+	all := f.people.runs(values)
+	f.people.smooth(values, all, column.Step, key)
+	for i, x := range values {
+		if column.Levels > 0 {
+			x = math.Round(x)
+		}
+		cells.Row(i)[feature] = x
+	}
+	return all
 }
 
 func (s *Study) forgetExtremes(values []float64) {

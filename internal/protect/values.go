@@ -29,6 +29,7 @@ func (s *Study) withholdValues() {
 }
 
 func (f *field) withhold(people *partition) {
+	f.sparePlaceholders(people)
 	values := f.values()
 	least, greatest := people.ranges(values)
 	switch {
@@ -40,6 +41,19 @@ func (f *field) withhold(people *partition) {
 		f.withholdNumbers(values, inner(least, greatest), people)
 		if f.plan.Safe != nil {
 			f.plan.Middle = middle(least, greatest, f.plan.Safe.Hull())
+			f.plan.Safe = f.plan.Safe.Intersect(f.Range).Union(f.spared)
+		}
+	}
+}
+
+func (f *field) sparePlaceholders(people *partition) {
+	if f.Placeholders == nil {
+		return
+	}
+	runs := people.runs(f.values())
+	for _, x := range f.Placeholders {
+		if !runs.rareNear(x, 0) {
+			f.spared = f.spared.Union(interval.Point(x))
 		}
 	}
 }

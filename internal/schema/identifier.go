@@ -18,6 +18,7 @@ var (
 	keyWords     = []string{"id", "uuid", "guid", "key", "pk"}
 	codeWords    = []string{"code", "zip", "zipcode", "postcode"}
 	counterWords = []string{"", "no", "nr", "num", "number", "index", "idx", "row", "rowname", "rownames", "rowid", "order", "serial", "seq", "unnamed"}
+	angleWords   = []string{"angle", "azimuth", "bearing", "course", "dir", "direction", "heading", "hour", "hue", "lng", "lon", "longitude", "phase", "wd", "wdir", "winddir", "yaw"}
 	nameWord     = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+`)
 )
 
@@ -25,6 +26,13 @@ var (
 func (in *inference) named(words []string) bool {
 	found := append([]string{""}, nameWord.FindAllString(in.Name, -1)...)
 	return slices.Contains(words, strings.ToLower(found[len(found)-1]))
+}
+
+// NamesAngle reports whether a word of the column's name suggests numbers that wrap around.
+func (c Column) NamesAngle() bool { return hasWord(c.Name, angleWords) }
+
+func hasWord(name string, words []string) bool {
+	return slices.ContainsFunc(nameWord.FindAllString(name, -1), func(word string) bool { return slices.Contains(words, strings.ToLower(word)) })
 }
 
 func (in *inference) namesKey() bool {

@@ -164,11 +164,8 @@ func (in *inference) settleCentury() {
 	if in.Layout.FirstYear != 0 {
 		return
 	}
-	past := slices.ContainsFunc(nameWord.FindAllString(in.Name, -1), func(word string) bool {
-		return slices.Contains(pastWords, strings.ToLower(word))
-	})
 	present := time.Now().Year()
-	first, last := in.Layout.GuessCentury(in.present.cells, present, past)
+	first, last := in.Layout.GuessCentury(in.present.cells, present, hasWord(in.Name, pastWords))
 	if first/100 != present/100 || last > present {
 		in.note(fmt.Sprintf("years have two digits, and are taken to lie between %d and %d", in.Layout.FirstYear, in.Layout.FirstYear+99),
 			"to change that, set first_year for the column in a %v file", fault.Schema)

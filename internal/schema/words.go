@@ -142,12 +142,30 @@ func guessWords(in *inference) (bool, error) {
 		in.is(Text, "sentences")
 	case digits:
 		in.is(Code, english.Plural(distinct, "code", "")+" with leading zeros")
+	case in.hasLongTail():
+		in.is(Category, english.Plural(distinct, "level", "")+", most of them rare")
 	case cells >= 20 && 10*distinct >= 9*cells, distinct >= 50 && 10*distinct > 6*cells && 10*in.present.singles() > 6*distinct:
 		in.is(Text, fmt.Sprintf("%d different values in %d cells", distinct, cells))
 	default:
 		in.is(Category, english.Plural(distinct, "level", ""))
 	}
 	return true, nil
+}
+
+// hasLongTail reports whether most values occur once, but they lead up to common ones, as the towns of customers do.
+// Remarks with a few stock answers have little between the two.
+func (in *inference) hasLongTail() bool {
+	const commonRows = 5
+	var common, inCommon int
+	for _, count := range in.present.counts {
+		if count >= commonRows {
+			common++
+			inCommon += count
+		}
+	}
+	singles := in.present.singles()
+	between := in.Distinct - common - singles
+	return 2*singles > in.Distinct && common >= 3 && 10*inCommon >= in.present.total && 20*between >= singles
 }
 
 // isProse tells comments, which are often said once, from a survey's long answers.

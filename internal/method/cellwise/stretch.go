@@ -56,7 +56,7 @@ func covers(p method.Predictor, shown, truth encoded.Cells, wanted []bool) bool 
 			for i, row := range d.Rows {
 				x := truth.Row(b.Start + row)[j]
 				cells++
-				if lower[i] <= x && x <= upper[i] {
+				if encoded.Covers(lower[i], upper[i], x) {
 					covered++
 				}
 			}

@@ -78,10 +78,15 @@ func (e *estimator) estimate(drawn encoded.Cells, row, j int) float64 {
 	for draw := range e.sample {
 		e.sample[draw] = drawn.Row(row*len(e.sample) + draw)[j]
 	}
-	slices.Sort(e.sample)
 	c := &e.columns[j]
+	c.Unwrap(e.sample)
+	slices.Sort(e.sample)
 	if c.HasOrder() {
 		return c.Valid(e.centre(e.sample))
+	}
+	own, _ := slices.BinarySearch(e.sample, float64(c.Levels-1))
+	if c.Pooled > 0 && float64(own) > c.Pooled*float64(len(e.sample)-own) { // a pool of levels counts for its commonest
+		return commonest(e.sample[:own])
 	}
 	return commonest(e.sample)
 }
