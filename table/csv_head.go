@@ -25,6 +25,9 @@ var separatorLine = regexp.MustCompile(`^(?i:"?sep=)([^"\r\n])"?[ \t,;]*(\r\n|\r
 
 // readHead works out the dialect and the columns, and leaves the scanner at the first row.
 func (r *CSVReader) readHead() error {
+	if r.literal {
+		return r.readLiteralHead()
+	}
 	if err := r.readDelimiter(); err != nil {
 		return err
 	}

@@ -25,6 +25,9 @@ type CSVOptions struct {
 	Encoding string
 	// NoHeader says that the first row is data. Columns are then named column1, column2 and so on.
 	NoHeader bool
+	// Literal guesses nothing from the rows, as a differentially private fit needs. The first line is the header, and sets the dialect.
+	// A faulty record is a row of gaps, and not an error.
+	Literal bool
 }
 
 // A CSVReader reads delimited text in batches, and keeps each record's own bytes for a CSVWriter.
@@ -35,6 +38,7 @@ type CSVReader struct {
 	columns []Column
 	body    *grid.Body
 	notes   []string
+	literal bool
 
 	batch  *csvBatch // the one being filled
 	gaps   scanner   // rows of gaps that were looked past, and are still to be added
@@ -72,7 +76,7 @@ func NewCSVReader(source io.Reader, options CSVOptions) (*CSVReader, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &CSVReader{dialect: Dialect{NoHeader: options.NoHeader}}
+	r := &CSVReader{dialect: Dialect{NoHeader: options.NoHeader}, literal: options.Literal, body: new(grid.Body)}
 	if charset != nil {
 		source, r.dialect.Encoding = charset.NewDecoder().Reader(source), options.Encoding
 	}
@@ -90,6 +94,9 @@ func (r *CSVReader) Notes() []string { return slices.Concat(r.notes, r.body.Note
 func (r *CSVReader) Read() (*Table, error) {
 	if r.err != nil {
 		return nil, r.err
+	}
+	if r.literal {
+		return r.readLiterally()
 	}
 	b := &csvBatch{csvOrigin: csvOrigin{head: &r.head, spacing: map[int]string{}}}
 	if r.batch != nil { // batches are much of a size

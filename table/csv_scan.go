@@ -21,6 +21,7 @@ type scanner struct {
 	text     string // read and not yet scanned
 	final    bool   // whether text reaches the end of the stream
 	line     int    // the lines before text
+	lenient  bool   // whether bytes that are not text pass
 	fields   []field
 	chunk    []byte
 }
@@ -79,7 +80,7 @@ func (s *scanner) checkText(text string, line int) error {
 	if line == 1 && strings.HasPrefix(text, "\ufffe") { // UTF-16 in the other byte order
 		valid = false
 	}
-	if valid && strings.IndexByte(text, 0) < 0 {
+	if s.lenient || valid && strings.IndexByte(text, 0) < 0 {
 		return nil
 	}
 	if s.encoding != "" {

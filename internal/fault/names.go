@@ -26,6 +26,10 @@ var (
 	FitDraws   = option("draws", "FitOptions.Draws")
 	Shareable  = toggle("shareable", "FitOptions.Shareable")
 
+	Epsilon       = option("epsilon", "FitOptions.Epsilon")
+	Delta         = option("delta", "FitOptions.Delta")
+	RowsPerPerson = option("rows-per-person", "FitOptions.RowsPerPerson")
+
 	Estimate     = option("estimate", "ImputeOptions.Estimate")
 	Draws        = option("draws", "ImputeOptions.Draws")
 	Interval     = option("interval", "ImputeOptions.Interval")

@@ -12,8 +12,8 @@ import (
 	"github.com/impugen/impugen/internal/schema/numeral"
 )
 
-// declaration is what a schema file says of one column. Zero fields are inferred.
-type declaration struct {
+// A Declaration is what a schema file says of one column. Zero fields are inferred.
+type Declaration struct {
 	Kind      Kind           `yaml:"kind,omitempty"`
 	Missing   *[]string      `yaml:"missing,flow,omitempty"`
 	Levels    []string       `yaml:"levels,flow,omitempty"`
@@ -25,11 +25,13 @@ type declaration struct {
 	Fill      *bool          `yaml:"fill,omitempty"`
 	Person    bool           `yaml:"person,omitempty"`
 	Public    bool           `yaml:"public,omitempty"`
+	// FromData repeats the settings that were read in the data. See [Overrides.Declared].
+	FromData *Declaration `yaml:"from_data,flow,omitempty"`
 }
 
 // declaration is what to declare to get this column again.
-func (c Column) declaration() declaration {
-	d := declaration{Kind: c.Kind, Levels: c.Levels, Min: c.Min, Max: c.Max, DateOrder: c.Order, Person: c.Person, Public: c.Public}
+func (c Column) declaration() Declaration {
+	d := Declaration{Kind: c.Kind, Levels: c.Levels, Min: c.Min, Max: c.Max, DateOrder: c.Order, Person: c.Person, Public: c.Public}
 	if len(c.Missing) > 0 {
 		d.Missing = &c.Missing
 	}
@@ -46,12 +48,16 @@ func (c Column) declaration() declaration {
 }
 
 // override sets the kind from a flag, and drops what only suited the file's kind.
-func (d *declaration) override(kind Kind) {
+func (d *Declaration) override(kind Kind) {
 	d.Kind = kind
 	if !kind.IsNumber() {
 		d.Min, d.Max = "", ""
 	}
 	d.Levels = nil
+	if d.FromData != nil {
+		d.FromData = new(*d.FromData)
+		d.FromData.Kind = ""
+	}
 }
 
 // applyDeclaration adds the levels, bounds and fill setting, once the kind is known.

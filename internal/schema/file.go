@@ -4,7 +4,7 @@ package schema
 func (s *Schema) File(rules Rules) *File {
 	f := &File{Rules: rules, name: "the model's schema"}
 	for j, c := range s.Columns {
-		f.entries = append(f.entries, entry{column: c.Name, line: j + 1, declaration: c.declaration()})
+		f.entries = append(f.entries, entry{column: c.Name, line: j + 1, Declaration: c.marked()})
 	}
 	return f
 }

@@ -20,10 +20,13 @@ func Infer(sample *table.Table, overrides Overrides) (*Schema, error) {
 	s := &Schema{Rows: len(sample.Rows)}
 	profiles, evidence := profileTable(sample)
 	for j, p := range profiles {
-		in, err := inferColumn(inference{profile: p, sample: sample, table: evidence, extraMissing: overrides.missing()}, declarations[j])
+		declared := declarations[j]
+		declared.FromData = nil
+		in, err := inferColumn(inference{profile: p, sample: sample, table: evidence, extraMissing: overrides.missing()}, declared)
 		if err != nil {
 			return nil, err
 		}
+		in.own = declarations[j].own()
 		s.Columns = append(s.Columns, in.Column)
 		for _, note := range in.notes {
 			s.Notes = AddNote(s.Notes, in.Name, note.Text, "%v", note.Hint)
@@ -36,8 +39,8 @@ func Infer(sample *table.Table, overrides Overrides) (*Schema, error) {
 
 // inferColumn keeps the inferred column, reasons and all, if the declaration
 // only repeats it. So an unedited schema file gives the same model.
-func inferColumn(start inference, declared declaration) (*inference, error) {
-	start.declared = declaration{Person: declared.Person, Public: declared.Public} // neither sets a kind
+func inferColumn(start inference, declared Declaration) (*inference, error) {
+	start.declared = Declaration{Person: declared.Person, Public: declared.Public} // neither sets a kind
 	guessed := start
 	err := guessed.run()
 	if reflect.DeepEqual(declared, start.declared) || err == nil && reflect.DeepEqual(declared, guessed.declaration()) {
@@ -53,7 +56,7 @@ type inference struct {
 	sample       *table.Table
 	table        *evidence
 	extraMissing []string
-	declared     declaration
+	declared     Declaration
 
 	Column
 	present tally // the cells that are not gaps

@@ -87,12 +87,12 @@ func guessMoment(in *inference) (bool, error) {
 	switch {
 	case in.Layout.Patterns == nil, in.allDigits() && (unparsed.total > 0 || !in.recentYears()):
 	case unparsed.total == 0:
-		in.is(momentKind(in.Layout), "written as "+in.Layout.String())
+		in.is(MomentKind(in.Layout), "written as "+in.Layout.String())
 		in.noteMoments(ambiguous)
 		in.settleCentury()
 		return true, nil
 	case in.areTypos(unparsed):
-		return false, in.unparsedError(unparsed, "a "+string(momentKind(in.Layout)))
+		return false, in.unparsedError(unparsed, "a "+string(MomentKind(in.Layout)))
 	}
 	in.Layout, in.Order = nil, ""
 	return false, nil
@@ -119,7 +119,7 @@ func forceMoment(in *inference) error {
 	if err != nil || in.Kind == Empty {
 		return err
 	}
-	kind := momentKind(in.Layout)
+	kind := MomentKind(in.Layout)
 	if kind != in.Kind {
 		return in.cellError(in.present.cells[0], fmt.Sprintf("is a %s, but the column is declared a %s", kind, in.Kind), "declare it with kind: "+string(kind))
 	}
@@ -172,7 +172,8 @@ func (in *inference) settleCentury() {
 	}
 }
 
-func momentKind(layout *calendar.Layout) Kind {
+// MomentKind is the kind of a column with this layout.
+func MomentKind(layout *calendar.Layout) Kind {
 	switch {
 	case !layout.HasClock():
 		return Date

@@ -35,7 +35,7 @@ func trimAll(cells []string) []string {
 }
 
 // resolve returns what is declared of each column.
-func (o Overrides) resolve(columns []table.Column) ([]declaration, error) {
+func (o Overrides) resolve(columns []table.Column) ([]Declaration, error) {
 	names := Names(columns)
 	declarations, err := o.File.resolve(names)
 	if err != nil {
@@ -63,7 +63,7 @@ func (o Overrides) resolve(columns []table.Column) ([]declaration, error) {
 }
 
 // declareRoles marks the person and the public columns.
-func (o Overrides) declareRoles(names []string, declarations []declaration) error {
+func (o Overrides) declareRoles(names []string, declarations []Declaration) error {
 	for _, name := range o.Public {
 		j, err := Find(names, name)
 		if err != nil {

@@ -50,6 +50,8 @@ type Column struct {
 	Layout *calendar.Layout `json:"layout,omitempty"`
 	// Order is set for dates such as 01/02/2024.
 	Order calendar.Order `json:"date_order,omitempty"`
+
+	own Declaration // what the user said; a model file does not keep it
 }
 
 // WhyUnfilled says why imputation leaves the column's gaps, or "" if it fills them.

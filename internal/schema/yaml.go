@@ -23,7 +23,7 @@ type File struct {
 type entry struct {
 	column string
 	line   int
-	declaration
+	Declaration
 }
 
 const fileHeader = `# Edit this file and pass it back with %v. Whatever it leaves out is inferred.
@@ -37,6 +37,7 @@ const fileHeader = `# Edit this file and pass it back with %v. Whatever it leave
 #   fill:       false leaves the column's gaps as they are
 #   person:     true for the column that says whose row it is
 #   public:     true for a column whose values name no one, and so need no fakes
+#   from_data:  what was read in the data, which a private fit finds anew; delete it there to declare it public
 `
 
 // Marshal writes the schema as a file for a user to edit.
@@ -44,7 +45,7 @@ func (s *Schema) Marshal(rules Rules) ([]byte, error) {
 	columns := &yaml.Node{Kind: yaml.MappingNode}
 	for _, c := range s.Columns {
 		var settings yaml.Node
-		if err := settings.Encode(c.declaration()); err != nil {
+		if err := settings.Encode(c.marked()); err != nil {
 			return nil, err
 		}
 		settings.Content[1].LineComment = strings.Join(strings.Fields(c.Why), " ")
@@ -147,10 +148,10 @@ func (f *File) addEntry(name, settings *yaml.Node) error {
 }
 
 // set takes values as they are written, so that null, no and 007 stay those words.
-func (d *declaration) set(key string, value *yaml.Node) (err error) {
+func (d *Declaration) set(key string, value *yaml.Node) (err error) {
 	switch key {
 	case "kind":
-		d.Kind, err = oneOf(key, value, Kinds)
+		d.Kind, err = oneOf(key, value, slices.Concat(Kinds, []Kind{anyPersonal}))
 	case "date_order":
 		d.DateOrder, err = oneOf(key, value, calendar.Orders)
 	case "first_year":
@@ -174,10 +175,29 @@ func (d *declaration) set(key string, value *yaml.Node) (err error) {
 		err = decodeBoolean(key, value, &d.Person)
 	case "public":
 		err = decodeBoolean(key, value, &d.Public)
+	case "from_data":
+		err = d.setFromData(value)
 	default:
-		err = fmt.Errorf("unknown key %q; the keys are kind, missing, levels, min, max, decimal, date_order, first_year, fill, person and public", key)
+		err = fmt.Errorf("unknown key %q; the keys are kind, missing, levels, min, max, decimal, date_order, first_year, fill, person, public and from_data", key)
 	}
 	return err
+}
+
+func (d *Declaration) setFromData(settings *yaml.Node) error {
+	if settings.Kind != yaml.MappingNode {
+		return errors.New("from_data takes settings, as in {kind: integer}")
+	}
+	d.FromData = new(Declaration)
+	for i := 0; i+1 < len(settings.Content); i += 2 {
+		key := settings.Content[i].Value
+		if !slices.Contains([]string{"kind", "missing", "levels", "decimal", "date_order", "first_year"}, key) {
+			return fmt.Errorf("%s is never read in the data, so from_data cannot have it", key)
+		}
+		if err := d.FromData.set(key, unalias(settings.Content[i+1])); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func decodeBoolean(key string, value *yaml.Node, into any) error {
@@ -225,8 +245,8 @@ func oneOf[T ~string](key string, value *yaml.Node, choices []T) (T, error) {
 
 // resolve returns the declaration of each named column. Entries that share a
 // name go to the columns of that name in turn, if there are as many of each.
-func (f *File) resolve(names []string) ([]declaration, error) {
-	declarations := make([]declaration, len(names))
+func (f *File) resolve(names []string) ([]Declaration, error) {
+	declarations := make([]Declaration, len(names))
 	if f == nil {
 		return declarations, nil
 	}
@@ -248,7 +268,7 @@ func (f *File) resolve(names []string) ([]declaration, error) {
 		if twice {
 			return nil, f.errorAt(e.line, "column %q is already described at line %d", e.column, first)
 		}
-		declarations[j], lines[j] = e.declaration, e.line
+		declarations[j], lines[j] = e.Declaration, e.line
 	}
 	return declarations, nil
 }

@@ -119,7 +119,7 @@ func (r *cellReader) readColumn(rows [][]string, j int) (column table.Column, st
 	}
 	column.Type, column.Native = describe(kinds, r.format(style).code)
 	for _, row := range rows {
-		if column.Type == table.Timestamp && len(row[j]) == len(typed.DateLayout) {
+		if !r.literal && column.Type == table.Timestamp && len(row[j]) == len(typed.DateLayout) {
 			row[j] += "T00:00:00"
 		}
 	}

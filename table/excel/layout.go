@@ -25,6 +25,7 @@ type layout struct {
 	markup
 	workbook []byte
 	sheet    string
+	literal  bool
 	header   int   // -1 if there is none
 	rows     []int // of the data
 	columns  []int // of the data, without spacers
@@ -80,10 +81,32 @@ func (s *sheet) typedRows(numbers []int) (rows [][]string) {
 	return rows
 }
 
+var errEmptySheet = errors.New("there is no table: the sheet is empty")
+
+// takeLiterally takes the columns that have a value in the first row that has any.
+func (s *sheet) takeLiterally(noHeader bool) error {
+	first := slices.IndexFunc(s.values, func(row []string) bool { return !grid.Blank(row) })
+	if first < 0 {
+		return errEmptySheet
+	}
+	s.header, s.columns = first, grid.UsedColumns(s.values[first:first+1])
+	if noHeader {
+		s.header = -1
+	}
+	if len(s.columns)*len(s.values) > maxCells {
+		return tooLarge("has more than %d cells", maxCells)
+	}
+	s.readMerges(first + 1)
+	for i := max(first, s.header+1); i < len(s.values); i++ {
+		s.rows = append(s.rows, i)
+	}
+	return nil
+}
+
 func (s *sheet) findTable(noHeader bool) error {
 	first := slices.IndexFunc(s.values, func(row []string) bool { return !grid.Blank(row) })
 	if first < 0 {
-		return errors.New("there is no table: the sheet is empty")
+		return errEmptySheet
 	}
 	top, start := first, first
 	if s.header = -1; !noHeader {

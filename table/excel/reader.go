@@ -22,6 +22,9 @@ type ReadOptions struct {
 	NA []string
 	// ColumnNA lists such values for single columns, by their name or as in "#3".
 	ColumnNA map[string][]string
+	// Literal guesses nothing from the rows, as a differentially private fit needs. The first row with a value is
+	// the header, every later one is data, and a formula gives its saved result.
+	Literal bool
 }
 
 // A Reader yields the table on one sheet. A formula gives its result, or a gap if it reads one.
@@ -39,6 +42,9 @@ type origin struct {
 	*layout
 	start, end int
 }
+
+// Guessed marks the Origin for [table.Table.Guessed].
+func (origin) Guessed() {}
 
 // NewReader reads a whole .xlsx or .xlsm workbook into memory.
 func NewReader(source io.Reader, options ReadOptions) (_ *Reader, err error) {
@@ -74,11 +80,8 @@ func NewReader(source io.Reader, options ReadOptions) (_ *Reader, err error) {
 
 func (s *sheet) read(options ReadOptions) (_ *Reader, err error) {
 	s.markup, s.values = s.scan.markup, s.scan.values
-	unsolved := s.supplyResults()
-	if err := s.findTable(options.NoHeader); err != nil {
-		return nil, err
-	}
-	if err := s.blankUnknown(unsolved, options); err != nil {
+	s.literal = options.Literal
+	if err := s.locate(options); err != nil {
 		return nil, err
 	}
 	cells := cellReader{sheet: s, formats: map[int]styleFormat{}}
@@ -100,6 +103,18 @@ func (s *sheet) read(options ReadOptions) (_ *Reader, err error) {
 	return r, nil
 }
 
+// locate finds the header, the columns and the rows.
+func (s *sheet) locate(options ReadOptions) error {
+	if s.literal {
+		return s.takeLiterally(options.NoHeader)
+	}
+	unsolved := s.supplyResults()
+	if err := s.findTable(options.NoHeader); err != nil {
+		return err
+	}
+	return s.blankUnknown(unsolved, options)
+}
+
 // Read returns the next batch, or io.EOF.
 func (r *Reader) Read() (*table.Table, error) {
 	if r.started && r.offset == len(r.rows) {
@@ -114,7 +129,9 @@ func (r *Reader) Read() (*table.Table, error) {
 		}
 		bytes += size
 	}
-	batch.Origin = origin{r.layout, batch.Offset, r.offset}
+	if !r.layout.literal {
+		batch.Origin = origin{r.layout, batch.Offset, r.offset}
+	}
 	return batch, nil
 }
 

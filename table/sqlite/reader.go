@@ -15,7 +15,11 @@ import (
 )
 
 // ReadOptions name a table or give a query. Neither is needed if the database has one table.
-type ReadOptions struct{ Table, Query string }
+type ReadOptions struct {
+	Table, Query string
+	// Literal gives each cell as text, without finding its column's type from the other rows, as a differentially private fit needs.
+	Literal bool
+}
 
 // A Reader yields the rows of a table or a query. It cannot change the database.
 type Reader struct {
@@ -23,6 +27,7 @@ type Reader struct {
 	rows      *sql.Rows
 	source    source
 	hasRowids bool
+	literal   bool
 	columns   []table.Column
 	notes     []string
 	offset    int
@@ -44,6 +49,9 @@ type origin struct {
 	digest typed.Digest
 }
 
+// Guessed marks the Origin for [table.Table.Guessed].
+func (*origin) Guessed() {}
+
 // Open starts reading.
 func Open(ctx context.Context, path string, options ReadOptions) (*Reader, error) {
 	if options.Table != "" && options.Query != "" {
@@ -53,7 +61,7 @@ func Open(ctx context.Context, path string, options ReadOptions) (*Reader, error
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{db: db, source: source{file: db.file}}
+	r := &Reader{db: db, source: source{file: db.file}, literal: options.Literal}
 	if err := r.start(options); err != nil {
 		db.close()
 		return nil, err
@@ -90,6 +98,9 @@ func (r *Reader) startQuery(query string) (err error) {
 
 // findTypes reads every row, since the last may be the first with a fraction or a word.
 func (r *Reader) findTypes(query string) error {
+	if r.literal {
+		return nil
+	}
 	surveys := make([]survey, len(r.columns))
 	for j, column := range r.columns {
 		surveys[j].declared = strings.TrimPrefix(column.Native, nativePrefix)
@@ -165,6 +176,9 @@ func (r *Reader) Read() (*table.Table, error) {
 		return nil, io.EOF
 	}
 	batch := &table.Table{Columns: slices.Clone(r.columns), Offset: r.offset, Origin: from}
+	if r.literal {
+		batch.Origin = nil
+	}
 	for _, cells := range values {
 		row := make([]string, len(cells))
 		for j, value := range cells {

@@ -22,7 +22,7 @@ func openCSV(_ context.Context, in *input, options Options) (reader, error) {
 	if err := checkMagic(buffered); err != nil {
 		return nil, err
 	}
-	return table.NewCSVReader(buffered, table.CSVOptions{Delimiter: options.Delimiter, Encoding: options.Encoding, NoHeader: options.NoHeader})
+	return table.NewCSVReader(buffered, table.CSVOptions{Delimiter: options.Delimiter, Encoding: options.Encoding, NoHeader: options.NoHeader, Literal: options.Literal})
 }
 
 // checkMagic names the true format of a file that would otherwise be refused as bad text.

@@ -28,7 +28,7 @@ func openWorkbook(_ context.Context, in *input, o Options) (reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return excel.NewReader(in, excel.ReadOptions{Sheet: o.Sheet, NoHeader: o.NoHeader, NA: o.NA, ColumnNA: declared.Missing()})
+	return excel.NewReader(in, excel.ReadOptions{Sheet: o.Sheet, NoHeader: o.NoHeader, NA: o.NA, ColumnNA: declared.Missing(), Literal: o.Literal})
 }
 
 func isWorkbook(name string) bool {

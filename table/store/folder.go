@@ -12,7 +12,10 @@ import (
 // folderFormat is a table in several Parquet files, as Spark writes one.
 var folderFormat = format{
 	database: true,
-	open: func(_ context.Context, in *input, _ Options) (reader, error) {
+	open: func(_ context.Context, in *input, o Options) (reader, error) {
+		if o.Literal {
+			return nil, fault.WithHint(errors.New("a private fit cannot read a folder, whose columns depend on which files it has"), "write the table as one file")
+		}
 		r, err := arrow.NewParquetFolderReader(in.name)
 		return arrowReader{r}, err
 	},

@@ -17,6 +17,8 @@ type Options struct {
 	// Delimiter, Encoding and NoHeader are as in [table.CSVOptions]. For an output, they override the table's dialect.
 	Delimiter, Encoding string
 	NoHeader            bool
+	// Literal guesses nothing from the rows of an input, as a differentially private fit needs.
+	Literal bool
 	// Sheet names a workbook's sheet.
 	Sheet string
 	// Table names a database's table. Query selects the rows to read instead.

@@ -51,7 +51,7 @@ var (
 var sqliteFormat = format{
 	database: true, reads: databaseReads, writes: databaseWrites,
 	open: func(ctx context.Context, in *input, o Options) (reader, error) {
-		return sqlite.Open(ctx, in.name, sqlite.ReadOptions{Table: o.Table, Query: o.Query})
+		return sqlite.Open(ctx, in.name, sqlite.ReadOptions{Table: o.Table, Query: o.Query, Literal: o.Literal})
 	},
 	create: func(ctx context.Context, name string, o Options) (Sink, error) {
 		stem := strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
