@@ -27,7 +27,7 @@ func TestGeneratedGapsFollowTheSourcesPattern(t *testing.T) {
 			broken++
 		}
 	}
-	if broken > 15 || math.Abs(open-300) > 60 {
+	if broken > 10 || math.Abs(open-300) > 60 {
 		t.Errorf("of 1,000 rows, %v are open (want about 300) and %d break the pattern", open, broken)
 	}
 	complete, _ := generate(t, model, impugen.GenerateOptions{Complete: true})

@@ -25,5 +25,6 @@ func (p Preconditioning) Denoised(x, output float32) float32 { return p.Skip*x +
 // λ = 1/Out², so λ·(D − clean)² is the squared distance from this target.
 func (p Preconditioning) Target(x, clean float32) float32 { return (clean - p.Skip*x) / p.Out }
 
-// TrainingSigma maps a standard normal draw to a level with ln σ ~ N(−1.2, 1.2²).
-func TrainingSigma(normal float64) float32 { return float32(math.Exp(-1.2 + 1.2*normal)) }
+// TrainingSigma maps a standard normal draw to a level with ln σ ~ N(−0.8, 1.4²).
+// EDM's N(−1.2, 1.2²) is for data of deviation ½, and leaves the high levels, which decide the categories, undertrained.
+func TrainingSigma(normal float64) float32 { return float32(math.Exp(-0.8 + 1.4*normal)) }

@@ -2,7 +2,7 @@
 //
 //	dx/dσ = (x − D(x, σ)) / σ,
 //
-// from a high noise level to a low one, for any denoiser D.
+// from a high noise level to a low one, for any denoiser D, with or without fresh noise on the way.
 package edm
 
 import (
@@ -14,6 +14,12 @@ import (
 // A Denoiser sets clean to its estimate of E[x₀ | x₀ + σε = x].
 type Denoiser interface {
 	Denoise(clean, x []float32, sigma float32)
+}
+
+// A Diffusion can also add normal noise of a deviation to x.
+type Diffusion interface {
+	Denoiser
+	Perturb(x []float32, deviation float32)
 }
 
 // Solver holds the buffers of a solve. The zero value is ready.
@@ -42,22 +48,24 @@ func (s *Solver) Heun(d Denoiser, x, sigmas []float32) {
 	}
 }
 
-// Multistep is DPM-Solver++(2M), at one evaluation a step, over positive levels.
-// With h = ln(σ/σ′) and the step before marked ⁻,
+// Multistep is the stochastic DPM-Solver++(2M), at one evaluation a step, over positive levels.
+// With h = ln(σ/σ′), k = exp(−(1 + η)·h) and the step before marked ⁻,
 //
-//	x′ = (σ′/σ)·x + (1 − σ′/σ)·(D + h/(2h⁻)·(D − D⁻))
-func (s *Solver) Multistep(d Denoiser, x, sigmas []float32) {
+//	x′ = k·x + (1 − k)·(D + h/(2h⁻)·(D − D⁻)) + σ′·√(1 − exp(−2ηh))·ε
+func (s *Solver) Multistep(d Diffusion, x, sigmas []float32) {
+	const eta = 0.5 // 0 would be the flow, and 1 the reverse diffusion
 	s.resize(len(x))
 	clear(s.other)
 	previous := math.Inf(1)
 	for step, next := range sigmas[1:] {
 		d.Denoise(s.clean, x, sigmas[step])
-		kept := next / sigmas[step]
-		h := -math.Log(float64(kept))
+		h := math.Log(float64(sigmas[step] / next))
+		kept := float32(math.Exp(-(1 + eta) * h))
 		lead := float32(h / (2 * previous))
 		for i, clean := range s.clean {
 			x[i] = kept*x[i] + (1-kept)*(clean+lead*(clean-s.other[i]))
 		}
+		d.Perturb(x, next*float32(math.Sqrt(1-math.Exp(-2*eta*h))))
 		s.clean, s.other = s.other, s.clean
 		previous = h
 	}

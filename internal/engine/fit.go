@@ -186,6 +186,12 @@ func (p *preparation) findRules() ([]rule.Entry, []schema.Note, error) {
 func (p *preparation) trainingOptions(plan Plan) method.Options {
 	options := plan.Training
 	options.OwnGapsOnly, options.Shareable = plan.OwnGapsOnly && p.sample.whole(), plan.Shareable
+	options.Named = map[string]int{}
+	for _, term := range p.codec.Terms() {
+		if term.Feature >= 0 {
+			options.Named[term.Name] = term.Feature
+		}
+	}
 	if !plan.Shareable {
 		options.People, options.Extremes = p.people, protect.MinPeople
 	}

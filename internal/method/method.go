@@ -40,6 +40,8 @@ type Options struct {
 	Time    time.Duration // if positive, Steps is chosen to last this long
 	// Settings are the method's own. An unknown name is a usage error.
 	Settings map[string]string
+	// Named gives the place of each of the table's columns that is learned, for a setting that names one.
+	Named map[string]int
 	// Sampler names the sampler that the caller means to use, if it knows.
 	// A method may prepare for it, as DMR does by searching for its p.
 	Sampler string

@@ -27,10 +27,11 @@ func Apply(settings map[string]string, target any) error {
 		}
 		value := settings[name]
 		number, err := strconv.ParseFloat(value, 64)
-		if err == nil {
+		if known[name][0] == '"' {
+			quoted, _ := json.Marshal(value) // a string always has a spelling
+			value = string(quoted)
+		} else if err == nil {
 			value = strconv.FormatFloat(number, 'f', -1, 64) // JSON has no ".5"
-		} else if !json.Valid([]byte(value)) {
-			value = strconv.Quote(value)
 		}
 		if json.Unmarshal([]byte(`{"`+name+`":`+value+`}`), target) != nil {
 			return fault.Usagef("setting %s takes a value like %s, not %q", name, known[name], settings[name])

@@ -34,7 +34,8 @@ type Plan struct {
 	// and still count as best. It suits a loss that is flat and noisy.
 	Slack float64 `json:"-"`
 	// Validated, if set, is called while the weights are those of a finished run that held these rows out.
-	Validated func(held []int) `json:"-"`
+	// A small table is then trained on again, with them.
+	Validated func(held []int, steps int) `json:"-"`
 }
 
 // Check reports a setting that is out of range.
@@ -72,7 +73,7 @@ func Fit(ctx context.Context, params *nn.Params, task Task, data encoded.Data, p
 	}
 	steps, err := t.run(training, held, budget)
 	if err == nil && plan.Validated != nil {
-		plan.Validated(held)
+		plan.Validated(held, steps)
 	}
 	if err == nil && refit {
 		steps, err = t.run(all, nil, steps)

@@ -61,23 +61,23 @@ func fit(ctx context.Context, data encoded.Data, options method.Options) (method
 	m.network = newNetwork(m.params, m.Columns, s)
 	m.network.startAtMarginals()
 
+	var searchErr error
 	if options.Mixed != nil {
-		s.Validated = func(held []int) { options.Mixed(m, held) }
+		s.Validated = func(held []int, _ int) { options.Mixed(m, held) }
+	} else if options.Sampler == "dmr" {
+		s.Validated = func(held []int, _ int) { m.DMR, searchErr = m.passes().Search(ctx, data.Select(held), options) }
 	}
 	reveals := options.Mixed == nil && (options.Sampler == "" || options.Sampler == "reveal")
 	if reveals {
 		options.Time -= time.Duration(tiltShare * float64(options.Time))
 	}
 	training, held, err := train.Fit(ctx, m.params, newTask(m.network, data, options.Threads), data, s.Plan, options)
-	if err != nil {
+	if err = cmp.Or(err, searchErr); err != nil {
 		return nil, training, err
 	}
-	validation := data.Select(held)
-	m.Stretch = m.network.findStretch(validation.Cells, options.Seed)
+	m.Stretch = m.network.findStretch(data.Cells.Select(held), options.Seed)
 	if reveals {
 		err = m.network.calibrate(ctx, data, training.Spent, options)
-	} else if options.Sampler == "dmr" {
-		m.DMR, err = m.passes().Search(ctx, validation, options)
 	}
 	return m, training, err
 }

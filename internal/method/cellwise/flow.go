@@ -6,7 +6,7 @@ import (
 	"github.com/impugen/impugen/internal/nn"
 )
 
-// flow noises a row's gaps, and follows the probability flow from a high σ to a low one.
+// flow noises a row's gaps, and denoises them from a high σ to a low one.
 type flow struct {
 	sampler
 	solver edm.Solver
@@ -64,8 +64,10 @@ func (f *flow) finish(cells encoded.Cells, choose func(i, row int) float64) {
 type zeroStart struct{ flow }
 
 func newZeroStart(n *network) *zeroStart {
-	return &zeroStart{flow{sampler: newSampler(n), sigmas: edm.Karras(18, 40, 0.01)}}
+	return &zeroStart{flow{sampler: newSampler(n), sigmas: zeroStartLevels()}}
 }
+
+func zeroStartLevels() []float32 { return edm.Karras(18, 40, 0.01) }
 
 func (f *zeroStart) Fill(cells encoded.Cells, wanted []bool, _ []uint64) {
 	f.begin(cells, wanted)
@@ -81,26 +83,32 @@ func (f *zeroStart) Fill(cells encoded.Cells, wanted []bool, _ []uint64) {
 	})
 }
 
-// flowSampler solves the flow from noise. It draws the last step from the
-// posterior, whose mean would fall between atoms.
+// flowSampler starts from noise. It renews part of that at each step, since the plain flow keeps the errors
+// of a high σ, where the network learns least. It draws the last step from the posterior, whose mean would fall between atoms.
 type flowSampler struct{ flow }
 
 func newFlowSampler(n *network) *flowSampler {
-	sigmas := append([]float32{40}, edm.Geometric(15, 6, 0.03)...)
-	return &flowSampler{flow{sampler: newSampler(n), sigmas: sigmas}}
+	return &flowSampler{flow{sampler: newSampler(n), sigmas: drawingLevels()}}
 }
+
+func drawingLevels() []float32 { return append([]float32{40}, edm.Geometric(23, 6, 0.03)...) }
 
 func (f *flowSampler) Fill(cells encoded.Cells, wanted []bool, keys []uint64) {
 	f.begin(cells, wanted)
 	f.seed(keys)
+	f.Perturb(f.x, f.sigmas[0])
+	f.solver.Multistep(f, f.x, f.sigmas)
+	f.finish(cells, func(i, row int) float64 { return f.head.Draw(i, f.streams[row]) })
+}
+
+// Perturb implements edm.Diffusion, with each row's own stream.
+func (f *flowSampler) Perturb(x []float32, deviation float32) {
 	for i, gaps := range f.gaps {
 		for _, j := range gaps {
-			x := f.coordinates(f.x, i, int(j))
-			for k := range x {
-				x[k] = f.sigmas[0] * f.streams[i].Normal()
+			cell := f.coordinates(x, i, int(j))
+			for k := range cell {
+				cell[k] += deviation * f.streams[i].Normal()
 			}
 		}
 	}
-	f.solver.Multistep(f, f.x, f.sigmas)
-	f.finish(cells, func(i, row int) float64 { return f.head.Draw(i, f.streams[row]) })
 }

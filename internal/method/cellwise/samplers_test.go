@@ -48,11 +48,7 @@ func TestGeneratorsRecoverModesAndDependence(t *testing.T) {
 		samplers[name] = knownModel().Sampler(name)
 	}
 	for name, sampler := range samplers {
-		tolerance := 0.08 // the flow learns a dependence at high noise slowly
-		if name == "reveal" {
-			tolerance = 0.05
-		}
-		t.Run(name, func(t *testing.T) { methodtest.CheckGenerator(t, sampler, 3000, tolerance) })
+		t.Run(name, func(t *testing.T) { methodtest.CheckGenerator(t, sampler, 6000, 0.05) })
 	}
 }
 

@@ -24,8 +24,8 @@ type settings struct {
 	Passes     int     `json:"passes"`     // the most that reveal takes
 }
 
-// noisedForFlows is the share of noised rows in a fit that is told of a sampler that denoises.
-const noisedForFlows = 0.5
+// The share of noised rows in a fit that is told of a sampler that denoises. One that draws needs more of them.
+const noisedForFlows, noisedForDraws = 0.5, 0.8
 
 const smallRows, largeRows = 1300.0, 8000.0
 
@@ -63,8 +63,10 @@ func automatic(data encoded.Data, options method.Options) settings {
 		s.Bins, s.Components, s.Atoms, s.Levels = 8, 4, 4, 16
 	}
 	switch options.Sampler {
-	case "zero-start", "edm", "dmr":
+	case "zero-start":
 		s.Noised = noisedForFlows
+	case "edm", "dmr":
+		s.Noised = noisedForDraws
 	case "median", "mean", "draw":
 		s.Noised = 0
 	}

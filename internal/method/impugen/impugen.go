@@ -5,6 +5,7 @@
 package impugen
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -44,7 +45,7 @@ func (m *model) build(specs []encoded.Column, params *nn.Params) error {
 	if err := m.Settings.check(); err != nil {
 		return err
 	}
-	columns, err := paper.NewColumns(specs, m.Scales)
+	columns, err := paper.NewColumns(specs, m.Scales, m.Settings.Raw)
 	if err == nil {
 		m.params, m.network = params, newNetwork(params, columns, m.Settings)
 	}
@@ -62,17 +63,18 @@ func fit(ctx context.Context, data encoded.Data, options method.Options) (method
 	if err := m.build(data.Columns, nn.Fresh(random.Key(options.Seed))); err != nil {
 		return nil, method.Training{}, err
 	}
-	search := options.Sampler == "" || options.Sampler == "dmr"
-	if search {
+	plan := m.Settings.Plan
+	var searchErr error
+	if options.Sampler == "" || options.Sampler == "dmr" {
 		options.Time -= time.Duration(searchShare / (1 + searchShare) * float64(options.Time))
+		plan.Validated = func(held []int, steps int) {
+			held = held[:min(len(held), m.searchRows(steps))]
+			m.DMR, searchErr = m.passes().Search(ctx, data.Select(held), options)
+			m.DMR.Searched = true // with no rows to compare, it keeps the single pass
+		}
 	}
-	training, held, err := train.Fit(ctx, m.params, newTask(m.network, data), data, m.Settings.Plan, options)
-	if err == nil && search {
-		held = held[:min(len(held), m.searchRows(training.Steps))]
-		m.DMR, err = m.passes().Search(ctx, data.Select(held), options)
-		m.DMR.Searched = true // with no rows to compare, it keeps the single pass
-	}
-	return m, training, err
+	training, _, err := train.Fit(ctx, m.params, newTask(m.network, data), data, plan, options)
+	return m, training, cmp.Or(err, searchErr)
 }
 
 // searchRows is how many validation rows the search can afford. Training costs

@@ -19,15 +19,15 @@ var subject = methodtest.Subject{
 	Method: Method,
 	Small:  map[string]string{"width": "32", "hidden": "32", "condition": "32", "blocks": "2", "batch": "256", "solver_steps": "6", "draws": "3"},
 	Large:  map[string]string{"width": "96", "hidden": "128"},
-	Wrong:  map[string]string{"loss": "other", "draws": "0", "solver_steps": "1"},
+	Wrong:  map[string]string{"loss": "other", "draws": "0", "solver_steps": "1", "raw": "1", "bins": "-1"},
 }
 
 func TestContract(t *testing.T) { subject.CheckContract(t) }
 
 var knownModel = sync.OnceValue(func() *model {
-	options := subject.Options(1200, map[string]string{"solver_steps": "30", "draws": "384"})
+	options := subject.Options(2400, map[string]string{"rate": "0.01", "solver_steps": "30", "draws": "384"})
 	options.Sampler = "edm"
-	fitted, _, err := fit(context.Background(), methodtest.Known(8000), options)
+	fitted, _, err := fit(context.Background(), methodtest.Known(20_000), options)
 	if err != nil {
 		panic(err)
 	}
@@ -42,12 +42,12 @@ func TestPointEstimatesFindTheirCentre(t *testing.T) {
 
 func TestGeneratorsRecoverModesAndDependence(t *testing.T) {
 	for _, name := range Method.Generators {
-		t.Run(name, func(t *testing.T) { methodtest.CheckGeneratorOffTheSeam(t, knownModel().Sampler(name), 4000, 0.07) })
+		t.Run(name, func(t *testing.T) { methodtest.CheckGenerator(t, knownModel().Sampler(name), 6000, 0.05) })
 	}
 }
 
 func TestGapFlagsAreDrawnAloneAndMayBeUnknown(t *testing.T) {
-	fitted := subject.MustFit(t, methodtest.Gappy(6000), subject.Options(500, map[string]string{"solver_steps": "16"}))
+	fitted := subject.MustFit(t, methodtest.Gappy(6000), subject.Options(1000, map[string]string{"solver_steps": "16"}))
 	methodtest.CheckGapFlags(t, fitted.Sampler("draw"), 0.06)
 }
 
@@ -80,6 +80,22 @@ func TestPIsSearchedUnlessAnotherSamplerIsNamed(t *testing.T) {
 		if got := subject.MustFit(t, methodtest.Known(100), options).(*model).DMR.Searched; got != want {
 			t.Errorf("sampler %q: searched is %v", sampler, got)
 		}
+	}
+}
+
+func TestPIsSearchedBeforeASmallTableIsTrainedOnInFull(t *testing.T) {
+	const steps = 20
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	options := subject.Options(steps, nil)
+	options.Progress = func(p method.Progress) {
+		if p.Step > steps {
+			cancel()
+		}
+	}
+	fitted, _, err := fit(ctx, methodtest.Known(300), options)
+	if err == nil || !fitted.(*model).DMR.Searched {
+		t.Errorf("a fit that was stopped in its second run had not searched: %v", err)
 	}
 }
 

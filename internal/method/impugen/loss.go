@@ -13,6 +13,7 @@ import (
 type task struct {
 	pass
 	table *paper.Table
+	pairs []paper.Row // each row of the batch, twice
 	// Encoded rows: the output that would denoise exactly, and 1 where that is scored.
 	targets, scored kernel.Matrix
 }
@@ -21,10 +22,8 @@ var _ train.Task = (*task)(nil)
 
 func newTask(n *network, data encoded.Data) *task {
 	return &task{
-		pass:    pass{network: n, tapes: make([]nn.AdaptiveTape, n.Blocks)},
-		table:   paper.NewTable(n.columns, data),
-		targets: kernel.NewMatrix(n.Batch, n.columns.Size()),
-		scored:  kernel.NewMatrix(n.Batch, n.columns.Size()),
+		pass:  pass{network: n, tapes: make([]nn.AdaptiveTape, n.Blocks)},
+		table: paper.NewTable(n.columns, data),
 	}
 }
 
@@ -34,17 +33,26 @@ func (t *task) Gradient(d *kernel.Device, rows []int, key uint64) float64 {
 	return loss
 }
 
+// Validation takes half of the rows, each with the noise ε and with −ε. At a low σ the target is
+// mostly ε itself, which no network can predict, and which so cancels in a pair's gradient.
 func (t *task) Validation(d *kernel.Device, rows []int, key uint64) float64 {
-	batch := t.table.Batch(rows, key)
+	batch := t.table.Batch(rows[:(len(rows)+1)/2], key)
 	if !t.literal() {
 		t.table.Hide(batch, t.Whole)
 	}
-	t.observe(d, batch)
+	t.pairs = t.pairs[:0]
+	for _, row := range batch {
+		t.pairs = append(t.pairs, row, row)
+	}
+	t.observe(d, t.pairs)
+	t.targets.Resize(len(t.pairs), t.columns.Size())
+	t.scored.Resize(len(t.pairs), t.columns.Size())
 	d.Zero(t.targets)
 	d.Zero(t.scored)
 	cells := 0
 	for i, row := range batch {
-		cells += t.perturb(i, row)
+		noise := row.Stream.Uint64()
+		cells += t.perturb(2*i, noise, +1) + t.perturb(2*i+1, noise, -1)
 	}
 	t.forward(d)
 	return t.scoreMatching(d, max(cells, 1))
@@ -55,8 +63,10 @@ func (t *task) scores(state paper.State) bool {
 	return state == paper.Hidden || t.literal() && state == paper.Visible
 }
 
-// perturb gives the network x = x₀ + σε at a random σ, and returns the count of scored cells.
-func (t *task) perturb(i int, row paper.Row) (cells int) {
+// perturb gives the network x = x₀ ± σε, where a key decides σ and ε, and returns the count of scored cells.
+func (t *task) perturb(i int, key uint64, sign float32) (cells int) {
+	row := t.pairs[i]
+	row.Stream.Reset(key)
 	sigma := edm.TrainingSigma(row.Stream.NormFloat64())
 	factors := edm.Precondition(sigma)
 	nn.Sinusoids(t.levels.Row(i), factors.Noise)
@@ -70,12 +80,13 @@ func (t *task) perturb(i int, row paper.Row) (cells int) {
 		}
 		for k := c.Start; k < c.End && t.noised(state); k++ {
 			clean := targets[k]
-			x := clean + sigma*row.Stream.Normal()
+			x := clean + sign*sigma*row.Stream.Normal()
 			noisy[k] = factors.In * x
 			targets[k] = factors.Target(x, clean)
 			t.scored.Row(i)[k] = scored
 		}
 	}
+	t.listNoisyBins(i, factors)
 	return cells
 }
 

@@ -84,6 +84,7 @@ func (r *reverse) Denoise(clean, x []float32, sigma float32) {
 		for k, value := range x[i*size:][:size] {
 			noisy[k] = factors.In * value
 		}
+		r.listNoisyBins(i, factors)
 	}
 	r.forward(r.device)
 	for k, output := range r.outputs.Data {
@@ -91,7 +92,7 @@ func (r *reverse) Denoise(clean, x []float32, sigma float32) {
 	}
 }
 
-// decode returns a number's score, or the level whose coordinate is largest.
+// decode returns a number's code, or the level whose coordinate is largest.
 func decode(c *paper.Column, x []float32) float32 {
 	if c.Levels == 0 {
 		return x[0]

@@ -17,6 +17,8 @@ type settings struct {
 	Hidden      int     `json:"hidden"`
 	Condition   int     `json:"condition"` // the width of what modulates the blocks
 	Blocks      int     `json:"blocks"`
+	Raw         float64 `json:"raw"`  // the share of the raw z-score in a number's code
+	Bins        int     `json:"bins"` // over a number's rank; 0 is the paper's network
 	Loss        string  `json:"loss"`
 	Whole       float64 `json:"whole"`        // the share of training rows that hide every cell
 	SolverSteps int     `json:"solver_steps"` // of a single pass
@@ -27,7 +29,7 @@ type settings struct {
 func automatic(data encoded.Data, effort method.Effort) settings {
 	s := settings{
 		Plan:  train.Plan{Steps: 4000, Batch: 512, Rate: 0.005, Decay: 0.05, Muon: true, Slack: paper.Slack},
-		Width: 128, Hidden: 256, Condition: 128, Blocks: 3,
+		Width: 128, Hidden: 256, Condition: 128, Blocks: 3, Raw: paper.RawShare, Bins: paper.AutomaticBins(data),
 		Loss: "hidden", Whole: 0.25, SolverSteps: 50, Draws: 10,
 	}
 	switch {
@@ -62,6 +64,7 @@ func (s settings) check() error {
 		method.Within("hidden", s.Hidden, 1, 8192),
 		method.Within("condition", s.Condition, 1, 4096),
 		method.Within("blocks", s.Blocks, 1, 32),
+		method.Within("bins", s.Bins, 0, paper.MostBins),
 		method.Within("whole", s.Whole, 0, 1),
 		method.Within("solver_steps", s.SolverSteps, 4, 1000),
 		method.Within("draws", s.Draws, 1, paper.MostDraws))

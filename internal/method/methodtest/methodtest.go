@@ -71,19 +71,6 @@ func CheckCentre(t *testing.T, sampler method.Sampler, multiple, tolerance float
 // and each number's dependence on the group.
 func CheckGenerator(t *testing.T, sampler method.Sampler, rows int, tolerance float64) {
 	t.Helper()
-	checkGenerator(t, sampler, rows, tolerance, 0)
-}
-
-// CheckGeneratorOffTheSeam is CheckGenerator with the modes' shares counted in their outer
-// halves, where the true shares are the same. A quantile transform closes the space between
-// the modes, so a group's density jumps at the seam, and a Gaussian denoiser learns a jump last.
-func CheckGeneratorOffTheSeam(t *testing.T, sampler method.Sampler, rows int, tolerance float64) {
-	t.Helper()
-	checkGenerator(t, sampler, rows, tolerance, 2)
-}
-
-func checkGenerator(t *testing.T, sampler method.Sampler, rows int, tolerance, countedFrom float64) {
-	t.Helper()
 	cells := encoded.NewCells(rows, len(Columns))
 	Fill(sampler, cells)
 	var upper, logSkewed [2][]float64
@@ -91,9 +78,7 @@ func checkGenerator(t *testing.T, sampler method.Sampler, rows int, tolerance, c
 	for i := range rows {
 		row := cells.Row(i)
 		group := int(row[0])
-		if math.Abs(row[1]) >= countedFrom {
-			upper[group] = append(upper[group], (math.Copysign(1, row[1])+1)/2)
-		}
+		upper[group] = append(upper[group], (math.Copysign(1, row[1])+1)/2)
 		logSkewed[group] = append(logSkewed[group], math.Log(row[2]))
 		offsets = append(offsets, math.Abs(row[1])-2)
 	}

@@ -10,13 +10,16 @@ import (
 	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/marginal"
+	"github.com/impugen/impugen/internal/method"
 )
 
-// Column is a number, which a network sees as its Gaussian quantile, or a set of levels.
+// Column is a number or a set of levels.
 type Column struct {
 	marginal.Domain
 	// Start and End bound its coordinates in an encoded row: one for a number, or one a level.
 	Start, End int
+
+	number numberCoder
 }
 
 // Columns is the encoding of a table.
@@ -38,7 +41,11 @@ func Scales(data encoded.Data) []*marginal.Scale {
 }
 
 // NewColumns lays the columns out. The scales may come from a file, so it checks them.
-func NewColumns(specs []encoded.Column, scales []*marginal.Scale) (Columns, error) {
+// raw is the share of the raw z-score in a number's code.
+func NewColumns(specs []encoded.Column, scales []*marginal.Scale, raw float64) (Columns, error) {
+	if err := method.Within("raw", raw, 0, 0.9); err != nil {
+		return nil, err
+	}
 	if len(scales) != len(specs) || len(specs) == 0 {
 		return nil, fmt.Errorf("the network has %d columns, and the schema %d", len(scales), len(specs))
 	}
@@ -51,11 +58,13 @@ func NewColumns(specs []encoded.Column, scales []*marginal.Scale) (Columns, erro
 			if err := scales[j].Check(); err != nil {
 				return nil, err
 			}
+			columns[j].number = newNumberCoder(scales[j], raw)
 		}
 		if spec.Levels > mostCoordinates-size || size == mostCoordinates {
 			return nil, TooWide(mostCoordinates, "numbers and category levels in all")
 		}
-		columns[j] = Column{marginal.Domain{Column: spec, Scale: scales[j]}, size, size + max(spec.Levels, 1)}
+		columns[j].Domain = marginal.Domain{Column: spec, Scale: scales[j]}
+		columns[j].Start, columns[j].End = size, size+max(spec.Levels, 1)
 		size = columns[j].End
 	}
 	return columns, nil
@@ -73,13 +82,12 @@ func (c Columns) Size() int { return c[len(c)-1].End }
 // Of returns the column's coordinates in an encoded row.
 func (c *Column) Of(row []float32) []float32 { return row[c.Start:c.End] }
 
-// code returns a number's normal score or a level's index. A gap stays NaN.
+// code returns what a network sees of a number, or a level's index. A gap stays NaN.
 func (c *Column) code(x float64) float32 {
 	if c.Scale == nil || math.IsNaN(x) {
 		return float32(math.Round(x))
 	}
-	const farthest = 6 // past any score of a real table
-	return float32(min(max(c.Scale.Score(x), -farthest), farthest))
+	return float32(c.number.encode(x))
 }
 
 // value inverts code.
@@ -87,5 +95,5 @@ func (c *Column) value(code float32) float64 {
 	if c.Scale == nil {
 		return float64(code)
 	}
-	return c.NumberAt(code)
+	return c.Valid(c.number.decode(float64(code)))
 }

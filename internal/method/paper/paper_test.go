@@ -13,7 +13,7 @@ import (
 
 func mustEncode(t *testing.T, specs []encoded.Column, cells encoded.Cells) Columns {
 	t.Helper()
-	columns, err := NewColumns(specs, Scales(encoded.Data{Columns: specs, Cells: cells}))
+	columns, err := NewColumns(specs, Scales(encoded.Data{Columns: specs, Cells: cells}), RawShare)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,6 +45,23 @@ func TestMasksHideAUniformCountOfObservedCells(t *testing.T) {
 	}
 	for j, want := range []float64{0.75, 0.75, 0, 0.75} {
 		methodtest.Near(t, "the share of a column", byColumn[j], want, 0.02)
+	}
+}
+
+func TestCodesKeepModesApartAndDecodeToOneOfThem(t *testing.T) {
+	known := methodtest.Known(3000)
+	modes := &mustEncode(t, known.Columns, known.Cells)[1]
+	for _, x := range []float64{-2.5, -2, -1.6, 1.6, 2, 2.5} {
+		methodtest.Near(t, "a decoded number", modes.value(modes.code(x)), x, 1e-3)
+	}
+	low, high := modes.code(-1.3), modes.code(1.3)
+	if high-low < 0.5 {
+		t.Errorf("the modes' edges have the codes %v and %v", low, high)
+	}
+	for code := low; code < high; code += 0.01 {
+		if x := modes.value(code); math.Abs(x) < 0.8 {
+			t.Errorf("the code %v gives %v, which is between the modes", code, x)
+		}
 	}
 }
 

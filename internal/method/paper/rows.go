@@ -22,7 +22,7 @@ const (
 
 // Row is a table row on its way through a network.
 type Row struct {
-	Codes  []float32 // by column: a normal score or a level, or NaN
+	Codes  []float32 // by column: a number's code or a level, or NaN
 	States []State
 	Stream *random.Stream // all of the row's noise
 

@@ -9,16 +9,17 @@ import (
 // cell is a hidden cell.
 type cell struct {
 	row, column, token int
-	noisy              float64 // xₜ: a normal score or a level
+	noisy              float64 // xₜ: a number's code or a level
 }
 
 // batch is rows as sequences of tokens: one of visible cells, and one of hidden
 // cells. An absent cell has no token, and so costs nothing.
 type batch struct {
 	*network
-	cells []cell
+	cells  []cell
+	stepOf []*step // by row
 
-	given, noised tokens
+	given, noised cellTokens
 	rowOf         tokens // picks each hidden token's row
 	// Row i's tokens run from starts[i] up to starts[i+1].
 	visibleStarts, hiddenStarts []int
@@ -28,6 +29,7 @@ type batch struct {
 func (b *batch) list(rows []paper.Row) {
 	most := len(rows) * len(b.columns)
 	b.cells = nn.Resized(b.cells, most)[:0]
+	b.stepOf = nn.Resized(b.stepOf, len(rows))
 	b.given.reset(2*most + len(rows))
 	b.rowOf.reset(most)
 	b.visibleStarts = append(b.visibleStarts[:0], 0)
@@ -50,7 +52,7 @@ func (b *batch) listVisible(row paper.Row) {
 		if !b.pooled() {
 			b.given.end()
 		}
-		b.visible.addCell(&b.given, j, row.Codes[j])
+		b.visible.addCell(&b.given, j, row.Codes[j], 1)
 	}
 	b.given.end()
 }
@@ -80,7 +82,8 @@ func (b *batch) listNoised() {
 	cells := b.cells
 	for token := range b.rowOf.terms {
 		for ; len(cells) > 0 && cells[0].token == token; cells = cells[1:] {
-			b.hidden.addCell(&b.noised, cells[0].column, float32(cells[0].noisy))
+			c := cells[0]
+			b.hidden.addCell(&b.noised, c.column, float32(c.noisy), float32(b.stepOf[c.row].alphaBar))
 		}
 		b.noised.end()
 	}

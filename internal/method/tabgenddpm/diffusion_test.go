@@ -1,10 +1,13 @@
 package tabgenddpm
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/impugen/impugen/internal/method/methodtest"
+	"github.com/impugen/impugen/internal/random"
 )
 
 func TestTheScheduleRunsFromSignalToNoise(t *testing.T) {
@@ -14,7 +17,7 @@ func TestTheScheduleRunsFromSignalToNoise(t *testing.T) {
 	methodtest.Near(t, "the last ᾱ", steps[49].alphaBar, 0, 1e-5)
 }
 
-// With the true noise, a reverse step must have the forward posterior's mean and variance.
+// With the true noise, a reverse step must have the forward posterior's mean.
 func TestAGaussianStepInvertsTheForwardProcess(t *testing.T) {
 	const clean, noise = 0.7, -1.3
 	for _, s := range cosineSchedule(10) {
@@ -25,20 +28,63 @@ func TestAGaussianStepInvertsTheForwardProcess(t *testing.T) {
 		// xₜ₋₁ and xₜ are jointly normal given x₀.
 		covariance := math.Sqrt(s.alpha) * (1 - s.previousBar)
 		mean := math.Sqrt(s.previousBar)*clean + covariance/(1-s.alphaBar)*(noisy-math.Sqrt(s.alphaBar)*clean)
-		variance := 1 - s.previousBar - covariance*covariance/(1-s.alphaBar)
-		methodtest.Near(t, "a draw one deviation up", s.previousNumber(noisy, output, 1), mean+math.Sqrt(variance), 1e-9)
+		methodtest.Near(t, "the mean of a draw", s.previousNumber(noisy, output, 0), mean, 1e-9)
 	}
 }
 
-func TestTheMultinomialPosteriorFollowsBayesRule(t *testing.T) {
-	// From level 0 of 2, xₜ₋₁ is (0.9, 0.1), and xₜ = 1 has chance (0.25, 0.75).
-	s, c := &step{alpha: 0.5, previousBar: 0.8, alphaBar: 0.4}, category{}
-	c.predict(s, []float32{100, -100}, 1)
-	methodtest.Near(t, "the chance of level 0", c.reverse[0], 0.225/(0.225+0.075), 1e-12)
-	methodtest.Near(t, "the divergence of a right prediction", c.divergence(s, 1, 0), 0, 1e-12)
-	// From level 1, the posterior is (1, 27)/28.
-	methodtest.Near(t, "that of a wrong one", c.divergence(s, 1, 1), (math.Log(1/28./0.75)+27*math.Log(27/28./0.25))/28, 1e-12)
-	if c.draw(0.74) != 0 || c.draw(0.76) != 1 {
-		t.Error("draws do not follow the reverse distribution")
+// exactStep is a reverse step with the output of a perfect network.
+func exactStep(data methodtest.Mixture, s *step, x, z float64) float64 {
+	signal, noise := math.Sqrt(s.alphaBar), math.Sqrt(1-s.alphaBar)
+	clean := data.Posterior(x/signal, noise/signal)
+	return s.previousNumber(x, (signal*x-clean)/noise, z)
+}
+
+// For normal data a step is a·x + b·z, which takes a variance v to a²·v + b².
+func TestWithAnExactDenoiserDrawsKeepTheirVariance(t *testing.T) {
+	for _, c := range []struct {
+		timesteps           int
+		variance, tolerance float64
+	}{{25, 1, 0.02}, {50, 1, 0.01}, {50, 0.01, 0.12}} {
+		data, variance := methodtest.Mixture{{Sigma: math.Sqrt(c.variance)}: 1}, 1.0
+		for _, s := range slices.Backward(cosineSchedule(c.timesteps)) {
+			a, b := exactStep(data, &s, 1, 0), exactStep(data, &s, 0, 1)
+			variance = a*a*variance + b*b
+		}
+		methodtest.Near(t, fmt.Sprintf("the share of a variance of %v after %d steps", c.variance, c.timesteps), variance/c.variance, 1, c.tolerance)
+	}
+}
+
+func TestWithAnExactDenoiserNoiseBecomesTheData(t *testing.T) {
+	stream, steps, draws := random.New(1), cosineSchedule(50), make([]float32, 6000)
+	for i := range draws {
+		x := stream.NormFloat64()
+		for _, s := range slices.Backward(steps) {
+			x = exactStep(methodtest.Skewed, &s, x, stream.NormFloat64())
+		}
+		draws[i] = float32(x)
+	}
+	methodtest.Skewed.CheckDraws(t, draws, 0.025)
+}
+
+// The posterior brings in xₜ itself, so a perfect network's x̂₀ is the levels' shares.
+func TestWithAnExactDenoiserLevelsKeepTheirShares(t *testing.T) {
+	const draws = 4000
+	shares, stream, steps := []float64{0.9, 0.07, 0.03}, random.New(1), cosineSchedule(50)
+	var logits []float32
+	for _, share := range shares {
+		logits = append(logits, float32(math.Log(share)))
+	}
+	var c category
+	var drawn [3]float64
+	for range draws {
+		level := stream.IntN(len(shares))
+		for _, s := range slices.Backward(steps) {
+			c.predict(&s, logits, level)
+			level = c.draw(stream.Float64())
+		}
+		drawn[level] += 1.0 / draws
+	}
+	for level, share := range shares {
+		methodtest.Near(t, "a level's share", drawn[level], share, 0.015)
 	}
 }

@@ -11,34 +11,58 @@ import (
 // row, then an offset for each column, then the token that opens a row.
 type embedding struct {
 	table   *nn.Param
+	bins    paper.Bins
 	columns paper.Columns
 }
 
-func newEmbedding(params *nn.Params, name string, columns paper.Columns, width int, bound float32) embedding {
-	return embedding{params.Add(name, nn.Edge, columns.Size()+len(columns)+1, width, bound), columns}
+func newEmbedding(params *nn.Params, name string, columns paper.Columns, bins, width int, bound float32) embedding {
+	return embedding{
+		table:   params.Add(name, nn.Edge, columns.Size()+len(columns)+1, width, bound),
+		bins:    paper.NewBins(params, name+".bins", columns, bins, width),
+		columns: columns,
+	}
 }
 
 // addCell adds a cell of column j to the open token.
-func (e embedding) addCell(t *tokens, j int, code float32) {
+func (e embedding) addCell(t *cellTokens, j int, code, binWeight float32) {
 	c := &e.columns[j]
 	if c.Levels > 0 {
 		t.add(c.Start+int(code), 1)
 	} else {
 		t.add(c.Start, code)
+		t.bins.entries = e.bins.Append(t.bins.entries, j, code, binWeight)
 	}
 	t.add(e.columns.Size()+j, 1)
 }
 
-func (e embedding) addOpening(t *tokens) { t.add(e.table.Value.Rows-1, 1) }
+func (e embedding) addOpening(t *cellTokens) { t.add(e.table.Value.Rows-1, 1) }
 
-func (e embedding) forward(d *kernel.Device, y *kernel.Matrix, t *tokens) {
+func (e embedding) forward(d *kernel.Device, y *kernel.Matrix, t *cellTokens) {
 	y.Resize(len(t.terms), e.table.Value.Cols)
 	d.SparseMul(*y, t.terms, e.table.Value, 0)
+	e.bins.Forward(d, *y, t.bins.terms)
 }
 
-func (e embedding) backward(d *kernel.Device, dy kernel.Matrix, t *tokens) {
+func (e embedding) backward(d *kernel.Device, dy kernel.Matrix, t *cellTokens) {
 	d.Zero(e.table.Gradient)
 	d.SparseMulTransposed(e.table.Gradient, t.terms, dy)
+	e.bins.Backward(d, dy, t.bins.terms)
+}
+
+// cellTokens lists the same tokens twice: over the embedding's table, and over its bins.
+type cellTokens struct {
+	tokens
+	bins tokens
+}
+
+func (t *cellTokens) reset(entries int) {
+	t.tokens.reset(entries)
+	t.bins.reset(entries)
+}
+
+func (t *cellTokens) end() {
+	t.tokens.end()
+	t.bins.end()
 }
 
 // tokens lists each token as a weighted sum of a table's rows.

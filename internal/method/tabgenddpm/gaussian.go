@@ -20,11 +20,15 @@ func (s *step) numberLoss(noisy, output, noise float64) (loss, slope float64) {
 	return residual * residual, 2 * residual * math.Sqrt(s.alphaBar)
 }
 
-// previousNumber is a draw from p_θ(xₜ₋₁ | xₜ) = N(μ_θ, β̃ₜ), given a standard normal z:
+// previousNumber is a draw from p_θ(xₜ₋₁ | xₜ) = N(μ_θ, βₜ), given a standard normal z.
+// The last step adds no noise.
 //
-//	μ_θ = (xₜ − βₜ/√(1−ᾱₜ)·ε_θ)/√αₜ,  β̃ₜ = βₜ·(1−ᾱₜ₋₁)/(1−ᾱₜ)
+//	μ_θ = (xₜ − βₜ/√(1−ᾱₜ)·ε_θ)/√αₜ
 func (s *step) previousNumber(noisy, output, z float64) float64 {
 	beta := 1 - s.alpha
 	mean := (noisy - beta/math.Sqrt(1-s.alphaBar)*s.predictedNoise(noisy, output)) / math.Sqrt(s.alpha)
-	return mean + math.Sqrt(beta*(1-s.previousBar)/(1-s.alphaBar))*z
+	if s.previousBar == 1 {
+		return mean
+	}
+	return mean + math.Sqrt(beta)*z
 }

@@ -13,7 +13,6 @@ type task struct {
 	pass
 	table *paper.Table
 
-	stepOf   []*step   // by row
 	noise    []float64 // ε, by hidden cell
 	category category
 
@@ -23,7 +22,7 @@ type task struct {
 var _ train.Task = (*task)(nil)
 
 func newTask(n *network, data encoded.Data) *task {
-	return &task{pass: n.newPass(), table: paper.NewTable(n.columns, data), stepOf: make([]*step, n.Batch)}
+	return &task{pass: n.newPass(), table: paper.NewTable(n.columns, data)}
 }
 
 func (t *task) Gradient(d *kernel.Device, rows []int, key uint64) float64 {
@@ -39,6 +38,7 @@ func (t *task) Validation(d *kernel.Device, rows []int, key uint64) float64 {
 	} else {
 		t.table.Hide(batch, 1)
 	}
+	t.maskLabel(batch)
 	t.observe(d, batch)
 	t.diffuse(batch)
 	t.forward(d)
@@ -51,7 +51,6 @@ func (t *task) Validation(d *kernel.Device, rows []int, key uint64) float64 {
 func (t *task) diffuse(rows []paper.Row) {
 	for i, row := range rows {
 		t.stepOf[i] = &t.steps[row.Stream.IntN(len(t.steps))]
-		copy(t.features.Row(i), t.stepOf[i].features[:])
 	}
 	t.noise = nn.Resized(t.noise, cap(t.cells))
 	for i, c := range t.cells {

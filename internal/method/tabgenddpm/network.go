@@ -10,6 +10,7 @@ import (
 type network struct {
 	settings
 	columns paper.Columns
+	label   int // its column, or noLabel
 	steps   []step
 
 	visible, hidden embedding
@@ -29,8 +30,8 @@ type body interface {
 	backward(d *kernel.Device, visible, hidden, gradient kernel.Matrix)
 }
 
-func newNetwork(params *nn.Params, columns paper.Columns, s settings) *network {
-	n := &network{settings: s, columns: columns, steps: cosineSchedule(s.Timesteps)}
+func newNetwork(params *nn.Params, columns paper.Columns, label int, s settings) *network {
+	n := &network{settings: s, columns: columns, label: label, steps: cosineSchedule(s.Timesteps)}
 	width, bound := s.Width, float32(1)
 	if n.pooled() {
 		width, bound = s.MLPWidth, nn.FanIn(len(columns))
@@ -38,8 +39,8 @@ func newNetwork(params *nn.Params, columns paper.Columns, s settings) *network {
 	} else {
 		n.newBody = newTransformer(params, s).newBody
 	}
-	n.visible = newEmbedding(params, "visible", columns, width, bound)
-	n.hidden = newEmbedding(params, "hidden", columns, width, bound)
+	n.visible = newEmbedding(params, "visible", columns, s.Bins, width, bound)
+	n.hidden = newEmbedding(params, "hidden", columns, s.Bins, width, bound)
 	n.time = params.SinusoidMLP("time", width)
 	n.output = params.Linear("output", nn.Edge, width, columns.Size(), 0)
 	return n
@@ -69,8 +70,11 @@ func (p *pass) observe(d *kernel.Device, rows []paper.Row) {
 	p.body.encode(d, p.visibleTokens, &p.batch)
 }
 
-// forward sets outputs, from the hidden cells as they stand and each row's features of t.
+// forward sets outputs, from the hidden cells as they stand and each row's step.
 func (p *pass) forward(d *kernel.Device) {
+	for i, s := range p.stepOf {
+		copy(p.features.Row(i), s.features[:])
+	}
 	p.listNoised()
 	p.hidden.forward(d, &p.hiddenTokens, &p.noised)
 	p.times.Resize(p.features.Rows, p.hiddenTokens.Cols)

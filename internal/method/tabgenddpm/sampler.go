@@ -26,6 +26,13 @@ func (a *ancestral) Draw(rows []paper.Row) {
 	if !a.Masks {
 		a.hideVisible(rows)
 	}
+	a.denoise(a.drawLabels(rows))
+}
+
+func (a *ancestral) denoise(rows []paper.Row) {
+	if len(rows) == 0 {
+		return
+	}
 	a.observe(a.device, rows)
 	a.drawPrior(rows)
 	for t := len(a.steps) - 1; t >= 0; t-- {
@@ -36,11 +43,11 @@ func (a *ancestral) Draw(rows []paper.Row) {
 	}
 }
 
-// hideVisible suits variant I, whose encoder has seen nothing but gap flags.
+// hideVisible suits variant I, whose encoder has seen no value but the label.
 func (a *ancestral) hideVisible(rows []paper.Row) {
 	for _, row := range rows {
 		for j, state := range row.States {
-			if state == paper.Visible && a.columns[j].Role == encoded.Value {
+			if state == paper.Visible && a.columns[j].Role == encoded.Value && j != a.label {
 				row.States[j] = paper.Hidden
 			}
 		}
@@ -62,7 +69,7 @@ func (a *ancestral) drawPrior(rows []paper.Row) {
 // stepBack draws xₜ₋₁ from p_θ(xₜ₋₁ | xₜ, the visible cells).
 func (a *ancestral) stepBack(s *step, rows []paper.Row) {
 	for i := range rows {
-		copy(a.features.Row(i), s.features[:])
+		a.stepOf[i] = s
 	}
 	a.forward(a.device)
 	for i, c := range a.cells {

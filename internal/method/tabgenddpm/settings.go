@@ -21,7 +21,10 @@ type settings struct {
 	Decoders  int     `json:"decoders"`
 	MLPWidth  int     `json:"mlp_width"`
 	MLPLayers int     `json:"mlp_layers"`
+	Raw       float64 `json:"raw"`   // the share of the raw z-score in a number's code
+	Bins      int     `json:"bins"`  // over a number's rank; 0 is the paper's network
 	Masks     bool    `json:"masks"` // dynamic masks: the paper's variant II, or else I
+	Label     string  `json:"label"` // the name of a column that conditions every draw of the others
 	Whole     float64 `json:"whole"` // the share of training rows that hide every cell
 	Timesteps int     `json:"timesteps"`
 	Draws     int     `json:"draws"` // behind a median or a mean
@@ -33,7 +36,7 @@ func automatic(data encoded.Data, effort method.Effort) settings {
 	s := settings{
 		Plan:     train.Plan{Steps: 3000, Batch: min(max(4096/data.Cells.Width, 16), 256), Rate: 0.005, Decay: 0.05, Muon: true, Slack: paper.Slack},
 		Denoiser: "transformer", Width: 64, Hidden: 128, Heads: 4, Encoders: 2, Decoders: 2,
-		MLPWidth: 256, MLPLayers: 4,
+		MLPWidth: 256, MLPLayers: 4, Raw: paper.RawShare, Bins: paper.AutomaticBins(data),
 		Masks: true, Whole: 0.25, Timesteps: 50, Draws: 15,
 	}
 	if data.Cells.Len() < 2000 {
@@ -62,6 +65,7 @@ func (s settings) check() error {
 		method.Within("decoders", s.Decoders, 1, 32),
 		method.Within("mlp_width", s.MLPWidth, 1, 4096),
 		method.Within("mlp_layers", s.MLPLayers, 1, 32),
+		method.Within("bins", s.Bins, 0, paper.MostBins),
 		method.Within("whole", s.Whole, 0, 1),
 		method.Within("timesteps", s.Timesteps, 2, 4000),
 		method.Within("draws", s.Draws, 1, paper.MostDraws))

@@ -8,6 +8,7 @@ import (
 	"context"
 
 	"github.com/impugen/impugen/internal/encoded"
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/marginal"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/method/paper"
@@ -32,6 +33,7 @@ const mostColumns = 512
 type config struct {
 	Settings settings          `json:"settings"`
 	Scales   []*marginal.Scale `json:"scales"`
+	LabelAt  int               `json:"label_at"` // the column that Settings.Label names
 }
 
 type model struct {
@@ -47,9 +49,16 @@ func (m *model) build(specs []encoded.Column, params *nn.Params) error {
 	if len(specs) > mostColumns {
 		return paper.TooWide(mostColumns, "columns, counting one more for each that has gaps to imitate")
 	}
-	columns, err := paper.NewColumns(specs, m.Scales)
+	label := noLabel
+	if m.Settings.Label != "" {
+		label = m.LabelAt
+		if label < 0 || label >= len(specs) {
+			return fault.Usagef("setting label must name a column that is learned, and %q is none", m.Settings.Label)
+		}
+	}
+	columns, err := paper.NewColumns(specs, m.Scales, m.Settings.Raw)
 	if err == nil {
-		m.params, m.network = params, newNetwork(params, columns, m.Settings)
+		m.params, m.network = params, newNetwork(params, columns, label, m.Settings)
 	}
 	return err
 }
@@ -58,6 +67,10 @@ func fit(ctx context.Context, data encoded.Data, options method.Options) (method
 	m := &model{config: config{Settings: automatic(data, options.Effort), Scales: paper.Scales(data)}}
 	if err := method.Apply(options.Settings, &m.Settings); err != nil {
 		return nil, method.Training{}, err
+	}
+	m.LabelAt = noLabel
+	if at, ok := options.Named[m.Settings.Label]; ok {
+		m.LabelAt = at
 	}
 	if err := m.build(data.Columns, nn.Fresh(random.Key(options.Seed))); err != nil {
 		return nil, method.Training{}, err
@@ -90,7 +103,7 @@ func (m *model) Sampler(name string) method.Sampler {
 
 func (m *model) Advice(string) string {
 	if !m.Settings.Masks {
-		return "this model was fitted with masks=false, so it draws whole rows and ignores any cells that it is given"
+		return "this model was fitted with masks=false, so it draws whole rows and ignores any cell that it is given but the label"
 	}
 	return ""
 }

@@ -18,7 +18,7 @@ var subject = methodtest.Subject{
 	Small: map[string]string{"width": "16", "hidden": "32", "heads": "2", "encoders": "1", "decoders": "1",
 		"mlp_width": "48", "mlp_layers": "2", "batch": "128", "timesteps": "4", "draws": "3"},
 	Large: map[string]string{"width": "64", "hidden": "96", "mlp_width": "160"},
-	Wrong: map[string]string{"denoiser": "forest", "heads": "3", "timesteps": "0", "masks": "some"},
+	Wrong: map[string]string{"denoiser": "forest", "heads": "3", "timesteps": "0", "masks": "some", "label": "absent"},
 }
 
 func TestContract(t *testing.T) {
@@ -33,7 +33,9 @@ func fitKnown(t *testing.T, extra map[string]string) method.Model {
 	t.Helper()
 	settings := map[string]string{"timesteps": "40", "draws": "384", "batch": "256", "rate": "0.01"}
 	maps.Copy(settings, extra)
-	return subject.MustFit(t, methodtest.Known(8000), subject.Options(700, settings))
+	options := subject.Options(1100, settings)
+	options.Named = map[string]int{"group": 0}
+	return subject.MustFit(t, methodtest.Known(8000), options)
 }
 
 func TestBothDenoisersLearnTheKnownTable(t *testing.T) {
@@ -42,17 +44,27 @@ func TestBothDenoisersLearnTheKnownTable(t *testing.T) {
 			fitted := fitKnown(t, map[string]string{"denoiser": denoiser})
 			methodtest.CheckCentre(t, fitted.Sampler("median"), 1, 0.15)
 			methodtest.CheckCentre(t, fitted.Sampler("mean"), math.Exp(0.8*0.8/2), 0.2)
-			methodtest.CheckGeneratorOffTheSeam(t, fitted.Sampler("ddpm"), 3000, 0.07)
+			methodtest.CheckGenerator(t, fitted.Sampler("ddpm"), 5000, 0.05)
 		})
 	}
 }
 
 func TestVariantOneGeneratesAndSaysThatItCannotImpute(t *testing.T) {
 	fitted := fitKnown(t, map[string]string{"masks": "false"})
-	methodtest.CheckGeneratorOffTheSeam(t, fitted.Sampler("ddpm"), 3000, 0.07)
+	methodtest.CheckGenerator(t, fitted.Sampler("ddpm"), 5000, 0.05)
 	if fitted.Advice("median") == "" {
 		t.Error("no advice")
 	}
+}
+
+func TestVariantOneConditionsOnTheLabel(t *testing.T) {
+	fitted := fitKnown(t, map[string]string{"masks": "false", "label": "group", "denoiser": "mlp"})
+	reloaded, err := load(methodtest.Columns, fitted.State())
+	if err != nil {
+		t.Fatal(err)
+	}
+	methodtest.CheckCentre(t, reloaded.Sampler("median"), 1, 0.15)
+	methodtest.CheckGenerator(t, reloaded.Sampler("ddpm"), 5000, 0.05)
 }
 
 func TestGapFlagsAreDrawnAloneAndMayBeUnknown(t *testing.T) {
