@@ -65,7 +65,7 @@ func (c *Codec) boundAsFitted(column table.Column, source int) boundColumn {
 		f, described := &c.data.Fields[source], c.data.Schema.Columns[source]
 		bound.feature = f.feature
 		bound.coder = f.coder
-		bound.fill = f.coder != nil && !described.NoFill
+		bound.fill = f.coder != nil && !described.NoFill && !described.Context
 		bound.gaps = schema.NewGaps(described.MissingIn(column), described.Style)
 	}
 	return bound

@@ -37,7 +37,7 @@ func (c *Codec) groupGaps(gaps []rowSet, rows int) []rowSet {
 	groups := map[string]int{}
 	for j, set := range gaps {
 		size := set.size()
-		if size == 0 || c.data.Schema.Columns[j].WhyBlank() != "" {
+		if column := &c.data.Schema.Columns[j]; size == 0 || column.WhyBlank() != "" || column.Context {
 			continue
 		}
 		if groups[string(set)] == 0 {

@@ -32,11 +32,16 @@ const (
 	maxAnchors = 8
 )
 
-// findSpans gives each moment the earlier one that it follows most closely, if any.
+// findSpans gives each moment the earlier one that it follows most closely, if any. Context that is never absent comes before all.
 func (c *Codec) findSpans(cells encoded.Cells) {
 	var anchors []int
+	for j, column := range c.data.Schema.Columns {
+		if f := &c.data.Fields[j]; column.Context && column.Gaps == 0 && f.Moment != nil && f.feature >= 0 {
+			anchors = append(anchors, j)
+		}
+	}
 	for j, f := range c.data.Fields {
-		if f.Moment == nil || f.feature < 0 {
+		if f.Moment == nil || f.feature < 0 || c.data.Schema.Columns[j].Context {
 			continue
 		}
 		best, least := span{}, math.Inf(1)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
 )
 
@@ -34,7 +35,7 @@ func (c *Codec) setPhases(row []float64) {
 	}
 }
 
-// wantParts adds the unknown anchors that wanted distances are measured from, and the phases of wanted dates.
+// wantParts adds the unknown anchors that wanted distances are measured from, and the phases of wanted dates. It takes out all context.
 func (c *Codec) wantParts(row []float64, wanted []bool) {
 	for _, s := range c.data.Spans {
 		wanted[s.anchor] = wanted[s.anchor] || wanted[s.end] && math.IsNaN(row[s.anchor])
@@ -43,6 +44,9 @@ func (c *Codec) wantParts(row []float64, wanted []bool) {
 		for cycle := range f.eachPhase {
 			wanted[cycle.feature] = wanted[f.feature]
 		}
+	}
+	for j := range c.columns {
+		wanted[j] = wanted[j] && c.columns[j].Role != encoded.Context
 	}
 }
 

@@ -13,14 +13,20 @@ import (
 
 // Write writes the model's file.
 func (m *Model) Write(w io.Writer) error {
+	file, err := m.File()
+	if err != nil {
+		return err
+	}
+	return modelfile.Write(w, file)
+}
+
+// File is what the model's file holds.
+func (m *Model) File() (modelfile.File, error) {
 	if m.untrained() {
-		return errUntrained
+		return modelfile.File{}, errUntrained
 	}
 	source, sourceErr := json.Marshal(m.source)
 	training, trainingErr := json.Marshal(m.Training)
-	if err := cmp.Or(sourceErr, trainingErr); err != nil {
-		return err
-	}
 	file := modelfile.File{Method: m.Method.Name, Schema: source, Training: training}
 	if m.network != nil {
 		file.State = m.network.State()
@@ -28,8 +34,14 @@ func (m *Model) Write(w io.Writer) error {
 	for _, replica := range m.replicas {
 		file.Replicas = append(file.Replicas, replica.State())
 	}
-	return modelfile.Write(w, file)
+	return file, cmp.Or(sourceErr, trainingErr)
 }
+
+// DatabaseMethod stands for the method in a file that holds a model for each table of a database.
+const DatabaseMethod = "database"
+
+// ErrDatabaseModel refuses such a file.
+var ErrDatabaseModel = errors.New("it is the model of a database, and not of one table")
 
 // Read reads a model's file, of this format or an earlier one.
 func Read(r io.Reader) (*Model, error) {
@@ -37,7 +49,15 @@ func Read(r io.Reader) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := new(Model)
+	if file.Method == DatabaseMethod {
+		return nil, ErrDatabaseModel
+	}
+	return FromFile(file)
+}
+
+// FromFile undoes [Model.File].
+func FromFile(file modelfile.File) (m *Model, err error) {
+	m = new(Model)
 	m.Method, err = FindMethod(file.Method)
 	if err != nil {
 		return nil, modelfile.TooNew("this version has no method %q", file.Method)

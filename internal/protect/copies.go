@@ -125,7 +125,7 @@ const (
 func (p *Plan) Match(terms []codec.Term, row []string) Match {
 	var hash uint64
 	for j := range terms {
-		if terms[j].Range != nil && !p.Columns[j].replaced() {
+		if terms[j].Range != nil && !p.Columns[j].replaced() && !terms[j].Linked {
 			hash = mix(hash, terms[j].Read(row[j]))
 		}
 	}

@@ -45,6 +45,10 @@ type Column struct {
 	// Person and Public are as declared: the column says whose row it is, or its values name no one.
 	Person bool `json:"person,omitempty"`
 	Public bool `json:"public,omitempty"`
+	// Linked says that the column is not the table's own, but was derived from a table that is linked to it.
+	// Context says that it is also always given, and never drawn or filled.
+	Linked  bool `json:"linked,omitempty"`
+	Context bool `json:"context,omitempty"`
 	// Style is set if the cells are numbers, whatever the kind, and Layout if they are dates or times.
 	Style  *numeral.Style   `json:"style,omitempty"`
 	Layout *calendar.Layout `json:"layout,omitempty"`

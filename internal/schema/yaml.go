@@ -68,16 +68,21 @@ func kindNames() string {
 
 // Parse reads a schema file. The name is for messages.
 func Parse(name string, data []byte) (*File, error) {
-	f := &File{name: name}
 	var document yaml.Node
 	if err := yaml.Unmarshal(data, &document); err != nil {
 		return nil, fault.WithHint(fault.Usagef("%s: %s", name, strings.TrimPrefix(err.Error(), "yaml: ")),
 			"it must be YAML, as %v writes: indent with spaces and not tabs, put a plain space after each colon, and quote a rule that starts with a backtick", fault.WriteSchema)
 	}
 	if len(document.Content) == 0 {
-		return f, nil
+		return &File{name: name}, nil
 	}
-	return f, f.eachPair(document.Content[0], "columns:", func(key, value *yaml.Node) error {
+	return ParseNode(name, document.Content[0])
+}
+
+// ParseNode reads a schema that is a part of a larger file.
+func ParseNode(name string, node *yaml.Node) (*File, error) {
+	f := &File{name: name}
+	return f, f.eachPair(node, "columns:", func(key, value *yaml.Node) error {
 		switch key.Value {
 		case "columns":
 			return f.eachPair(value, "column names, each with its settings", f.addEntry)
