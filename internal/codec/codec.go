@@ -100,6 +100,9 @@ func fitFields(s schema.Schema, sample *table.Table) (*Codec, []rowSet, error) {
 	gaps := make([]rowSet, len(s.Columns))
 	for j, column := range s.Columns {
 		seen := observe(column, sample, j)
+		if column.Kind == schema.Identifier && (column.Style == nil || column.Style.Group == "") {
+			seen.stamp = FindStamp(sample, j, s.Columns)
+		}
 		f, err := fitField(seen)
 		if err != nil {
 			return nil, nil, fmt.Errorf("column %q: %w", column.Name, err)
@@ -165,6 +168,11 @@ func (c *Codec) prepare() error {
 		f := &d.Fields[j]
 		if err := f.prepare(column, len(d.Groups)); err != nil {
 			return fmt.Errorf("column %q: %w", column.Name, err)
+		}
+		if f.Identifier != nil {
+			if err := f.Identifier.Stamp.Check(len(d.Fields)); err != nil {
+				return err
+			}
 		}
 		f.feature = -1
 		if f.coder != nil && f.coder.varies() {

@@ -110,6 +110,7 @@ type observed struct {
 	gaps     rowSet
 	gapCells map[string]int
 	notes    []string
+	stamp    *Stamp // of an identifier
 }
 
 func observe(column schema.Column, sample *table.Table, j int) *observed {

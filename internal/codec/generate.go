@@ -15,6 +15,7 @@ import (
 // WantValues marks, then Decode.
 type Generator struct {
 	codec    *Codec
+	terms    []Term
 	seed     uint64
 	complete bool
 	required map[int]requirement // by gap group, from 1
@@ -29,7 +30,7 @@ type requirement struct {
 
 // Generator makes identifiers from seed, and leaves no gaps if complete is set.
 func (c *Codec) Generator(seed uint64, complete bool) *Generator {
-	return &Generator{c, seed, complete, map[int]requirement{}, make([]bool, len(c.data.Fields))}
+	return &Generator{c, c.Terms(), seed, complete, map[int]requirement{}, make([]bool, len(c.data.Fields))}
 }
 
 // Skip leaves a column undrawn, for the caller to write. Its cells are Withheld where they are not gaps.
@@ -142,13 +143,26 @@ func (g *Generator) Decode(cells, known []float64, key uint64, number int) []str
 		switch {
 		case f.coder == nil && f.Identifier == nil && !g.skipped[j], g.isGap(f, values, key):
 			row[j] = f.Gap
-		case g.skipped[j]:
+		case g.skipped[j] || f.coder == nil:
 			row[j] = Withheld
-		case f.coder == nil:
-			row[j] = f.around(f.Identifier.fresh(random.Key(g.seed, identifierStream, uint64(j)), uint64(number)))
 		default:
 			row[j] = f.around(generateCell(f.coder, valueAt(values, f.feature), choiceOf(key, j)))
 		}
 	}
+	for j, cell := range row {
+		if cell == Withheld && !g.skipped[j] {
+			row[j] = g.identifier(j, row, number)
+		}
+	}
 	return row
+}
+
+// identifier makes a column's fresh identifier for the row with this number, whose dates are written.
+func (g *Generator) identifier(column int, row []string, number int) string {
+	f, seed := &g.codec.data.Fields[column], random.Key(g.seed, identifierStream, uint64(column))
+	code := f.Identifier.fresh(seed, uint64(number))
+	if f.Identifier.Stamp != nil {
+		code = f.Identifier.Stamp.Insert(code, row, g.terms, random.Key(seed, uint64(number)))
+	}
+	return f.around(code)
 }

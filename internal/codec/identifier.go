@@ -11,10 +11,12 @@ import (
 	"github.com/impugen/impugen/table"
 )
 
-// identifier makes a different code for every row number, in the column's shape. One field is set.
+// identifier makes a different code for every row number, in the column's shape. It has a Counter or a Template.
 type identifier struct {
 	Counter  *counter  `json:"counter,omitempty"`
 	Template *template `json:"template,omitempty"`
+	// Stamp, if set, is a part of a date. The shape is then that of the rest.
+	Stamp *Stamp `json:"stamp,omitempty"`
 
 	style *numeral.Style // if the identifiers are whole numbers
 }
@@ -31,7 +33,7 @@ type counter struct {
 const maxCounter = math.MaxInt64 - 1<<48
 
 func fitIdentifier(seen *observed) (*identifier, table.Type) {
-	id, kind := new(identifier), table.Text
+	id, kind := &identifier{Stamp: seen.stamp}, table.Text
 	id.setSpelling(seen.Column)
 	codes := make([]string, len(seen.cells))
 	for i, cell := range seen.cells {
@@ -39,10 +41,15 @@ func fitIdentifier(seen *observed) (*identifier, table.Type) {
 		if id.style != nil {
 			codes[i], _ = id.style.Canonical(codes[i])
 		}
+		if id.Stamp != nil {
+			_, codes[i] = id.Stamp.Cut(codes[i])
+		}
 	}
 	id.Counter = fitCounter(codes)
 	if id.Counter == nil {
 		id.Template = fitTemplate(codes)
+	} else if id.Stamp != nil { // it may start again each year, and be higher in a row that the sample lacks
+		id.Counter.roundUp()
 	}
 	if id.style != nil && (id.style.Digits <= 18 || id.Counter != nil) {
 		kind = table.Integer

@@ -202,6 +202,11 @@ func (m *moment) fromClock(clock time.Time) time.Time {
 	if m.Wall == nil {
 		return m.local(clock)
 	}
+	return m.atWall(clock)
+}
+
+// atWall returns the local time at which the clock shows what a time in UTC does.
+func (m *moment) atWall(clock time.Time) time.Time {
 	const day = secondsInDay * time.Second
 	under := func(near time.Time) time.Time {
 		return m.local(clock.Add(-time.Duration(offsetOf(m.local(near))) * time.Second))

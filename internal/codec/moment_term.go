@@ -20,8 +20,33 @@ func (m *moment) ticks(value float64) float64 {
 			return m.placeholders[k]
 		}
 	}
-	whole := math.Floor(value)
-	return m.count(m.local(time.Unix(int64(whole), int64(math.Round((value-whole)*1e9)))))
+	return m.count(m.local(unixTime(value)))
+}
+
+func unixTime(seconds float64) time.Time {
+	whole := math.Floor(seconds)
+	return time.Unix(int64(whole), int64(math.Round((seconds-whole)*1e9))).UTC()
+}
+
+// Wall returns what the column's clock shows at a value, as a time in UTC.
+func (t *Term) Wall(value float64) time.Time {
+	if m, ok := t.bound.coder.(*moment); ok {
+		return wallClock(m.local(unixTime(value)))
+	}
+	return unixTime(value)
+}
+
+// AtWall inverts Wall.
+func (t *Term) AtWall(clock time.Time) float64 {
+	if m, ok := t.bound.coder.(*moment); ok && (m.location != nil || m.Zones != nil) {
+		return seconds(m.atWall(clock))
+	}
+	return seconds(clock)
+}
+
+// IsDate reports whether Read gives the column's cells as dates, as it does even for a birth date that is not learned.
+func (t *Term) IsDate() bool {
+	return t.Layout != nil && t.Layout.HasDate() && t.Levels == nil && (t.Range != nil || t.Kind.IsPersonal())
 }
 
 func (m *moment) secondsAt(ticks float64) float64 { return seconds(m.at(ticks)) }

@@ -29,6 +29,8 @@ type Term struct {
 	Phases []int
 	// Placeholders are the values, such as 9999-12-31, that lie apart from the rest of the Range.
 	Placeholders []float64
+	// Stamp is set for an identifier that repeats a part of a date. Its value is then the start of that part.
+	Stamp *Stamp
 
 	bound boundColumn
 	gap   string
@@ -78,6 +80,9 @@ func (b *Binding) Terms() []Term {
 
 func (c *Codec) term(at int, bound boundColumn) Term {
 	t := Term{Column: &c.data.Schema.Columns[bound.source], At: at, Feature: bound.feature, bound: bound, gap: c.data.Fields[bound.source].Gap}
+	if id := c.data.Fields[bound.source].Identifier; id != nil {
+		t.Stamp = id.Stamp
+	}
 	t.turn = c.data.Fields[bound.source].Turn
 	t.Relative = slices.ContainsFunc(c.data.Spans, func(s span) bool { return s.End == bound.source })
 	if bound.coder != nil {
@@ -109,8 +114,13 @@ func (t *Term) Blank() string { return t.gap }
 // Read returns a cell's value, or NaN for a gap and for a cell that has none.
 func (t *Term) Read(cell string) float64 {
 	cell = trim(cell)
-	if t.bound.coder == nil || t.bound.gaps.Has(cell) {
+	switch {
+	case t.bound.gaps.Has(cell):
 		return math.NaN()
+	case t.Stamp != nil:
+		return t.Stamp.read(cell)
+	case t.bound.coder == nil:
+		return t.readPersonalDate(cell)
 	}
 	if x, ok := t.bound.coder.value(cell); ok {
 		return x
@@ -118,9 +128,21 @@ func (t *Term) Read(cell string) float64 {
 	return math.NaN()
 }
 
+func (t *Term) readPersonalDate(cell string) float64 {
+	if t.IsDate() {
+		if at, ok := t.Layout.Parse(cell); ok {
+			return seconds(at)
+		}
+	}
+	return math.NaN()
+}
+
 // Literal is like Read, for a value as a user types it: in the column's style, or plainly.
 func (t *Term) Literal(text string) float64 {
 	if x, ok := t.NumberBound(trim(text)); ok {
+		return x
+	}
+	if x, ok := t.DurationBound(trim(text)); ok {
 		return x
 	}
 	if at, ok := t.MomentBound(trim(text)); ok {

@@ -24,3 +24,15 @@ func AsMixed(native string) string {
 	}
 	return Mixed + "excel " + format
 }
+
+// UnitSeconds is the length of one unit of a storage type for durations, or 0 for any other type.
+func UnitSeconds(native string) float64 {
+	for prefix, seconds := range map[string]float64{
+		"postgres interval": 1, "arrow duration[s]": 1, "arrow duration[ms]": 1e-3, "arrow duration[us]": 1e-6, "arrow duration[ns]": 1e-9,
+	} {
+		if strings.HasPrefix(native, prefix) {
+			return seconds
+		}
+	}
+	return 0
+}

@@ -1,6 +1,7 @@
 package protect
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -75,7 +76,7 @@ func sexesOf(t *codec.Term) map[string]personal.Sex {
 // Apply rewrites the row of this number and this invented person, except for the cells that own marks
 // as the user's. Profile has the person's constant cells. Either may be nil.
 func (d *Disguise) Apply(row []string, own []bool, number, person int, profile []string) {
-	s := &subject{seed: d.seed, number: uint64(number), person: uint64(person), hasSex: d.hasSex(), row: row}
+	s := &subject{seed: d.seed, number: uint64(number), person: uint64(person), hasSex: d.hasSex(), row: row, terms: d.terms}
 	if s.hasSex {
 		j := d.plan.People.Sex - 1
 		source := row
@@ -89,6 +90,7 @@ func (d *Disguise) Apply(row []string, own []bool, number, person int, profile [
 		case own != nil && own[j]:
 		case c.Blank:
 			row[j] = t.Blank()
+		case c.Fake != nil && t.IsDate() && !math.IsNaN(t.Read(row[j])): // a rule has placed it
 		case c.Fake != nil && !t.IsGap(row[j]):
 			row[j] = t.Padded(c.Fake.make(s))
 		case d.labels[j] != nil:

@@ -3,10 +3,13 @@ package protect
 import (
 	"cmp"
 	"encoding/json"
+	"math"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/interval"
 	"github.com/impugen/impugen/internal/personal"
 	"github.com/impugen/impugen/internal/random"
 	"github.com/impugen/impugen/internal/schema"
@@ -21,6 +24,8 @@ type Fake struct {
 	Quantity *Quantity `json:"quantity,omitempty"`
 	Choices  []Choice  `json:"choices,omitempty"`
 	Document *Document `json:"document,omitempty"`
+	// Stamp, if set, is the part of a key that repeats a date. The Faker makes the rest.
+	Stamp *codec.Stamp `json:"stamp,omitempty"`
 	// Placeholder, such as "guest", stands in a share of the cells, as it does in the source.
 	Placeholder      string  `json:"placeholder,omitempty"`
 	PlaceholderShare float64 `json:"placeholder_share,omitempty"`
@@ -77,6 +82,7 @@ type subject struct {
 	sex            personal.Sex
 	hasSex         bool
 	row            []string
+	terms          []codec.Term
 }
 
 func (o Owner) identity(s *subject) personal.Identity {
@@ -108,8 +114,25 @@ func (f *Fake) make(s *subject) string {
 	case f.Choices != nil:
 		key = random.Key(key, uint64(f.Choices[0].Rows), uint64(len(f.Choices[0].Text))) // apart from a person's other choices
 		return f.Choices[weighted(f.Choices, func(c Choice) int { return c.Rows }, key)].Text
+	case f.Stamp != nil:
+		return f.Stamp.Insert(f.Fake(who), s.row, s.terms, key)
 	}
 	return f.Fake(who)
+}
+
+// DateWithin returns a fake date among some that a rule allows, as an age does of a birth date. It is false for any other Fake.
+func (f *Fake) DateWithin(allowed interval.Set, row []string, key uint64) (string, bool) {
+	if f == nil || f.Quantity == nil || f.Quantity.Layout == nil {
+		return "", false
+	}
+	if len(allowed) != 1 || math.IsInf(allowed[0].High-allowed[0].Low, 0) {
+		return f.Quantity.make(row, key), true
+	}
+	// Whole days keep a date without a clock inside.
+	const day = 24 * 60 * 60
+	first, last := math.Ceil(allowed[0].Low/day), math.Floor(allowed[0].High/day)
+	drawn := first + math.Floor(random.Uniform(key)*(last-first+1))
+	return f.Quantity.Layout.Format(time.Unix(int64(drawn)*day, 0).UTC()), true
 }
 
 func (q *Quantity) make(row []string, key uint64) string {
@@ -174,7 +197,7 @@ func (f *Fake) check(columns int) (err error) {
 	case f.Quantity != nil:
 		return f.Quantity.check(columns)
 	case f.Choices == nil:
-		return f.Check()
+		return cmp.Or(f.Check(), f.Stamp.Check(columns))
 	}
 	return err
 }

@@ -122,11 +122,30 @@ func (p *fakePlanner) fakeOfValues(f *field) *Fake {
 			return &Fake{Choices: choices, Owner: p.ownerOf(f)}
 		}
 	}
-	fake := &Fake{Faker: personal.Learn(f.fakeKind(), f.distinct()), Owner: p.ownerOf(f)}
+	fake := &Fake{Owner: p.ownerOf(f), Stamp: p.stampOf(f)}
+	shapes := slices.Clone(f.distinct())
+	for k := 0; k < len(shapes) && fake.Stamp != nil; k++ {
+		_, shapes[k] = fake.Stamp.Cut(shapes[k])
+	}
+	fake.Faker = personal.Learn(f.fakeKind(), shapes)
 	key := partyKind{fake.Party, fake.Kind}
 	fake.Party += p.kinds[key]
 	p.kinds[key]++
 	return fake
+}
+
+// stampOf finds a part of a date in a column of keys, such as the order numbers of order lines.
+func (s *Study) stampOf(f *field) *codec.Stamp {
+	if f.leaf != nil || f.Style != nil || f.fakeKind() != personal.Key {
+		return nil
+	}
+	columns := make([]schema.Column, len(s.terms))
+	for j, t := range s.terms {
+		if !s.Plan.Columns[j].Blank {
+			columns[j] = *t.Column
+		}
+	}
+	return codec.FindStamp(s.sample, f.column, columns)
 }
 
 // whole returns the pair that a field is part of, or the field, and its role if it has one.

@@ -46,7 +46,18 @@ func (s *Study) Scrub(described schema.Schema, options codec.Options) (*Shareabl
 		*end = codec.Withheld // it would break the rules that its row keeps
 	}
 	s.smooth(c, cells)
-	return &Shareable{c, cells, sample.Rows, s.scrubbedPlan(c.Terms(), sample)}, nil
+	plan := s.scrubbedPlan(c.Terms(), sample)
+	s.unblurDates(sample)
+	return &Shareable{c, cells, sample.Rows, plan}, nil
+}
+
+// unblurDates puts back the real birth dates, which the ages agree with.
+func (s *Study) unblurDates(sample *table.Table) {
+	for j, c := range s.Plan.Columns {
+		for i := 0; i < len(sample.Rows) && c.Blurred && s.terms[j].IsDate(); i++ {
+			sample.Rows[i][j] = s.sample.Rows[i][j]
+		}
+	}
 }
 
 // scrubColumn returns the cells that it set to the ends of the column's range.

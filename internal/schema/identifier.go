@@ -31,6 +31,12 @@ func (in *inference) named(words []string) bool {
 // NamesAngle reports whether a word of the column's name suggests numbers that wrap around.
 func (c Column) NamesAngle() bool { return hasWord(c.Name, angleWords) }
 
+// NamesPart reports whether the column's name is, or ends in, a word such as "month".
+func (c Column) NamesPart(word string) bool {
+	found := nameWord.FindAllString(c.Name, -1)
+	return found != nil && strings.EqualFold(found[len(found)-1], word) || strings.EqualFold(c.Name, word+"ofmonth")
+}
+
 func hasWord(name string, words []string) bool {
 	return slices.ContainsFunc(nameWord.FindAllString(name, -1), func(word string) bool { return slices.Contains(words, strings.ToLower(word)) })
 }

@@ -64,6 +64,7 @@ func init() {
 	define(
 		definition{kind: Number, class: numbers, force: forceNumber, guess: guessNumber, rank: 2},
 		definition{kind: Integer, class: numbers, force: forceNumber},
+		timedelta,
 		definition{kind: Boolean, class: levels, force: forceBoolean, guess: guessBoolean, rank: -3},
 		definition{kind: Category, class: levels, force: forceLabels, guess: guessWords, rank: 3},
 		definition{kind: Ordered, class: levels, force: forceLabels, guess: guessStoredLevels, rank: -1},

@@ -19,6 +19,7 @@ type variable struct {
 	scale *marginal.Scale // nil if it has no order
 	// A value's raw z-score is (value/size − mean)/deviation. The size keeps squares finite.
 	size, mean, deviation float64
+	low, high             float64   // the values between which the raw z-score rises
 	rawEdges              []float64 // the raw z-scores between ordered levels
 	edges                 []float64 // the normal scores between ordered levels
 	points                []float32 // the normal scores of its ordered levels, or of its atoms
@@ -130,11 +131,11 @@ func pointScores(s *marginal.Scale, everyKnot bool) (scores []float32) {
 }
 
 func (v *variable) standardise() {
-	knots := v.scale.Values
-	v.size = max(-knots[0], knots[len(knots)-1], math.SmallestNonzeroFloat64)
+	v.low, v.high = rawRange(v.scale)
+	v.size = max(-v.low, v.high, math.SmallestNonzeroFloat64)
 	quantiles := make([]float64, 256)
 	for q := range quantiles {
-		quantiles[q] = v.scale.Quantile((float64(q)+0.5)/float64(len(quantiles))) / v.size
+		quantiles[q] = v.bounded(v.scale.Quantile((float64(q)+0.5)/float64(len(quantiles)))) / v.size
 	}
 	v.mean, v.deviation = stat.PopMeanStdDev(quantiles, nil)
 	if !(v.deviation > 1e-14) {
@@ -142,17 +143,39 @@ func (v *variable) standardise() {
 	}
 }
 
+// rawRange is the observed range, with a far atom at an end pulled in. A placeholder such as −9999 would flatten all other values.
+func rawRange(s *marginal.Scale) (low, high float64) {
+	const far = 10 // times the width of the rest
+	knots, last := s.Values, len(s.Values)-1
+	low, high = knots[0], knots[last]
+	if last < 4 {
+		return low, high
+	}
+	width := knots[last-1] - knots[1]
+	if slices.Contains(s.Atoms, 0) && knots[1]-low > far*width {
+		low = knots[1] - width/4
+	}
+	if slices.Contains(s.Atoms, last) && high-knots[last-1] > far*width {
+		high = knots[last-1] + width/4
+	}
+	return low, high
+}
+
+func (v *variable) bounded(x float64) float64 { return min(max(x, v.low), v.high) }
+
 // rawScore keeps to the observed range, since a new row may hold anything.
 func (v *variable) rawScore(x float64) float32 {
 	const farthest = 20 // deviations
-	knots := v.scale.Values
-	x = min(max(x, knots[0]), knots[len(knots)-1])
-	return float32(min(max((x/v.size-v.mean)/v.deviation, -farthest), farthest))
+	return float32(min(max((v.bounded(x)/v.size-v.mean)/v.deviation, -farthest), farthest))
 }
 
 // scoreOfRaw turns a raw z-score into a normal score.
 func (v *variable) scoreOfRaw(raw float32) float32 {
-	return float32(v.scale.Score((float64(raw)*v.deviation + v.mean) * v.size))
+	x := (float64(raw)*v.deviation + v.mean) * v.size
+	if x != v.bounded(x) { // as far as an atom that was pulled in
+		x = math.Copysign(math.Inf(1), x-v.low)
+	}
+	return float32(v.scale.Score(x))
 }
 
 func (v *variable) rawOfScore(z float32) float32 { return v.rawScore(v.scale.Value(float64(z))) }
