@@ -1,76 +1,138 @@
-"""Measure the two papers' claims with the impugen command, and print Markdown tables.
+"""Run the two papers' experiments, each with its paper's own method, and test their claims.
 
-TABLES is a folder of CSV files with a datasets.json that gives each table's "file",
-"target" and "categorical" columns. Every fit has a fixed seed and step count, so a busy
-machine changes no figure. Models and scores are kept under --cache, in a folder named for
-the binary and the sizes, so a stopped run resumes.
+TABLES is a folder of CSV files, with a datasets.json that gives each table's "file", "target",
+"categorical" columns and any "test_file". All work is fixed by seeds and steps, so a busy machine
+changes no score. Each result is a line of --results. Stop the run when you like: it goes on from
+there, and repeats a job only if its binary, its table, its recipe or this code has changed.
 """
 
 import argparse
 import hashlib
-import json
+import subprocess
+import tempfile
+from dataclasses import asdict, replace
 from pathlib import Path
-from statistics import mean, stdev
 from typing import Any
 
-from experiments import CLAIMS
-from study import SMALL_NETWORKS, Row, Sizes, Study
+import pandas as pd
+import tools
+import verdicts
+from cases import catalogue
+from measure import Generation, Imputation
+from plan import SCALES, VARIANTS, Fit, Job, Recipe, Scale, experiments
+
+HERE = Path(__file__).resolve().parent
+SOURCES = [HERE / "measure.py", *sorted(tools.HERE.glob("*.py")), *sorted(tools.HERE.glob("envs/*.txt"))]
+OVERRIDES = {
+    "rows": "the most rows to train on, and to test on",
+    "steps": "of every network's training",
+    "seeds": "of every experiment",
+    "draws": "the most to compare with zero-start",
+}
 
 
-def summary(runs: tuple[Any, ...]) -> str:
-    """One cell over the seeds: a name, a pair, or a mean and its standard deviation."""
-    match runs[0]:
-        case None:
-            return ""
-        case str(name):
-            return name
-        case tuple():
-            return " / ".join(filter(None, map(summary, zip(*runs, strict=True))))
-    return f"{mean(runs):.3f}" + (f" ± {stdev(runs):.3f}" if len(runs) > 1 else "")
+def digest(*paths: Path) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 
-def over_seeds(runs: list[list[Row]]) -> list[Row]:
-    return [{key: summary(tuple(row[key] for row in rows)) for key in rows[0]} for rows in zip(*runs, strict=True)]
+class Results:
+    """The lines of the results file, by their scale and job."""
+
+    IDENTITY = ("scale", "task", "table", "seed", "method", "gaps", "use")
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.rows: dict[tuple[Any, ...], dict[Any, Any]] = {}
+        if path.exists():
+            saved = pd.read_csv(path, converters=dict.fromkeys(["gaps", "key", "commit"], str))
+            self.rows = {self.identity(row): row for row in saved.to_dict("records")}
+
+    def identity(self, row: dict[Any, Any]) -> tuple[Any, ...]:
+        return tuple(row[name] for name in self.IDENTITY)
+
+    def has(self, row: dict[str, Any]) -> bool:
+        return bool(self.rows.get(self.identity(row), {}).get("key") == row["key"])
+
+    def frame(self) -> pd.DataFrame:
+        return pd.DataFrame(list(self.rows.values()))
+
+    def add(self, row: dict[str, Any]) -> None:
+        self.rows[self.identity(row)] = row
+        draft = self.path.with_suffix(".tmp")
+        self.frame().to_csv(draft, index=False, float_format="%.5g")
+        draft.replace(self.path)
 
 
-def markdown(rows: list[Row]) -> str:
-    lines = [list(rows[0]), ["---"] * len(rows[0]), *(list(row.values()) for row in rows)]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+def run_missing(jobs: list[Job], name: str, scale: Scale, folder: Path, results: Results) -> None:
+    tables, code = catalogue(folder), digest(tools.BINARY, *SOURCES)
+    described = subprocess.run(["git", "describe", "--always", "--dirty"], cwd=HERE, capture_output=True, text=True)
+    sizes = (scale.rows, scale.filled_rows, scale.drawn_rows, scale.draws)
+    uses: dict[Fit, list[str]] = {}
+    for fit, use in dict.fromkeys(jobs):
+        uses.setdefault(fit, []).append(use)
+    for number, fit in enumerate(uses, 1):
+        info = tables[fit.table]
+        data = digest(*(folder / info[key] for key in ("file", "test_file") if info.get(key)))
+        inputs = (code, data, info, sizes, scale.recipes.get(fit.family), VARIANTS.get(fit.method))
+        key = hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]
+        rows = [{"scale": name, **asdict(fit), "use": use, "key": key} for use in uses[fit]]
+        missing = [row for row in rows if not results.has(row)]
+        if not missing:
+            continue
+        print(f"{number} of {len(uses)}:", *asdict(fit).values(), flush=True)
+        with tempfile.TemporaryDirectory() as own:
+            trial = (Imputation if fit.task == "impute" else Generation)(fit, scale, folder, info, Path(own))
+            try:
+                for row in missing:
+                    results.add(row | {"commit": described.stdout.strip()} | trial.score(row["use"]))
+            except tools.NoResult as why:
+                print(f"{fit.method}: {why}", flush=True)
 
 
-def arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("binary", type=Path)
-    parser.add_argument("folder", type=Path, metavar="TABLES")
-    parser.add_argument("--tables", nargs="+", default=["housing", "magic"], metavar="NAME")
-    parser.add_argument("--cache", type=Path, required=True)
-    for name, default in {"seeds": 3, **vars(Sizes())}.items():
-        flag = "--" + name.replace("_", "-")
-        parser.add_argument(flag, type=int, default=default, help=f"default {default}")
-    args = parser.parse_args()
-    args.catalogue = json.loads((args.folder / "datasets.json").read_text())
-    if unknown := sorted(set(args.tables) - set(args.catalogue)):
-        parser.error(f"no table {', '.join(unknown)}; choose from {', '.join(args.catalogue)}")
-    return args
+def overridden(scale: Scale, given: dict[str, int]) -> Scale:
+    if "steps" in given:
+        recipes = {"cellwise": Recipe()} | scale.recipes
+        scale = replace(scale, recipes={name: replace(r, steps=given["steps"]) for name, r in recipes.items()})
+    if "seeds" in given:
+        scale = replace(scale, seeds=given["seeds"], ablation_seeds=given["seeds"])
+    return replace(scale, rows=given.get("rows", scale.rows), draws=given.get("draws", scale.draws))
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
 
 
 def main() -> None:
-    args = arguments()
-    sizes = Sizes(**{name: getattr(args, name) for name in vars(Sizes())})
-    binary = args.binary.resolve()
-    digest = hashlib.sha256(binary.read_bytes() + repr((sizes, SMALL_NETWORKS)).encode())
-    cache = args.cache / digest.hexdigest()[:12]
+    titles = list(experiments(SCALES["small"], []))
+    families = dict.fromkeys(name for scale in SCALES.values() for name in [*scale.recipes, *scale.imputers])
+    parser = argparse.ArgumentParser("bench/claims/run", description=__doc__)
+    parser.add_argument("folder", type=Path, metavar="TABLES")
+    parser.add_argument("--scale", choices=SCALES, default="small")
+    parser.add_argument("--tables", nargs="+", metavar="NAME", help="default: all")
+    parser.add_argument("--experiments", nargs="*", choices=titles, default=titles, help="none only reports")
+    parser.add_argument("--methods", nargs="+", choices=families, default=families, help="each with its variants")
+    for name, meaning in OVERRIDES.items():
+        parser.add_argument(f"--{name}", type=positive, metavar="N", help=meaning)
+    parser.add_argument("--results", type=Path, default=tools.HOME / "claims.csv")
+    parser.add_argument("--page", type=Path, help="a Markdown file whose marked tables to rewrite")
+    args = parser.parse_args()
 
-    def study(name: str, seed: int) -> Study:
-        info = {**args.catalogue[name], "file": args.folder / args.catalogue[name]["file"]}
-        return Study(binary, info, cache / f"{name}-{seed}", sizes, seed)
-
-    for claim, repeated in CLAIMS.items():
-        rows = []
-        for name in args.tables:
-            runs = [list(claim(study(name, seed))) for seed in range(args.seeds if repeated else 1)]
-            rows += [{"table": name, **row} for row in over_seeds(runs)]
-        print(f"### {claim.__doc__}\n\n{markdown(rows)}\n", flush=True)
+    known = [name for name, info in catalogue(args.folder).items() if "target" in info]
+    tables = args.tables or known
+    if not tables or not set(tables) <= set(known):
+        parser.error(f"the tables with a target in {args.folder / 'datasets.json'} are: {', '.join(known) or 'none'}")
+    given = {name: getattr(args, name) for name in OVERRIDES if getattr(args, name)}
+    scale = overridden(SCALES[args.scale], given)
+    name = " ".join([args.scale, *(f"{key}={value}" for key, value in given.items() if key != "seeds")])
+    planned = experiments(scale, tables)
+    jobs = [job for title in args.experiments for job in planned[title] if job[0].family in args.methods]
+    results = Results(args.results)
+    run_missing(jobs, name, scale, args.folder, results)
+    if not any(row["scale"] == name for row in results.rows.values()):
+        parser.exit(1, f"{args.results} has no result at this scale\n")
+    verdicts.write(results.frame().query("scale == @name"), scale, args.page)
 
 
 if __name__ == "__main__":

@@ -38,15 +38,6 @@ def usual_cases(tables: list[str], harder: list[str]) -> list[Case]:
     ]
 
 
-def paper_cases(tables: list[str]) -> list[Case]:
-    """Section 4.1 of the ImpuGen paper: five seeds, three mechanisms and three rates."""
-    gaps = list(product(["mcar", "mar", "mnar"], [0.3, 0.5, 0.7]))
-    cases = []
-    for split, table in product(range(1, 6), tables):
-        cases += [Case("generate", table, split=split), *(Case("impute", table, *g, split=split) for g in gaps)]
-    return cases
-
-
 def read_text(path: Path) -> pd.DataFrame:
     return pd.read_csv(path, dtype=str, keep_default_na=False)
 
@@ -64,32 +55,22 @@ def catalogue(folder: Path) -> dict[str, dict[str, Any]]:
     }
 
 
+def complete_rows(path: Path, seed: int) -> pd.DataFrame:
+    rows = read_text(path).replace("?", "Unknown")
+    return rows[(rows != "").all(axis=1)].sample(frac=1, random_state=seed)
+
+
 class Data:
-    """One case's tables as text. The training rows come first, and ``cut`` is their count."""
+    """A split table as text. The training rows come first, and ``cut`` is their count."""
 
-    def __init__(self, case: Case, folder: Path, info: dict[str, Any], own_split: bool) -> None:
-        def complete_rows(name: str) -> pd.DataFrame:
-            rows = read_text(folder / name).replace("?", "Unknown")
-            return rows[(rows != "").all(axis=1)].sample(frac=1, random_state=case.split)
-
-        train = complete_rows(info["file"])
-        if own_split and "test_file" in info:
-            test = complete_rows(info["test_file"])
-        else:
-            train, test = train[: len(train) * 9 // 10], train[len(train) * 9 // 10 :]
-        if case.rows:
-            train, test = train[: case.rows], test[: case.rows]
+    def __init__(self, train: pd.DataFrame, test: pd.DataFrame, categories: list[str]) -> None:
         self.cut, self.truth = len(train), pd.concat([train, test], ignore_index=True)
-        if case.job == "impute" and "target" in info:
-            self.truth = self.truth.drop(columns=info["target"])
-        self.levels = {name: sorted(set(self.truth[name])) for name in info["categorical"] if name in self.truth}
+        self.levels = {name: sorted(set(self.truth[name])) for name in categories if name in self.truth}
         self.is_category = self.truth.columns.isin(list(self.levels))
         self.kinds = [f"--categorical={name}" for name in self.levels]
 
-    def masked(self, case: Case, binary: Path) -> pd.DataFrame:
-        if case.job == "generate":
-            return self.truth[: self.cut]
-        flags = [f"--mechanism={case.mechanism}", f"--rate={case.rate}", f"--seed={case.split}", "--quiet"]
+    def masked(self, mechanism: str, rate: float, seed: int, binary: Path) -> pd.DataFrame:
+        flags = [f"--mechanism={mechanism}", f"--rate={rate}", f"--seed={seed}", "--quiet"]
         with subprocess.Popen([binary, "mask", "-", *flags, *self.kinds], stdin=-1, stdout=-1, text=True) as mask:
             assert mask.stdin and mask.stdout
             self.truth.to_csv(mask.stdin, index=False)
@@ -105,3 +86,19 @@ class Data:
             for name in self.truth
         ]
         return np.column_stack(columns).astype(float)
+
+    def text(self, cells: Any) -> pd.DataFrame:
+        """Undo ``numbers``, for rows with no gap."""
+        columns = {
+            name: np.take(self.levels[name], x.astype(int)) if name in self.levels else x
+            for name, x in zip(self.truth, cells.T, strict=True)
+        }
+        return pd.DataFrame(columns)
+
+
+def case_data(case: Case, folder: Path, info: dict[str, Any]) -> Data:
+    rows = complete_rows(folder / info["file"], case.split)
+    if case.job == "impute" and "target" in info:
+        rows = rows.drop(columns=info["target"])
+    cut, most = len(rows) * 9 // 10, case.rows or None
+    return Data(rows[:cut][:most], rows[cut:][:most], info["categorical"])

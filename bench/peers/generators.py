@@ -41,13 +41,13 @@ def _adversarial(task: Task, model: Any) -> Array:
 def ctgan(task: Task) -> Array:
     from ctgan import CTGAN
 
-    return _adversarial(task, CTGAN())
+    return _adversarial(task, CTGAN(**task.settings))
 
 
 def tvae(task: Task) -> Array:
     from ctgan import TVAE
 
-    return _adversarial(task, TVAE())
+    return _adversarial(task, TVAE(**task.settings))
 
 
 def arf(task: Task) -> Array:
@@ -62,8 +62,11 @@ def arf(task: Task) -> Array:
 
 
 def tabddpm(task: Task) -> Array:
-    """With 100 timesteps in place of 1,000, which would spend several caps on sampling."""
+    """By default with 100 timesteps in place of 1,000, which would spend several caps on sampling."""
     from synthcity.plugins.generic.plugin_ddpm import plugin
+
+    settings = {"num_timesteps": 100} | task.settings
+    epochs = settings.pop("epochs", 1000)
 
     class Pace:
         """Shortens the learning-rate schedule to end at the cap."""
@@ -73,7 +76,7 @@ def tabddpm(task: Task) -> Array:
 
         def on_epoch_end(self, model: Any) -> None:
             self.epochs += 1
-            model.n_iter = min(1000, int(self.epochs * (task.cap - self.began) / (task.seconds() - self.began)))
+            model.n_iter = min(epochs, int(self.epochs * (task.cap - self.began) / (task.seconds() - self.began)))
             model.should_stop = task.capped = self.epochs >= model.n_iter
 
         def on_epoch_begin(self, _: Any) -> None: ...
@@ -81,6 +84,6 @@ def tabddpm(task: Task) -> Array:
         def on_fit_end(self, _: Any) -> None: ...
 
     task.start()
-    model = plugin(num_timesteps=100, callbacks=[], random_state=task.seed, strict=False)
+    model = plugin(n_iter=epochs, callbacks=[], random_state=task.seed, strict=False, **settings)
     model.model.callbacks.append(Pace())
     return task.matrix(model.fit(task.frame("object")).generate(task.cut).dataframe())

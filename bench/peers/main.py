@@ -1,7 +1,7 @@
 """Run ImpuGen and its peers on the same splits and masks, each on one thread, and report.
 
-TABLES is a folder of CSV files. A datasets.json there may give each table's "file", "target",
-"categorical" columns and "test_file". Each result is a line of --results, and is not run again.
+TABLES is a folder of CSV files. A datasets.json there may give each table's "file", "target"
+and "categorical" columns. Each result is a line of --results, and is not run again.
 """
 
 import argparse
@@ -15,7 +15,7 @@ import pandas as pd
 import report
 import scores
 import tools
-from cases import Case, Data, catalogue, paper_cases, usual_cases
+from cases import Case, Data, case_data, catalogue, usual_cases
 
 KEY = ["job", "table", "mechanism", "rate", "rows", "split", "tool", "seed"]
 SCORES = [f"{score}_{part}" for score in ("mae", "rmse", "accuracy") for part in ("in", "out")]
@@ -24,13 +24,15 @@ COLUMNS = [*KEY, "suite", "seconds", "note", *SCORES, *FIDELITY, "coverage"]
 
 
 def measure(case: Case, data: Data, tool: str, seed: int, cap: float) -> dict[str, Any]:
-    given, truth = data.masked(case, tools.BINARY), data.numbers(data.truth)
+    given, truth = data.truth[: data.cut], data.numbers(data.truth)
+    if case.job == "impute":
+        given = data.masked(case.mechanism, case.rate, case.split, tools.BINARY)
     with tempfile.TemporaryDirectory() as folder:
         try:
             if tool in tools.OURS:
                 output = tools.run_ours(case.job, tool, data, given, seed, Path(folder))
             else:
-                output = tools.run_peer(case.job, tool, data, given, seed, cap, Path(folder))
+                output = tools.run_peer(case.job, tool, data, given, seed, cap, Path(folder), {})
         except tools.NoResult as why:
             return {"note": str(why)}
     cost = {"seconds": output.seconds, "note": "capped" if output.capped else ""}
@@ -49,7 +51,7 @@ def run_missing(args: argparse.Namespace, cases: list[Case], tables: dict[str, d
         pd.DataFrame(columns=COLUMNS).to_csv(args.results, index=False)
     done = set(pd.read_csv(args.results)[KEY].itertuples(index=False, name=None))
     for case in cases:
-        data = Data(case, args.folder, tables[case.table], own_split=args.paper)
+        data = case_data(case, args.folder, tables[case.table])
         for tool in args.tools or ["impugen", "impugen_fast", "impugen_200_steps", *tools.PEERS[case.job]]:
             if tool not in tools.OURS and tool not in tools.PEERS[case.job]:
                 continue
@@ -72,7 +74,6 @@ def main() -> None:
     parser.add_argument("--tools", nargs="+", choices=[*tools.OURS, *tools.PEERS["impute"], *tools.PEERS["generate"]])
     parser.add_argument("--seeds", type=int, default=1, help="of ImpuGen's default fit")
     parser.add_argument("--cap", type=float, default=60, help="CPU seconds after which a peer starts no more work")
-    parser.add_argument("--paper", action="store_true", help="run the ImpuGen paper's whole protocol")
     parser.add_argument("--results", type=Path, default=tools.HOME / "results.csv")
     parser.add_argument("--page", type=Path, help="a Markdown file whose marked tables, and plot, to rewrite")
     args = parser.parse_args()
@@ -80,7 +81,7 @@ def main() -> None:
     names = args.tables or list(tables)
     if unknown := sorted({*names, *(args.harder or [])} - set(tables)) or not names:
         parser.error(f"no such table in {args.folder}: {unknown}")
-    cases = paper_cases(names) if args.paper else usual_cases(names, args.harder or names[:3])
+    cases = usual_cases(names, args.harder or names[:3])
     run_missing(args, [case for case in cases if case.suite in args.suites], tables)
     report.write(pd.read_csv(args.results), args.page)
 

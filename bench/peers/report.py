@@ -113,10 +113,16 @@ TABLES: dict[str, Callable[[pd.DataFrame], pd.DataFrame]] = {
 PLACES = {"seconds": 0, "results": 0, "capped": 0, "no result": 0, "mean rank": 1, "shape": 2, "copies": 4}
 
 
+def cell(x: str | float, places: int) -> str:
+    if isinstance(x, str):
+        return x
+    return "" if pd.isna(x) else f"{x:.{places}f}"
+
+
 def markdown(table: pd.DataFrame) -> str:
     lines: list[list[object]] = [[table.index.name or "", *table.columns], ["---"] * (1 + table.shape[1])]
     for name, row in table.iterrows():
-        lines.append([name, *("" if pd.isna(x) else f"{x:.{PLACES.get(str(key), 3)}f}" for key, x in row.items())])
+        lines.append([name, *(cell(x, PLACES.get(str(key), 3)) for key, x in row.items())])
     return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
 
 
@@ -144,11 +150,15 @@ def plot(results: pd.DataFrame, path: Path) -> None:
     figure.savefig(path, dpi=110)
 
 
-def write(results: pd.DataFrame, page: Path | None) -> None:
+def publish(tables: dict[str, str], page: Path | None) -> None:
     """Print the tables, and put each between <!-- NAME --> and <!-- end --> in the page."""
-    tables = {name: markdown(make(results)) for name, make in TABLES.items()}
     print(*(f"### {name}\n\n{table}" for name, table in tables.items()), sep="\n")
     if page is not None:
         marked = r"(<!-- (\w+) -->\n).*?(<!-- end -->)"
         page.write_text(re.sub(marked, lambda m: m[1] + tables[m[2]] + m[3], page.read_text(), flags=re.DOTALL))
+
+
+def write(results: pd.DataFrame, page: Path | None) -> None:
+    publish({name: markdown(make(results)) for name, make in TABLES.items()}, page)
+    if page is not None:
         plot(results, page.with_suffix(".png"))

@@ -24,6 +24,7 @@ class Task:
     cut: int  # the count of training rows, which come first
     seed: int
     cap: float  # CPU seconds
+    settings: dict[str, Any]  # of a network, in place of its defaults
     capped: bool = False
     began: float = field(default_factory=time.process_time)
 

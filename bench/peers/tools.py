@@ -1,5 +1,6 @@
 """Runs a tool on one thread, and returns its table and its CPU seconds."""
 
+import json
 import os
 import resource
 import subprocess
@@ -79,14 +80,16 @@ def interpreter(environment: str) -> Path | None:
     return folder / "bin" / "python"
 
 
-def run_peer(job: str, name: str, data: Data, given: pd.DataFrame, seed: int, cap: float, folder: Path) -> Output:
+def run_peer(
+    job: str, name: str, data: Data, given: pd.DataFrame, seed: int, cap: float, folder: Path, settings: dict[str, Any]
+) -> Output:
     if (python := interpreter(PEERS[job][name])) is None:
         raise NoResult("did not install")
     cells = data.numbers(given)
     np.savez(folder / "task.npz", cells=cells, is_category=data.is_category, cut=data.cut)
     module, limit = {"impute": "imputers", "generate": "generators"}[job], int(PATIENCE * cap)
     done = subprocess.run(
-        [str(word) for word in (python, HERE / "worker.py", module, name, seed, cap)],
+        [str(word) for word in (python, HERE / "worker.py", module, name, seed, cap, json.dumps(settings))],
         cwd=folder,
         env=os.environ | ONE_THREAD,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (limit, limit)),
@@ -112,12 +115,17 @@ def tidied(made: Any, seen: Any) -> Any:
     return made
 
 
+def run_command(folder: Path, seed: int, *words: str) -> tuple[str, float]:
+    """Run ImpuGen, and return what it prints and its CPU seconds."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    printed = subprocess.check_output([BINARY, *words, f"--seed={seed}", "--threads=1", "--quiet"], cwd=folder)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return printed.decode(), after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
 def run_ours(job: str, name: str, data: Data, given: pd.DataFrame, seed: int, folder: Path) -> Output:
     def seconds_of(*words: str) -> float:
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run([BINARY, *words, f"--seed={seed}", "--threads=1", "--quiet"], cwd=folder, check=True)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        return run_command(folder, seed, *words)[1]
 
     def made() -> Any:
         return data.numbers(read_text(folder / "made.csv"))
