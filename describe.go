@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/impugen/impugen/internal/engine"
+	"github.com/impugen/impugen/internal/rule"
 )
 
 // Describe says what the model took its table's columns for, and how it was trained.
@@ -50,6 +51,8 @@ type ColumnDescription struct {
 	Distinct int    `json:"distinct"`
 	// NA lists the spellings of a gap, other than a blank.
 	NA []string `json:"na,omitempty"`
+	// MayStayBlank says that a rule can keep some of its gaps from being filled.
+	MayStayBlank bool `json:"may_stay_blank,omitempty"`
 	// Unobserved is set if the column was never observed in some part of the table.
 	Unobserved *Unobserved `json:"unobserved,omitempty"`
 }
@@ -76,6 +79,10 @@ type Rule struct {
 	// Found says that the rule was not declared, but found in the table. Dropped says that it was then turned off.
 	Found   bool `json:"found,omitempty"`
 	Dropped bool `json:"dropped,omitempty"`
+	// Offered says that it was dropped since a few rows break it. To keep it, declare it.
+	Offered bool `json:"offered,omitempty"`
+	// GenerateOnly marks a pattern of real gaps, which generated rows keep and imputation fills.
+	GenerateOnly bool `json:"generate_only,omitempty"`
 	// Rows counts the sampled rows that have the cells to judge it by, and Broken those that break it.
 	Rows   int `json:"rows"`
 	Broken int `json:"broken"`
@@ -141,11 +148,14 @@ func describe(p *engine.Profile) *Description {
 		}
 		d.Columns = append(d.Columns, column)
 	}
+	for j, blank := range p.MayStayBlank() {
+		d.Columns[j].MayStayBlank = blank
+	}
 	for _, pattern := range p.Schema.Patterns {
 		d.GapPatterns = append(d.GapPatterns, GapPattern{slices.Clone(pattern.Columns), pattern.Rows})
 	}
 	for _, e := range p.Rules {
-		d.Rules = append(d.Rules, Rule{e.Text, e.Found, e.Off, e.Rows, e.Broken, slices.Clone(e.Examples)})
+		d.Rules = append(d.Rules, Rule{e.Text, e.Found, e.Off, e.Offered, e.Gaps == rule.Unobserved, e.Rows, e.Broken, slices.Clone(e.Examples)})
 	}
 	return d
 }

@@ -24,12 +24,12 @@ type GenerateOptions struct {
 	Rows int
 	// Sampler is one of the method's Samplers, or "auto" for the first.
 	Sampler string
-	// Complete gives rows without gaps. Otherwise gaps fall as they do in the source.
+	// Complete gives rows without gaps, but for those that a declared rule demands. Otherwise gaps fall as they do in the source.
 	Complete bool
 	// Where lists conditions that every row meets, such as `age >= 65 and city in ["Lyon", "Oslo"]`.
 	Where []string
 	// Given, if set, has some of the source's columns, with any gaps. Each of its rows
-	// is completed, and keeps its own cells. Rows must then be 0.
+	// is completed, but for the gaps that a rule demands, and keeps its own cells. Rows must then be 0.
 	Given table.Reader
 	// Balance, if set, names a column whose classes take turns, row by row.
 	Balance string

@@ -61,6 +61,8 @@ type ImputeOptions struct {
 	IntervalColumns []int
 	// Shift adds a number to the fills of each named column, which may then leave its range.
 	Shift map[string]float64
+	// FillInapplicable names the columns whose gaps are filled even where a found rule says that they do not apply. "all" names every one.
+	FillInapplicable []string
 	// Seed, Draw and a row's number and values decide what the row draws. Rows are numbered
 	// from Offset, so that the parts of a table can be filled apart.
 	Seed         uint64
@@ -118,6 +120,7 @@ func (o ImputeOptions) forEngine() engine.ImputeOptions {
 	options := engine.ImputeOptions{
 		Estimate: o.Estimate, Draws: o.Draws, Mark: o.Mark, Interval: o.Interval, IntervalColumns: o.IntervalColumns, Shift: o.Shift,
 		Seed: o.Seed, Draw: o.Draw, Offset: o.Offset, Key: o.Key, Threads: o.Threads, Progress: reportTo(o.Progress),
+		FillInapplicable: o.FillInapplicable,
 	}
 	if o.Filled != nil {
 		options.Filled = func(batch engine.FilledBatch) { o.Filled(FilledBatch(batch)) }

@@ -152,7 +152,7 @@ func foundRules(t *testing.T, csv string, options impugen.ColumnOptions) (kept [
 func TestRulesAreFoundAndCanBeDropped(t *testing.T) {
 	lines := strings.SplitAfter(sales, "\n")
 	tidy := strings.Join(slices.Delete(lines, 8, 9), "")
-	want := []string{"total == net + tax", "together(city, country)", "placed <= shipped"}
+	want := []string{"total == net + tax", "together(city, country)", "placed <= shipped", `if status == "open" then closed == nil else closed != nil`}
 	kept, schema := foundRules(t, tidy, impugen.ColumnOptions{})
 	if !slices.Equal(kept, want) {
 		t.Fatalf("found %q, want %q", kept, want)
@@ -163,7 +163,7 @@ func TestRulesAreFoundAndCanBeDropped(t *testing.T) {
 			t.Errorf("kept %q", kept)
 		}
 	}
-	if kept, _ := foundRules(t, sales, impugen.ColumnOptions{}); !slices.Equal(kept, want[:2]) {
+	if kept, _ := foundRules(t, sales, impugen.ColumnOptions{}); !slices.Equal(kept, []string{want[0], want[1], want[3]}) {
 		t.Errorf("with a row out of order, found %q", kept)
 	}
 }

@@ -26,6 +26,8 @@ type ColumnSummary struct {
 	// Left counts the cells that stayed empty since the model has no values for the column, and Why says why.
 	Left int    `json:"left"`
 	Why  string `json:"why,omitempty"`
+	// Inapplicable counts the gaps that Impute kept since they mean "does not apply". Left does not count them.
+	Inapplicable int `json:"inapplicable"`
 	// Unseen counts levels that the fit never met, and Unreadable cells that are not of
 	// the column's kind. Both stay as they are, and count as unknown in filling their rows.
 	Unseen     int `json:"unseen"`

@@ -150,6 +150,6 @@ func (r *ImputedResult) variables() (map[string]*float64, map[string]string) {
 	return map[string]*float64{
 		"mae": r.MAE, "rmse": r.RMSE, "accuracy": r.Accuracy, "shape": r.Shape,
 		referencePrefix + "mae": r.Reference.MAE, referencePrefix + "rmse": r.Reference.RMSE, referencePrefix + "accuracy": r.Reference.Accuracy,
-		"changed_cells": new(float64(r.ChangedCells)), "gaps_left": new(float64(r.GapsLeft)),
+		"changed_cells": new(float64(r.ChangedCells)), "gaps_left": new(float64(r.GapsLeft)), "inapplicable": new(float64(r.Inapplicable)),
 	}, r.Reasons
 }

@@ -43,6 +43,8 @@ type Errors struct {
 type Counts struct {
 	Gaps     int `json:"gaps"`
 	GapsLeft int `json:"gaps_left"` // still a gap, or not readable
+	// Inapplicable gaps stayed since they mean "does not apply". GapsLeft does not count them.
+	Inapplicable int `json:"inapplicable"`
 	// Observed cells are changed if their value is, and respelled if only their text is.
 	ChangedCells   int `json:"changed_cells"`
 	RespelledCells int `json:"respelled_cells"`
@@ -89,6 +91,7 @@ type imputedRun struct {
 	trial                     *ImputedResult
 	extrapolations            findings
 	spread                    []report.Table
+	gapRules                  gapRules
 }
 
 // imputedSample has the compared values of the same rows of each table.
@@ -151,6 +154,10 @@ func scoreImputed(ctx context.Context, sources ImputedSources, size sampleSize, 
 		return nil, err
 	}
 	r.reading, base.layout = learned, sample.layout
+	r.gapRules, err = findGapRules(learned, sample, numbers, options)
+	if err != nil {
+		return nil, err
+	}
 	if err := r.survey(ctx, numbers); err != nil {
 		return nil, err
 	}
@@ -230,7 +237,9 @@ func (r *imputedRun) countCell(j int, n *Counts) {
 	switch {
 	case r.incomplete.atGap(j):
 		n.Gaps++
-		if r.filled.atGap(j) || compared && math.IsNaN(r.filled.values()[c]) {
+		if r.filled.atGap(j) && r.gapRules.excuse(r.filled, j) {
+			n.Inapplicable++
+		} else if r.filled.atGap(j) || compared && math.IsNaN(r.filled.values()[c]) {
 			n.GapsLeft++
 		}
 	case before == after:

@@ -109,6 +109,7 @@ func (r *imputedRun) total() {
 	for j, column := range r.Columns {
 		if _, compared := r.comparedIndex(j); compared {
 			r.Gaps, r.GapsLeft = r.Gaps+column.Gaps, r.GapsLeft+column.GapsLeft
+			r.Inapplicable += column.Inapplicable
 		}
 		r.ChangedCells, r.RespelledCells = r.ChangedCells+column.ChangedCells, r.RespelledCells+column.RespelledCells
 		r.ScoredCells, r.ExtremeCells = r.ScoredCells+column.ScoredCells, r.ExtremeCells+column.ExtremeCells

@@ -21,6 +21,10 @@ func (r *imputedRun) verdict(scored *ImputedResult) string {
 		return "There were no gaps to fill."
 	case r.GapsLeft > 0:
 		return "Some gaps are left."
+	case r.Gaps == r.Inapplicable:
+		return "The only gaps are where a column does not apply."
+	case good+weak+poor == 0 && r.Inapplicable > 0:
+		return "Every gap that hides a value is filled, but how well is not known."
 	case good+weak+poor == 0:
 		return "Every gap is filled, but how well is not known."
 	case weak+poor == 0:
@@ -30,10 +34,13 @@ func (r *imputedRun) verdict(scored *ImputedResult) string {
 }
 
 func (r *imputedRun) cellFindings() (f findings) {
-	var changed, left, unfillable []string
+	var changed, left, unfillable, inapplicable []string
 	for j, c := range r.Columns {
 		if c.ChangedCells > 0 {
 			changed = append(changed, c.Name)
+		}
+		if c.Inapplicable > 0 {
+			inapplicable = append(inapplicable, fmt.Sprintf("%s (%d)", c.Name, c.Inapplicable))
 		}
 		_, compared := r.comparedIndex(j)
 		if c.GapsLeft > 0 && compared {
@@ -56,6 +63,9 @@ func (r *imputedRun) cellFindings() (f findings) {
 	case unfillable != nil:
 		f.add(report.Good, "Gaps remain only in columns that are not for filling: %s.", report.List(unfillable))
 	}
+	if inapplicable != nil {
+		f.add(report.Good, "Gaps that mean “does not apply” stay empty: %s.", report.List(inapplicable))
+	}
 	return f
 }
 
@@ -74,7 +84,7 @@ func (r *ImputedResult) errorFindings() (f findings) {
 		}
 	}
 	switch {
-	case r.ScoredCells == 0 && r.Gaps > 0:
+	case r.ScoredCells == 0 && r.Gaps > r.Inapplicable:
 		f.add(report.Caution, "No filled cell has a known truth, so the error was not measured.")
 	case r.ScoredCells > 0 && f == nil:
 		f.add(report.Caution, "No column has the %d scored cells that a grade needs.", fewCells)

@@ -43,6 +43,7 @@ func (a *app) imputeCommand() *cobra.Command {
 		flags.IntVar(&c.options.Draws, "draws", 0, "multiple imputation: write `M` completed tables, in mice's long form")
 		flags.Float64Var(&c.options.Interval, "interval", 0, "add each filled number's bounds at this `level`, such as 0.9, and each filled category's probability")
 		flags.StringArrayVar(&c.shifts, "shift", nil, "add to a column's fills, as `COLUMN=DELTA` (repeatable)")
+		flags.StringSliceVar(&c.options.FillInapplicable, "fill-inapplicable", nil, "also fill gaps that mean \"does not apply\", in these `columns` or all")
 		flags.BoolVar(&c.mark, "mark", false, "add a was-filled column for each column with gaps")
 		c.report.add(flags)
 		c.summary.add(flags)

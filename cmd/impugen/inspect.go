@@ -154,9 +154,14 @@ func formatRules(rules []impugen.Rule) string {
 	rows := [][]string{{"origin", "holds in", "rule"}}
 	for _, r := range rules {
 		origin := "declared"
-		if r.Dropped {
+		switch {
+		case r.Offered:
+			origin = "offered"
+		case r.Dropped:
 			origin = "dropped"
-		} else if r.Found {
+		case r.GenerateOnly:
+			origin = "pattern"
+		case r.Found:
 			origin = "found"
 		}
 		rows = append(rows, []string{origin, commas(r.Rows-r.Broken) + " of " + english.Plural(r.Rows, "row", ""), r.Text})

@@ -51,8 +51,12 @@ func formatNotes(notes []impugen.Note) string {
 
 func (c *console) tellImputed(s *impugen.Summary) {
 	filled, left := 0, 0
-	for _, column := range s.Columns {
-		filled, left = filled+column.Filled, left+column.Left
+	var inapplicable []string
+	for j, column := range s.Columns {
+		filled, left = filled+column.Filled, left+column.Left+column.Inapplicable
+		if column.Inapplicable > 0 {
+			inapplicable = append(inapplicable, withCount(displayName(column.Name, j), column.Inapplicable))
+		}
 	}
 	c.tellNotes(s.Notes)
 	switch {
@@ -64,6 +68,9 @@ func (c *console) tellImputed(s *impugen.Summary) {
 		c.notef("filled %s in %s:", english.Plural(filled, "gap", ""), english.Plural(s.Rows, "row", ""))
 		c.tell(formatFilled(s))
 		c.tell(formatExtrapolated(s))
+	}
+	if inapplicable != nil {
+		c.tell(wrapList("left blank where the column does not apply: ", inapplicable))
 	}
 	c.tell(formatLeft(s, "left unfilled", withCount))
 }

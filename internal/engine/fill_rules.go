@@ -14,14 +14,25 @@ type fillRules struct {
 	binding *codec.Binding
 	terms   []codec.Term
 	solver  *rule.Solver // nil without rules
+	stages  []int        // of a draw
 }
 
-func newFillRules(m *Model, binding *codec.Binding) fillRules {
-	if len(m.rules) == 0 {
-		return fillRules{}
+func newFillRules(m *Model, binding *codec.Binding, options ImputeOptions) (fillRules, error) {
+	rules, err := m.rulesForFills(options.FillInapplicable)
+	if len(rules) == 0 {
+		return fillRules{}, err
 	}
 	terms := binding.Terms()
-	return fillRules{m, binding, terms, rule.NewSolver(terms, m.rules, false)}
+	for j, t := range terms {
+		if t.At < 0 { // a column that the table lacks is unknown, and no gap
+			rules = slices.DeleteFunc(rules, func(r *rule.Rule) bool { return r.Gaps != "" && r.Uses(j) })
+		}
+	}
+	r := fillRules{model: m, binding: binding, terms: terms, solver: rule.NewSolver(terms, rules, false)}
+	if options.Estimate == DrawEstimate {
+		r.stages = m.stagesOf(rules)
+	}
+	return r, nil
 }
 
 func (r fillRules) binds(f fill) bool { return r.solver.Binds(r.binding.Source(f.column)) }
@@ -59,11 +70,17 @@ func (r fillRules) keep(w *worker, c *chunk, draw bool) map[int]ruledRow {
 	}
 	for i, row := range rows {
 		r.takeRepairs(row, w.values.Row(i-c.start))
-		if row.Broken(rule.Declared) != nil {
+		if row.Broken(rule.Declared, rule.Found) != nil {
 			c.broken++
 		}
 	}
-	c.fills = slices.DeleteFunc(c.fills, func(f fill) bool { return r.binds(f) && r.binding.IsGap(f.column, f.cell) })
+	isDropped := func(f fill) bool { return r.binds(f) && r.binding.IsGap(f.column, f.cell) }
+	for _, f := range c.fills {
+		if isDropped(f) && rows[f.row].Inapplicable(r.binding.Source(f.column)) {
+			c.inapplicable = append(c.inapplicable, f.column)
+		}
+	}
+	c.fills = slices.DeleteFunc(c.fills, isDropped)
 	return rows
 }
 

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"slices"
 
 	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/rule"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
 )
@@ -86,10 +88,11 @@ func (m *Model) newGeneration(options GenerateOptions) (g *generation, err error
 		return nil, err
 	}
 	options.Rows = cmp.Or(options.Rows, m.source.Rows)
+	kept := slices.DeleteFunc(slices.Clone(m.rules), func(r *rule.Rule) bool { return options.Complete && r.Gaps != "" })
 	options.Complete = options.Complete || options.Given != nil
 	g = &generation{GenerateOptions: options, model: m}
 	g.columns = m.source.Codec.Generator(options.Seed, options.Complete).Columns()
-	g.guard, err = newGuard(m, options, g.columns)
+	g.guard, err = newGuard(m, kept, options, g.columns)
 	if err != nil {
 		return nil, err
 	}

@@ -17,14 +17,14 @@ type guard struct {
 	plan     *protect.Plan
 	terms    []codec.Term
 	disguise *protect.Disguise
-	// rules keep cells off rare levels and extreme values.
-	rules []*rule.Rule
-	quota protect.Quota
+	// kept are the model's rules that hold in this generation, and rules keep cells off rare levels and extreme values.
+	kept, rules []*rule.Rule
+	quota       protect.Quota
 }
 
 // newGuard retypes the columns that get fakes or made-up labels.
-func newGuard(m *Model, options GenerateOptions, columns []table.Column) (*guard, error) {
-	g := &guard{plan: m.source.Protection, terms: m.terms}
+func newGuard(m *Model, kept []*rule.Rule, options GenerateOptions, columns []table.Column) (*guard, error) {
+	g := &guard{plan: m.source.Protection, terms: m.terms, kept: kept}
 	if options.NoProtection {
 		g.plan = g.plan.Unprotected(m.terms)
 	}

@@ -12,18 +12,19 @@ import (
 
 // ImputeOptions are those of the root package, which documents them.
 type ImputeOptions struct {
-	Estimate        string
-	Draws           int
-	Mark            []int
-	Interval        float64
-	IntervalColumns []int
-	Shift           map[string]float64
-	Seed            uint64
-	Draw, Offset    int
-	Key             string
-	Threads         int
-	Progress        func(method.Progress)
-	Filled          func(FilledBatch)
+	Estimate         string
+	Draws            int
+	Mark             []int
+	Interval         float64
+	IntervalColumns  []int
+	Shift            map[string]float64
+	FillInapplicable []string
+	Seed             uint64
+	Draw, Offset     int
+	Key              string
+	Threads          int
+	Progress         func(method.Progress)
+	Filled           func(FilledBatch)
 }
 
 // A FilledBatch is that of the root package, which documents it.
@@ -74,10 +75,12 @@ type chunk struct {
 
 	fills     []fill
 	tally     codec.Tally
-	broken    int      // rows that still break a declared rule
+	broken    int      // rows that still break a rule
 	intervals []string // the appended cells, row by row
 	// extrapolated has the column of each fill that lies where that column was never observed.
 	extrapolated []int
+	// inapplicable has the column of each gap that was left since it does not apply.
+	inapplicable []int
 }
 
 // A fill is the new cell for a gap of a batch.
@@ -126,7 +129,11 @@ func (im *imputation) bind(first *table.Table) (err error) {
 	im.counts.tally = make(codec.Tally, len(im.input))
 	im.counts.filled = make([]int, len(im.input))
 	im.counts.extrapolated = make([]int, len(im.input))
-	im.rules = newFillRules(im.model, im.binding)
+	im.counts.inapplicable = make([]int, len(im.input))
+	im.rules, err = newFillRules(im.model, im.binding, im.ImputeOptions)
+	if err != nil {
+		return err
+	}
 	im.output, err = withMarkColumns(im.binding.Columns(), im.Mark)
 	if err != nil {
 		return err
@@ -160,7 +167,7 @@ func (im *imputation) fill(c *chunk) error {
 		unfilled = encoded.Cells{Width: w.values.Width, Values: slices.Clone(w.values.Values)}
 	}
 	drawKeys := im.keys.set(w, c)
-	w.fill(im.Estimate, valueStream)
+	w.fillInStages(im.Estimate, im.rules.stages)
 	im.binding.Decode(c.batch, c.start, c.end, w.values, drawKeys, func(row, column int, cell string) {
 		c.fills = append(c.fills, fill{row, column, cell})
 	})

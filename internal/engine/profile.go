@@ -57,18 +57,25 @@ func (m *Model) Profile() *Profile {
 
 // addRules lists the rules, and notes those that were found or that rows break.
 func (p *Profile) addRules(entries []rule.Entry, notes []schema.Note) {
+	const shown = 3
 	p.Rules = entries
 	p.Notes = append(p.Notes, notes...)
 	var found []string
+	offered, slipped := 0, 0
 	for _, e := range entries {
-		if e.Found && !e.Off {
+		switch {
+		case e.Offered:
+			offered++
+		case e.Found && !e.Off && e.Gaps != rule.Unobserved:
 			found = append(found, "'"+e.Text+"'")
 		}
-		if e.Broken > 0 {
+		if e.Broken > 0 && !e.Off && (!e.Found || slipped < shown) {
 			p.notef("the rule '%s' is broken by %d of %d rows (%s)", e.Text, e.Broken, e.Rows, listRows(e))
+			if e.Found {
+				slipped++
+			}
 		}
 	}
-	const shown = 3
 	if len(found) > shown+1 {
 		found = append(found[:shown], fmt.Sprintf("%d more rules", len(found)-shown))
 	}
@@ -78,6 +85,26 @@ func (p *Profile) addRules(entries []rule.Entry, notes []schema.Note) {
 			Hint: fault.Textf("%v turns one off, and %v every one", fault.DropRule, fault.DropRule.With(everyFoundRule)),
 		})
 	}
+	if offered > 0 {
+		p.Notes = append(p.Notes, schema.Note{
+			Text: fmt.Sprintf("rules that all but a few rows keep, and that new values may break: %d", offered),
+			Hint: fault.Textf("%v lists them as offered; if those rows are errors, pass the rule to %v", fault.Inspect, declareRule),
+		})
+	}
+}
+
+var declareRule = fault.Text{Command: "--rule", Python: "rule=", Go: "ColumnOptions.Rules"}
+
+// MayStayBlank says of each column whether a rule can leave gaps in it that imputation would otherwise fill.
+func (p *Profile) MayStayBlank() []bool {
+	blank := make([]bool, len(p.Terms))
+	rules, _ := rule.Compile(p.Rules, p.Terms) // a fit or a load has checked them
+	for _, r := range rules {
+		for j := range blank {
+			blank[j] = blank[j] || r.Gaps != rule.Unobserved && r.MayEmpty(j) && p.Terms[j].WhyUnfilled() == ""
+		}
+	}
+	return blank
 }
 
 func listRows(e rule.Entry) string {
@@ -95,6 +122,7 @@ func listRows(e rule.Entry) string {
 func (p *Profile) SchemaRules() (rules schema.Rules) {
 	for _, e := range p.Rules {
 		switch {
+		case e.Offered:
 		case e.Off:
 			rules.Dropped = append(rules.Dropped, e.Text)
 		case e.Found:

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/impugen/impugen/internal/codec"
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/interval"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/random"
@@ -38,6 +39,9 @@ func (w *worker) repair(c *codec.Codec, terms []codec.Term, rows []brokenRow, dr
 		for i := range rows {
 			r := &rows[i]
 			r.encode(terms, w.values.Row(i))
+			if r.term.IsGap(r.cells[r.term.At]) {
+				w.forgetFlags(w.values.Row(i))
+			}
 			limits[i], r.toPlain = c.Isolate(w.values.Row(i), r.term.Limit(r.allowed))
 			if draw {
 				w.keys[i] = random.Key(r.key, repairStream, round)
@@ -48,6 +52,15 @@ func (w *worker) repair(c *codec.Codec, terms []codec.Term, rows []brokenRow, dr
 		for i, r := range rows {
 			plain := r.toPlain(w.values.Row(i)[limits[i].Cell])
 			r.cells[r.term.At] = r.term.Decode(plain, r.allowed, w.keys[i])
+		}
+	}
+}
+
+// forgetFlags is for a gap that is to be filled, as no model has seen a value where a flag says that there is none.
+func (w *worker) forgetFlags(values []float64) {
+	for feature, column := range w.columns {
+		if column.Role == encoded.GapFlag {
+			values[feature] = math.NaN()
 		}
 	}
 }

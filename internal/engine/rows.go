@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -21,10 +22,13 @@ type rowSampler struct {
 	guard   *guard
 	sampler string
 	seed    uint64
+	// Complete rows have no gaps but those that rules demand, and are drawn in stages.
+	isComplete bool
+	stages     []int
 	// hasConditions makes the found rules hold however many candidates that takes.
 	hasConditions bool
-	// copies counts the accepted rows that equal real ones.
-	copies atomic.Int64
+	// These count the accepted rows that equal real ones, and that break a found rule.
+	copies, broken atomic.Int64
 }
 
 // A candidate is one attempt at a request.
@@ -61,10 +65,14 @@ func newRowSampler(m *Model, g *guard, targets []*target, options GenerateOption
 			}
 		}
 	}
-	return &rowSampler{
+	s := &rowSampler{
 		proposer: proposer{model: m, plan: g.plan, generator: generator, hasGiven: options.Given != nil},
 		guard:    g, sampler: options.Sampler, seed: options.Seed, hasConditions: len(options.Where) > 0,
-	}, nil
+	}
+	if options.Complete {
+		s.isComplete, s.stages = true, m.stagesOf(m.rules)
+	}
+	return s, nil
 }
 
 // draw gives each request its row.
@@ -180,8 +188,11 @@ func (s *rowSampler) complete(w *worker, candidates []*candidate) {
 		copy(w.values.Row(i), c.values)
 		w.keys[i] = c.key
 	}
+	if s.isComplete {
+		w.drawDecidedFlags(s.model)
+	}
 	s.generator.WantValues(w.values, w.keys, w.wanted)
-	w.fill(s.sampler, valueStream)
+	w.fillInStages(s.sampler, s.stages)
 	for i, c := range candidates {
 		copy(c.values, w.values.Row(i))
 		c.cells = s.generator.Decode(c.values, c.known, c.key, c.number)
@@ -196,9 +207,20 @@ func (s *rowSampler) complete(w *worker, candidates []*candidate) {
 			c.fixed = make([]bool, len(terms))
 			copy(c.fixed, c.own)
 			c.takeProfile(s.plan, terms)
-			s.plan.Blur(terms, c.cells, c.fixed, c.key)
+			s.blur(c)
 		}
 		s.plan.PullIn(terms, c.cells, c.fixed, c.key)
+	}
+}
+
+// blur fixes the cells that it changes, apart from one that a formula computes from others.
+func (s *rowSampler) blur(c *candidate) {
+	before := slices.Clone(c.fixed)
+	s.plan.Blur(s.model.terms, c.cells, c.fixed, c.key)
+	for _, r := range s.guard.kept {
+		if j := r.Result(); j >= 0 {
+			c.fixed[j] = before[j]
+		}
 	}
 }
 
@@ -217,9 +239,14 @@ func (s *rowSampler) repair(w *worker, candidates []*candidate) {
 // accept makes a candidate its request's row, unless it is a copy too many, or breaks the statement that it returns.
 func (s *rowSampler) accept(c *candidate) *rule.Rule {
 	c.tried++
-	broken := c.repair.Broken(rule.Condition, rule.Declared, rule.Protection)
+	judged := c.repair
+	if s.plan.Blurs != nil { // a repair passes over a rule whose cells are all blurred
+		judged = c.target.solver.Read(c.cells, c.own)
+	}
+	broken := cmp.Or(c.repair.Broken(rule.Condition, rule.Protection), judged.Broken(rule.Declared))
+	found := judged.Broken(rule.Found)
 	if broken == nil && (c.tried <= foundRuleTries || s.hasConditions) {
-		broken = c.repair.Broken(rule.Found)
+		broken = found
 	}
 	if broken != nil {
 		return broken
@@ -232,6 +259,10 @@ func (s *rowSampler) accept(c *candidate) *rule.Rule {
 	if isCopy {
 		s.copies.Add(1)
 	}
+	if found != nil {
+		s.broken.Add(1)
+	}
+	s.generator.Identify(c.cells, c.number)
 	c.row = c.cells
 	return nil
 }

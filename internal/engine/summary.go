@@ -24,6 +24,7 @@ type ColumnSummary struct {
 	Unobserved           string
 	Left                 int
 	Why                  string
+	Inapplicable         int
 	Unseen, Unreadable   int
 	RareLevels, Extremes int
 	MadeUp               bool
@@ -38,10 +39,10 @@ func (s *Summary) note(text, hint string, args ...any) {
 // fillCounts add up the chunks of an imputation.
 type fillCounts struct {
 	rows   int // read so far
-	broken int // rows that still break a declared rule
+	broken int // rows that still break a rule
 	tally  codec.Tally
 	// These are by column.
-	filled, extrapolated []int
+	filled, extrapolated, inapplicable []int
 }
 
 func (n *fillCounts) add(c chunk) {
@@ -53,14 +54,23 @@ func (n *fillCounts) add(c chunk) {
 	for _, j := range c.extrapolated {
 		n.extrapolated[j]++
 	}
+	for _, j := range c.inapplicable {
+		n.inapplicable[j]++
+	}
 }
 
 func (im *imputation) summary() *Summary {
 	s := &Summary{Rows: im.counts.rows, Notes: slices.Clone(im.binding.Notes())}
 	regions := describeUnobserved(im.model.source.Unobserved, im.model.source.Codec, im.model.terms)
+	var inapplicable []string
 	for j, count := range im.counts.tally {
 		filled := im.counts.filled[j]
 		c := ColumnSummary{Name: im.input[j].Name, Filled: filled, Left: count.Gaps - filled, Unseen: count.Unseen, Unreadable: count.Unreadable}
+		c.Inapplicable = im.counts.inapplicable[j]
+		c.Left -= c.Inapplicable
+		if c.Inapplicable > 0 {
+			inapplicable = append(inapplicable, c.Name)
+		}
 		if im.counts.extrapolated[j] > 0 {
 			c.Extrapolated, c.Unobserved = im.counts.extrapolated[j], regions[im.binding.Source(j)].Where
 		}
@@ -75,7 +85,7 @@ func (im *imputation) summary() *Summary {
 		}
 		s.Columns = append(s.Columns, c)
 	}
-	s.Notes = append(s.Notes, extrapolationNotes(s.Columns)...)
+	s.Notes = slices.Concat(s.Notes, inapplicableNote(inapplicable), extrapolationNotes(s.Columns))
 	if im.counts.broken > 0 {
 		s.note(fmt.Sprintf("rows whose own cells leave no fill that keeps every rule: %d", im.counts.broken), "")
 	}
@@ -104,6 +114,10 @@ func (g *generation) summary() *Summary {
 			column.Left, column.Why = s.Rows, c.WhyBlank()
 		}
 		s.Columns = append(s.Columns, column)
+	}
+	s.Notes = append(s.Notes, g.filledAnywayNote()...)
+	if broken := g.rows.broken.Load(); broken > 0 {
+		s.note(fmt.Sprintf("rows in which a found rule gave way to a given cell, a declared rule or protection: %d", broken), "")
 	}
 	if g.model.source.ImputeOnly && !g.Complete && slices.ContainsFunc(columns, hasGapsToFill) {
 		s.note("the model was fitted only to impute, so gaps fall at random and not in the source's pattern", "")

@@ -2,6 +2,7 @@ package rule
 
 import (
 	"math"
+	"slices"
 
 	"github.com/impugen/impugen/internal/interval"
 )
@@ -37,7 +38,7 @@ func (c variable) evaluate(row []value) value {
 	case v.Low == v.High:
 		v.Interval = exactly(c.levels[int(v.Low)]).Interval
 	default:
-		v.Interval = anything.Interval
+		v.Interval = interval.Interval{Low: slices.Min(c.levels), High: slices.Max(c.levels)}
 	}
 	return v
 }
@@ -89,6 +90,7 @@ func operate(name string, a, b interval.Interval) interval.Interval {
 	switch {
 	case name == "abs":
 		return interval.Interval{Low: max(a.Low, -a.High, 0), High: max(-a.Low, a.High)}
+	case name == "**" && a.Low >= 0 && b.Low == b.High && b.Low > 0: // it rises with a
 	case name == "/" && b.Low <= 0 && b.High >= 0, (name == "%" || name == "**") && !points:
 		return anything.Interval
 	}
@@ -141,16 +143,14 @@ func (o operation) invert(column int, row []value, target interval.Set) interval
 		})
 	case "abs":
 		target = target.Intersect(interval.Between(0, math.Inf(1)))
-		target = target.Union(target.Map(func(part interval.Interval) interval.Interval {
-			return interval.Interval{Low: -part.High, High: -part.Low}
-		}))
+		target = target.Union(negated(target))
 	case "round":
 		target = target.Map(func(part interval.Interval) interval.Interval {
 			scale := other.Low
 			return interval.Interval{Low: (math.Ceil(part.Low*scale) - 0.5) / scale, High: (math.Floor(part.High*scale) + 0.499999) / scale}
 		})
 	case "**":
-		target = roots(inner.evaluate(row), other, target, onLeft)
+		target = roots(other, target, onLeft)
 	case "%":
 		target = nearbyMultiples(inner.evaluate(row), other, target, onLeft)
 	default:
@@ -159,15 +159,30 @@ func (o operation) invert(column int, row []value, target interval.Set) interval
 	return inner.invert(column, row, target)
 }
 
-// roots solves x ** power for an x that is not negative, or not at all.
+// roots solves x ** power for x, or not at all. Only a whole power has negative roots.
 //
-//	xᵖ ∈ [a, b]  ⇔  x ∈ [a^(1/p), b^(1/p)]
-func roots(x value, power interval.Interval, target interval.Set, isBase bool) interval.Set {
-	if !isBase || !(x.Low >= 0) || power.Low != power.High || power.Low <= 0 {
+//	xᵖ ∈ [a, b]  ⇔  x ∈ [a^(1/p), b^(1/p)],  for x ≥ 0
+func roots(power interval.Interval, target interval.Set, isBase bool) interval.Set {
+	if !isBase || power.Low != power.High || power.Low <= 0 {
 		return interval.All
 	}
-	return target.Intersect(interval.Between(0, math.Inf(1))).Map(func(part interval.Interval) interval.Interval {
-		return interval.Interval{Low: math.Pow(part.Low, 1/power.Low) / nudge, High: math.Pow(part.High, 1/power.Low) * nudge}
+	positive := func(target interval.Set) interval.Set {
+		return target.Intersect(interval.Between(0, math.Inf(1))).Map(func(part interval.Interval) interval.Interval {
+			return interval.Interval{Low: math.Pow(part.Low, 1/power.Low) / nudge, High: math.Pow(part.High, 1/power.Low) * nudge}
+		})
+	}
+	switch math.Mod(power.Low, 2) {
+	case 0:
+		return positive(target).Union(negated(positive(target)))
+	case 1:
+		return positive(target).Union(negated(positive(negated(target))))
+	}
+	return positive(target)
+}
+
+func negated(s interval.Set) interval.Set {
+	return s.Map(func(part interval.Interval) interval.Interval {
+		return interval.Interval{Low: -part.High, High: -part.Low}
 	})
 }
 

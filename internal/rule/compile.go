@@ -46,7 +46,7 @@ type compiler struct {
 }
 
 // A lister supplies what together() or range_by(), by its name, allows of some columns. Conditions have none.
-type lister func(name string, columns []int) ([][]float64, error)
+type lister func(name string, columns []int) (Lists, error)
 
 func compile(s statement, origin Origin, terms []codec.Term, list lister) (*Rule, error) {
 	c := &compiler{statement: s, rule: &Rule{Text: s.text, Origin: origin}, terms: terms}
@@ -56,6 +56,8 @@ func compile(s statement, origin Origin, terms []codec.Term, list lister) (*Rule
 		c.together(arguments, list)
 	case name == rangeByName && list != nil:
 		c.rangeBy(arguments, list)
+	case origin == Found:
+		c.rule.root = c.found(s.tree)
 	default:
 		c.rule.root = c.predicate(s.tree)
 	}
@@ -95,12 +97,12 @@ func (c *compiler) together(arguments []ast.Node, list lister) {
 	if c.err != nil {
 		return
 	}
-	combinations, err := list(togetherName, columns)
+	lists, err := list(togetherName, columns)
 	if err != nil {
 		c.err = err
 		return
 	}
-	t, err := newTogether(columns, combinations, c.terms)
+	t, err := newTogether(columns, lists, c.terms)
 	if err != nil {
 		c.err = err
 		return
@@ -108,6 +110,12 @@ func (c *compiler) together(arguments []ast.Node, list lister) {
 	c.rule.root, c.rule.defines = t, true
 	distinct := func(column int) int { return len(t.holding[slices.Index(columns, column)]) }
 	slices.SortStableFunc(c.rule.columns, func(a, b int) int { return cmp.Compare(distinct(a), distinct(b)) })
+	for k, column := range columns {
+		// Values that often stand alone decide whether the others are there, and so change last.
+		if 10*len(t.unpaired[k]) > len(t.holding[k]) {
+			c.prefer(slices.DeleteFunc(slices.Clone(c.rule.columns), func(j int) bool { return j == column })...)
+		}
+	}
 }
 
 func (c *compiler) predicate(node ast.Node) predicate {
@@ -122,6 +130,12 @@ func (c *compiler) predicate(node ast.Node) predicate {
 			return not{c.predicate(n.Node)}
 		}
 	case *ast.BinaryNode:
+		if test := c.gapTest(n); test != nil {
+			return test
+		}
+		if name, arguments := callOf(n.Right); name == bandName && n.Operator == "==" {
+			return c.band(n, arguments)
+		}
 		switch n.Operator {
 		case "and", "&&":
 			return and{c.predicate(n.Left), c.predicate(n.Right)}

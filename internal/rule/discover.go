@@ -16,14 +16,29 @@ const (
 	maxFound      = 100
 	// minEvidence is how many rows would break a rule, were its columns unrelated.
 	minEvidence = 20
+	// minLevelRows is the fewest rows of a value that a rule's text names.
+	minLevelRows = 5
 )
 
 func (f *fitter) discover() {
 	subsample := f.subsample(subsampleRows)
-	f.findSums(subsample)
+	f.findDerived(subsample)
 	f.findMappings(subsample)
 	f.findOrderings(subsample)
 	f.findRanges(subsample)
+	f.findImplications()
+	f.findCombinations(subsample)
+}
+
+// rareSlips is how many rows may break a found rule that is kept.
+func (f *fitter) rareSlips() int { return len(f.rows) / 500 }
+
+// fewOf is how many of some rows may break a rule and still pass for typing errors.
+func fewOf(rows int) int { return 2 + rows/50 }
+
+// isEvident asks for more rows that chance would break, the more rows do break a rule.
+func isEvident(byChance float64, slips int) bool {
+	return byChance >= minEvidence*(1+float64(slips)/2)
 }
 
 func (f *fitter) subsample(size int) *sample {
@@ -39,24 +54,31 @@ func (f *fitter) subsample(size int) *sample {
 
 // propose tries a rule, unless another has the same columns.
 func (f *fitter) propose(text string, maxBroken int, columns ...int) bool {
-	taken := slices.ContainsFunc(f.rules, func(r *Rule) bool { return r.isOn(columns...) })
-	return !taken && f.mayTry() && f.try(text, maxBroken, columns...)
+	return !f.taken(columns...) && f.mayTry() && f.try(Entry{Text: text}, maxBroken, columns...)
 }
 
-// try keeps a rule if it applies to some rows, and at most maxBroken break it.
-func (f *fitter) try(text string, maxBroken int, columns ...int) bool {
-	e := Entry{Text: text, Found: true}
-	r, err := compileOne(text, Found, f.terms, f.lister(&e))
+func (f *fitter) taken(columns ...int) bool {
+	return slices.ContainsFunc(f.rules, func(r *Rule) bool { return r.isOn(columns...) })
+}
+
+// try keeps a rule if it applies to some rows, and at most maxBroken break it. If a few more do, the rule is only offered.
+func (f *fitter) try(e Entry, maxBroken int, columns ...int) (kept bool) {
+	e.Found = true
+	r, err := compileOne(e.Text, Found, f.terms, f.lister(&e))
 	if err != nil || !r.isOn(columns...) { // such as too many combinations, or a name that reads as another
 		return false
 	}
-	f.count(r, &e, maxBroken+1)
-	if e.Rows == 0 || e.Broken > maxBroken {
+	most := max(maxBroken, fewOf(len(f.rows)))
+	f.count(r, &e, most+1)
+	if e.Rows == 0 || e.Broken > most {
 		return false
+	}
+	if e.Broken > maxBroken {
+		e.Off, e.Offered, e.Lists = true, true, Lists{}
 	}
 	f.entries = append(f.entries, e)
 	f.rules = append(f.rules, r)
-	return true
+	return !e.Offered
 }
 
 // mayTry counts one more pass over the whole sample.
@@ -65,13 +87,35 @@ func (f *fitter) mayTry() bool {
 	return f.trials <= maxTrials && f.found() < maxFound
 }
 
+// found leaves out the rules about gaps that do not apply, since a long questionnaire needs them all.
 func (f *fitter) found() (count int) {
 	for _, e := range f.entries {
-		if e.Found {
+		if e.Found && e.Gaps != Inapplicable {
 			count++
 		}
 	}
 	return count
+}
+
+// related reports whether a formula or a mapping already ties two columns.
+func (f *fitter) related(x, y int) bool {
+	return slices.ContainsFunc(f.rules, func(r *Rule) bool { return r.defines && usesAll(r, x, y) })
+}
+
+// reaches reports whether steps lead from one column to another through columns without gaps.
+func (f *fitter) reaches(steps [][]int, from, to int) bool {
+	seen := []int{from}
+	for k := 0; k < len(seen); k++ {
+		for _, next := range steps[seen[k]] {
+			if next == to {
+				return true
+			}
+			if f.terms[next].Gaps == 0 && !slices.Contains(seen, next) {
+				seen = append(seen, next)
+			}
+		}
+	}
+	return false
 }
 
 func (r *Rule) isOn(columns ...int) bool {
@@ -81,8 +125,6 @@ func (r *Rule) isOn(columns ...int) bool {
 func usesAll(r *Rule, columns ...int) bool {
 	return !slices.ContainsFunc(columns, func(j int) bool { return !r.Uses(j) })
 }
-
-func (f *fitter) name(column int) string { return spellName(namesOf(f.terms), column) }
 
 // choose lists the columns that vary, and pass a test.
 func (f *fitter) choose(test func(j int) bool) (columns []int) {

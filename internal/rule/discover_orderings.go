@@ -7,9 +7,6 @@ import (
 	"github.com/impugen/impugen/internal/schema"
 )
 
-// rowsPerException lets an ordering survive a typing error, such as a house that was rebuilt before it was built.
-const rowsPerException = 2000
-
 // findOrderings looks for a ≤ b where the columns overlap, so that their ranges alone would not see to it.
 func (f *fitter) findOrderings(subsample *sample) {
 	after := make([][]int, len(f.terms)) // by column: those found to be no less
@@ -22,7 +19,7 @@ func (f *fitter) findOrderings(subsample *sample) {
 		}
 		for low, high := range nearPairs(columns) {
 			candidate := f.trials < maxTrials && f.inOrder(subsample, sorted, low, high) && !f.related(low, high) && !f.reaches(after, low, high)
-			if candidate && f.propose(f.name(low)+" <= "+f.name(high), len(f.rows)/rowsPerException, low, high) {
+			if candidate && f.propose(f.name(low)+" <= "+f.name(high), f.rareSlips(), low, high) {
 				after[low] = append(after[low], high)
 			}
 		}
@@ -30,30 +27,67 @@ func (f *fitter) findOrderings(subsample *sample) {
 }
 
 // inOrder reports whether the subsample has strong evidence that low ≤ high is a bound, and no effect of scale.
-// With d = high − low over n rows, and the last part waived for dates and times:
-//
-//	n · P(low > high, if independent) ≥ max(minEvidence, n/20),  min d ≤ mean d / 10
+// Chance must break it in a twentieth of the rows, or in any share if the two are often equal.
 func (f *fitter) inOrder(subsample *sample, sorted [][]float64, low, high int) bool {
-	if f.terms[low].Range[0].High <= f.terms[high].Range[0].Low {
+	if f.terms[low].Range.Hull().High <= f.terms[high].Range.Hull().Low {
 		return false
 	}
-	rows, least, total := 0.0, math.Inf(1), 0.0
-	highs, exceptions := subsample.column(high), min(len(f.rows)/rowsPerException, 2)
-	for i, x := range subsample.column(low) {
-		distance := highs[i] - x
-		if distance < 0 {
-			exceptions--
-			if exceptions < 0 {
+	lows, highs := subsample.column(low), subsample.column(high)
+	rows, slips, ties := 0, 0, 0
+	for i, x := range lows {
+		switch {
+		case x > highs[i]:
+			slips++
+			if slips > fewOf(len(lows)/2) {
 				return false
 			}
-		} else if distance >= 0 {
-			rows = rows + 1
-			least = min(least, distance)
-			total = total + distance
+		case x == highs[i] && x != 0:
+			ties++
+			rows++
+		case x <= highs[i]:
+			rows++
 		}
 	}
-	touches := f.terms[low].Kind.IsMoment() || least <= total/rows/10
-	return touches && rows*probabilityAbove(sorted[low], sorted[high]) >= max(minEvidence, rows/20)
+	chance := probabilityAbove(sorted[low], sorted[high])
+	toWhole := float64(len(f.rows)) / float64(len(lows))
+	oftenEqual := ties >= max(minLevelRows, rows/50, 10*slips) && f.terms[low].Distinct >= minRangeDistinct
+	if !isEvident(toWhole*float64(rows)*chance, int(toWhole*float64(slips))) || chance < 0.05 && !oftenEqual {
+		return false
+	}
+	if f.terms[low].Kind.IsMoment() {
+		return slips == 0 || hasEdge(lows, highs, false)
+	}
+	// Skewed amounts are close wherever both are small. That is bound enough for counts, of which one is often a part of the other.
+	counts := f.terms[low].Kind == schema.Integer && f.terms[high].Kind == schema.Integer && slips == 0
+	return hasEdge(lows, highs, true) || counts && hasEdge(lows, highs, false)
+}
+
+// hasEdge reports whether the distances d = high − low crowd against 0, and do not merely thin out there. Those under a
+// third of their median must be many, and ten times the slips even among those that are no longer than a slip.
+// Relative distances are d / (|high| + |low|).
+func hasEdge(lows, highs []float64, relative bool) bool {
+	var distances []float64
+	for i, x := range lows {
+		distance, size := highs[i]-x, math.Abs(highs[i])+math.Abs(x)
+		if relative {
+			distance /= size
+		}
+		if size > 0 {
+			distances = append(distances, distance)
+		}
+	}
+	if distances == nil {
+		return false
+	}
+	slices.Sort(distances)
+	slips, _ := slices.BinarySearch(distances, 0)
+	upTo := func(d float64) int {
+		count, _ := slices.BinarySearch(distances, math.Nextafter(d, math.Inf(1)))
+		return count - slips
+	}
+	near := distances[len(distances)/2] / 3
+	crowded := upTo(near) >= max(minLevelRows, len(distances)/12)
+	return crowded && (slips == 0 || upTo(min(near, -distances[slips/2])) >= 10*slips)
 }
 
 // probabilityAbove is P(x > y) for independent draws from two sorted lists.
@@ -66,25 +100,4 @@ func probabilityAbove(xs, ys []float64) float64 {
 		pairs += below
 	}
 	return float64(pairs) / float64(len(xs)*len(ys))
-}
-
-// related reports whether a sum or a mapping already ties two columns.
-func (f *fitter) related(x, y int) bool {
-	return slices.ContainsFunc(f.rules, func(r *Rule) bool { return r.defines && usesAll(r, x, y) })
-}
-
-// reaches reports whether found orderings lead from low to high through columns without gaps.
-func (f *fitter) reaches(after [][]int, low, high int) bool {
-	seen := []int{low}
-	for k := 0; k < len(seen); k++ {
-		for _, next := range after[seen[k]] {
-			if next == high {
-				return true
-			}
-			if f.terms[next].Gaps == 0 && !slices.Contains(seen, next) {
-				seen = append(seen, next)
-			}
-		}
-	}
-	return false
 }

@@ -35,7 +35,7 @@ func (f *fitter) findRanges(subsample *sample) {
 			return
 		}
 		if areApart(larger.levelRanges(p.number, p.category, nil)) {
-			f.try(rangeByName+"("+f.name(p.number)+", "+f.name(p.category)+")", len(f.rows), p.number, p.category)
+			f.try(Entry{Text: rangeByName + "(" + f.name(p.number) + ", " + f.name(p.category) + ")"}, len(f.rows), p.number, p.category)
 		}
 	}
 }

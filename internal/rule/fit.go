@@ -15,15 +15,25 @@ import (
 type Entry struct {
 	Text  string `json:"text"`
 	Found bool   `json:"found,omitempty"`
-	// Off marks a found rule that the user turned off.
-	Off bool `json:"off,omitempty"`
+	// Off marks a found rule that is not kept: the user turned it off, or it is only Offered, since a few rows break it.
+	Off     bool `json:"off,omitempty"`
+	Offered bool `json:"offered,omitempty"`
+	// Gaps is set for a found rule that says where a column is blank.
+	Gaps GapMeaning `json:"gaps,omitempty"`
 	// Rows counts the sample's rows that have the cells to judge it by, and Broken those that break it.
 	Rows   int `json:"rows"`
 	Broken int `json:"broken,omitempty"`
 	// Examples are the first rows that break it, from 1.
 	Examples []int `json:"examples,omitempty"`
+	Lists
+}
+
+// Lists are the source's values that a rule needs beside its text.
+type Lists struct {
 	// Combinations are those that together() allows. For range_by(), each is a level and its two bounds.
 	Combinations [][]float64 `json:"combinations,omitempty"`
+	// Unpaired has, for each column of together(), the values that occur only beside a gap in another.
+	Unpaired [][]float64 `json:"unpaired,omitempty"`
 }
 
 // Options steer Fit.
@@ -61,15 +71,20 @@ func Fit(terms []codec.Term, rows [][]string, numbers []int, options Options) ([
 	return f.entries, f.notes, nil
 }
 
-// drop turns off the found rule on the same columns as a text, however that is written.
+// drop turns off the found rule with a text, or else those on the same columns, however that is written.
 func (f *fitter) drop(text string) {
-	named, err := compileOne(text, Found, f.terms, func(string, []int) ([][]float64, error) { return nil, nil })
+	named, err := compileOne(text, Found, f.terms, func(string, []int) (Lists, error) { return Lists{}, nil })
+	exact := slices.ContainsFunc(f.entries, func(e Entry) bool { return e.Found && e.Text == text })
+	dropped := false
 	for i, r := range f.rules {
 		e := &f.entries[i]
-		if err == nil && e.Found && r.isOn(named.columns...) {
-			e.Off, e.Combinations = true, nil
-			return
+		if err == nil && e.Found && r.isOn(named.columns...) && (!exact || e.Text == text) {
+			e.Off, e.Offered, e.Lists = true, false, Lists{}
+			dropped = true
 		}
+	}
+	if dropped {
+		return
 	}
 	f.notes = append(f.notes, schema.Note{Text: fmt.Sprintf("there is no found rule '%s' to drop", text), Hint: fault.Textf("%v lists the found rules", fault.Inspect)})
 }
@@ -84,10 +99,11 @@ func Compile(entries []Entry, terms []codec.Term) (rules []*Rule, err error) {
 		if e.Found {
 			origin = Found
 		}
-		r, err := compileOne(e.Text, origin, terms, func(string, []int) ([][]float64, error) { return e.Combinations, nil })
+		r, err := compileOne(e.Text, origin, terms, func(string, []int) (Lists, error) { return e.Lists, nil })
 		if err != nil {
 			return nil, fmt.Errorf("%v", err) // a fault of the file, not of usage
 		}
+		r.Gaps = e.Gaps
 		rules = append(rules, r)
 	}
 	return rules, nil
@@ -138,24 +154,22 @@ func (f *fitter) declare(s statement) error {
 	return nil
 }
 
-// lister lists the sample's combinations or ranges, and keeps them in the entry.
+// lister lists the sample's combinations or ranges, and keeps them in the entry, unless it has them.
 func (f *fitter) lister(e *Entry) lister {
-	return func(name string, columns []int) ([][]float64, error) {
-		if name == rangeByName {
+	return func(name string, columns []int) (Lists, error) {
+		switch {
+		case e.Combinations != nil:
+		case name == rangeByName:
 			for _, r := range f.levelRanges(columns[0], columns[1], f.shared) {
 				e.Combinations = append(e.Combinations, []float64{r.level, r.Low, r.High})
 			}
-		} else {
-			var values [][]float64
-			for _, j := range columns {
-				values = append(values, f.column(j))
-			}
-			e.Combinations = combinationsOf(values, f.shared)
+		default:
+			e.Lists = f.combinations(columns, f.shared)
 		}
 		if len(e.Combinations) > maxCombinations {
-			return nil, fmt.Errorf("the rule '%s' has %d combinations, and the limit is %d", e.Text, len(e.Combinations), maxCombinations)
+			return Lists{}, fmt.Errorf("the rule '%s' has %d combinations, and the limit is %d", e.Text, len(e.Combinations), maxCombinations)
 		}
-		return e.Combinations, nil
+		return e.Lists, nil
 	}
 }
 
@@ -178,34 +192,4 @@ func (f *fitter) count(r *Rule, e *Entry, maxBroken int) {
 			e.Rows++
 		}
 	}
-}
-
-// sample reads a column's values when they are first needed.
-type sample struct {
-	terms   []codec.Term
-	rows    [][]string
-	columns [][]float64
-}
-
-func newSample(terms []codec.Term, rows [][]string) *sample {
-	return &sample{terms, rows, make([][]float64, len(terms))}
-}
-
-// column has NaN where there is no value.
-func (s *sample) column(j int) []float64 {
-	if s.columns[j] == nil {
-		s.columns[j] = make([]float64, len(s.rows))
-		for i, row := range s.rows {
-			s.columns[j][i] = s.terms[j].Read(row[j])
-		}
-	}
-	return s.columns[j]
-}
-
-func (s *sample) value(i, j int) value {
-	x := s.column(j)[i]
-	if !math.IsNaN(x) {
-		return exactly(x)
-	}
-	return read(&s.terms[j], s.rows[i])
 }

@@ -35,12 +35,10 @@ const maxRounds = 50
 func Demands(terms []codec.Term, conditions, rules []*Rule, complete bool) ([]Demand, error) {
 	n := narrowing{terms: terms, by: make([][]*Rule, len(terms)), cut: make([]bool, len(terms))}
 	for j := range terms {
-		v := gap
-		if terms[j].Range != nil {
-			v = value{terms[j].Range.Hull(), terms[j].Gaps > 0 && !complete}
-		}
-		n.row = append(n.row, v)
-		n.values = append(n.values, terms[j].Range)
+		emptied := slices.ContainsFunc(rules, func(r *Rule) bool { return r.MayEmpty(j) })
+		values := rangeOf(&terms[j])
+		n.row = append(n.row, value{values.Hull(), terms[j].Gaps > 0 && (!complete || emptied)})
+		n.values = append(n.values, values)
 	}
 	all := slices.Concat(conditions, rules)
 	for round, changed := 0, true; changed && round < maxRounds; round++ {
@@ -74,7 +72,7 @@ func (n *narrowing) apply(r *Rule) (changed bool) {
 		if !fewer && mayBeGap == n.row[j].mayBeGap {
 			continue
 		}
-		n.values[j] = n.terms[j].Snap(values)
+		n.values[j] = snap(&n.terms[j], values)
 		n.cut[j] = n.cut[j] || fewer && r.Origin == Condition
 		n.row[j] = value{gap.Interval, mayBeGap}
 		if len(n.values[j]) > 0 {
@@ -135,6 +133,8 @@ func extent(t *codec.Term, ofGaps bool) string {
 		return fmt.Sprintf("column %q has no gaps", t.Name)
 	case ofGaps:
 		return fmt.Sprintf("column %q has no gaps in complete rows", t.Name)
+	case t.Range == nil:
+		return fmt.Sprintf("column %q is not learned", t.Name)
 	case len(shown) == 0:
 		return fmt.Sprintf("the values of column %q are withheld", t.Name)
 	case t.Levels != nil:

@@ -41,7 +41,7 @@ func (c *compiler) rangeBy(arguments []ast.Node, list lister) {
 		c.err = err
 		return
 	}
-	c.rule.root, c.err = newRangeBy(measured.column, by.column, listed)
+	c.rule.root, c.err = newRangeBy(measured.column, by.column, listed.Combinations)
 	c.prefer(measured.column)
 }
 

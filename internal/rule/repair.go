@@ -3,6 +3,7 @@ package rule
 import (
 	"slices"
 
+	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/interval"
 )
 
@@ -73,6 +74,7 @@ func (r *Repair) Contradicted(origin Origin) *Rule {
 
 // Start reports whether there is anything to repair.
 func (r *Repair) Start() bool {
+	r.computeLoose()
 	var broken []int
 	for _, rule := range r.rules {
 		if r.breaks(rule) {
@@ -102,18 +104,22 @@ func (r *Repair) Next() (column int, allowed interval.Set) {
 		j := r.todo[r.at]
 		t := &r.terms[j]
 		r.values[j] = read(t, r.text)
-		if !slices.ContainsFunc(r.of[j], r.breaks) {
+		looksAhead := r.looksAhead() && !r.tried && r.values[j].isKnown()
+		if !slices.ContainsFunc(r.of[j], r.breaks) && (!looksAhead || r.leavesOptions(j)) {
 			r.at = r.at + 1
 			r.tried = false
 			continue
 		}
 		if !r.tried {
-			allowed = r.options(j, t.Range, func(*Rule) bool { return true })
+			allowed = r.options(j, rangeOf(t), everyRule)
+		}
+		if looksAhead && len(allowed) > 0 {
+			allowed = r.viable(j, allowed)
 		}
 		switch {
 		case len(allowed) > 0:
-		case !r.tried && r.demandsGap(j):
-			r.text[t.At], r.tried = t.Blank(), true
+		case !r.tried && r.optional[j] && slices.ContainsFunc(r.of[j], func(rule *Rule) bool { return r.demandsGap(rule, j) }):
+			r.text[t.At], r.tried = blank(t), true
 			continue
 		case r.at > 0 && r.restarts < maxRestarts:
 			copy(r.todo[1:], r.todo[:r.at])
@@ -146,19 +152,26 @@ func (r *Repair) options(column int, within interval.Set, counts func(*Rule) boo
 			within = within.Intersect(rule.options(column, r.values))
 		}
 	}
-	return r.terms[column].Snap(within)
+	return snap(&r.terms[column], within)
 }
 
-func (r *Repair) demandsGap(column int) bool {
-	return r.optional[column] && slices.ContainsFunc(r.of[column], func(rule *Rule) bool {
-		return slices.Contains(rule.testsGaps, column) && len(rule.options(column, r.values)) == 0 && rule.allowsGap(column, r.values)
-	})
+func everyRule(*Rule) bool { return true }
+
+// blank is the source's spelling of a gap, if the table at hand reads it as one.
+func blank(t *codec.Term) string {
+	if t.IsGap(t.Blank()) {
+		return t.Blank()
+	}
+	return ""
 }
 
 // compromise is for a cell that cannot meet all its rules within its range. Found rules
 // give way, formulas last. Where fixed cells leave no choice, so does the range.
 func (r *Repair) compromise(column int) interval.Set {
 	t := &r.terms[column]
+	if t.Range == nil {
+		return nil
+	}
 	for _, foundFormulas := range []bool{true, false} {
 		counts := func(rule *Rule) bool {
 			return (rule.Origin != Found || foundFormulas && rule.computed) && len(rule.options(column, r.values)) > 0
@@ -174,9 +187,13 @@ func (r *Repair) compromise(column int) interval.Set {
 	return nil
 }
 
-// solveDirectly sets a cell if the rules leave a model nothing to choose.
+// solveDirectly sets a cell if the rules leave a model nothing to choose. One that is not learned is Withheld, for the caller to write.
 func (r *Repair) solveDirectly(column int, allowed interval.Set) bool {
 	t, old := &r.terms[column], r.values[column]
+	if t.Range == nil {
+		r.text[t.At] = codec.Withheld
+		return true
+	}
 	if old.isGap() {
 		old.Interval = t.Range[0]
 	}
@@ -185,6 +202,7 @@ func (r *Repair) solveDirectly(column int, allowed interval.Set) bool {
 	const roundingShare = 1e-4 // of the range: all that the rounding of a formula leaves open
 	solved := t.Levels == nil && part.High-part.Low <= roundingShare*(t.Range[0].High-t.Range[0].Low) &&
 		slices.ContainsFunc(r.of[column], func(rule *Rule) bool { return rule.computed })
+	solved = solved || t.Levels == nil && slices.ContainsFunc(r.of[column], func(rule *Rule) bool { return r.computes(rule, column) })
 	switch {
 	case solved:
 		x = part.Low + (part.High-part.Low)/2

@@ -19,12 +19,16 @@ type Rule struct {
 	Text string
 	// Origin says where it came from.
 	Origin Origin
+	// Gaps is set for a found rule that says where its Subject is blank.
+	Gaps GapMeaning
 
 	root predicate
 	// columns are the source columns in it, in the order in which to change them.
 	columns []int
 	// defines says that the first column follows from the others, and computed that it does so by arithmetic.
 	defines, computed bool
+	// loose marks a found formula that may be off by more than its result's rounding.
+	loose bool
 	// testsGaps are the columns that it compares with nil.
 	testsGaps []int
 	// warnings are about levels that it names and the source lacks.
@@ -65,6 +69,17 @@ func (r *Rule) Reads(column int) bool { return r.Uses(column) && !slices.Contain
 func (r *Rule) OnlyCombines(test func(column int) bool) bool {
 	_, combines := r.root.(*together)
 	return combines && !slices.ContainsFunc(r.columns, func(j int) bool { return !test(j) })
+}
+
+// Subject is the column that a repair changes first.
+func (r *Rule) Subject() int { return r.columns[0] }
+
+// Result returns the column that a formula computes from its others, or -1.
+func (r *Rule) Result() int {
+	if _, lists := r.root.(*together); r.defines && !lists {
+		return r.columns[0]
+	}
+	return -1
 }
 
 // Overlaps reports whether two statements both name more than one column.

@@ -18,10 +18,10 @@ type Solver struct {
 	of       [][]*Rule
 	linked   []int   // the same for columns that a chain of rules joins
 	open     []value // what it can still become
-	optional []bool  // a rule tests it for a gap, and so may empty it or fill it
+	optional []bool  // a rule may empty it or fill it
 }
 
-// NewSolver takes the terms of the rows that it will get. If they are to be complete, no rule empties a cell.
+// NewSolver takes the terms of the rows that it will get. If they are to be complete, a rule may empty a cell, and a condition may not.
 func NewSolver(terms []codec.Term, rules []*Rule, complete bool) *Solver {
 	n := len(terms)
 	s := &Solver{terms: terms, rules: rules, of: make([][]*Rule, n), open: make([]value, n), optional: make([]bool, n)}
@@ -30,9 +30,7 @@ func NewSolver(terms []codec.Term, rules []*Rule, complete bool) *Solver {
 		for _, j := range r.columns {
 			s.of[j] = append(s.of[j], r)
 			links.join(r.columns[0], j)
-		}
-		for _, j := range r.testsGaps {
-			s.optional[j] = !complete
+			s.optional[j] = s.optional[j] || r.MayEmpty(j) && !(complete && r.Origin == Condition)
 		}
 	}
 	for j := range terms {
@@ -45,9 +43,24 @@ func NewSolver(terms []codec.Term, rules []*Rule, complete bool) *Solver {
 	return s
 }
 
+// rangeOf allows anything of a column that is not learned, of which a rule can ask only whether it has a value.
+func rangeOf(t *codec.Term) interval.Set {
+	if t.Range == nil {
+		return interval.All
+	}
+	return t.Range
+}
+
+func snap(t *codec.Term, values interval.Set) interval.Set {
+	if t.Range == nil {
+		return values
+	}
+	return t.Snap(values)
+}
+
 // domain is a column's range, less what the rules about it alone leave out.
 func (s *Solver) domain(column int) interval.Set {
-	values := s.terms[column].Range
+	values := rangeOf(&s.terms[column])
 	for _, r := range s.of[column] {
 		if m, ok := r.root.(member); ok && len(values.Intersect(m.values)) > 0 {
 			values = values.Intersect(m.values)

@@ -33,7 +33,6 @@ func Infer(sample *table.Table, overrides Overrides) (*Schema, error) {
 		}
 	}
 	s.Patterns = commonestPatterns(s, sample)
-	s.noteInapplicable(sample)
 	return s, nil
 }
 

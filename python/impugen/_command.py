@@ -14,7 +14,7 @@ RESULT = _engine.IN_MEMORY + "result"
 
 _TABLES = {"given", "real", "holdout", "incomplete", "truth"}
 _PATHS = {"output", "report", "schema", "schema_out", "summary"}
-_COLUMN_LISTS = {"categorical", "numeric", "ignore", "personal", "public", "keep"}
+_COLUMN_LISTS = {"categorical", "numeric", "ignore", "personal", "public", "keep", "fill_inapplicable"}
 _COLUMNS = {"balance", "key", "target"}
 
 # The engine limits the bytes in one record batch.

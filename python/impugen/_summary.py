@@ -22,6 +22,8 @@ class ColumnSummary:
     ----------
     filled, left, why
         The gaps that were filled, the cells that stayed empty, and the reason for those.
+    inapplicable
+        The gaps that stayed since they mean "does not apply". ``left`` does not count them.
     extrapolated, unobserved
         The fills that lie where the fit never observed the column, and where that is.
     unseen, unreadable
@@ -36,6 +38,7 @@ class ColumnSummary:
     filled: int
     extrapolated: int
     left: int
+    inapplicable: int
     unseen: int
     unreadable: int
     why: str = ""

@@ -103,6 +103,7 @@ class FillOptions(TypedDict, total=False):
     estimate: Annotated[Estimate, "The kind of fill. ``median`` by default."]
     interval: Annotated[float, "Add filled numbers' bounds at this level, and filled categories' probabilities."]
     shift: Annotated[Mapping[Any, float], "Add a number to the fills of each of these columns."]
+    fill_inapplicable: Annotated[Columns, 'Also fill gaps that mean "does not apply", in these columns or ``all``.']
     mark: Annotated[bool, "Add a ``NAME_was_filled`` column for each column with gaps."]
     key: Annotated[Hashable, "A column that tells rows apart, so that a row draws the same wherever it is."]
 

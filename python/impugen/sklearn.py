@@ -11,7 +11,7 @@ from sklearn.impute import MissingIndicator
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import _check_feature_names_in, check_is_fitted, validate_data
 
-from impugen import _api
+from impugen import _api, _inapplicable
 from impugen.options import Estimate
 
 # Guards each Imputer's count of drawn rows. A lock of its own could not be pickled.
@@ -24,6 +24,9 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     ``transform`` never learns, and gives one column for each that ``fit`` saw. A pandas or Polars
     DataFrame may have text, dates and categories, and comes back as what it was; an array must hold
     numbers. A column that is not learned, such as an empty one or free text, keeps its gaps.
+
+    A gap that means "does not apply", such as the pool grade of a house with no pool, gets a value that no
+    training row has: the level ``"not applicable"``, or a number or date below the column's least.
 
     Parameters
     ----------
@@ -51,6 +54,8 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     ----------
     model_
         The fitted ``impugen.Model``.
+    inapplicable_
+        The value for such gaps, by the position of each column that can have them.
     indicator_
         The ``MissingIndicator``, or None.
     """
@@ -85,6 +90,10 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.model_ = _api.fit(table, **keywords)
         self._names = list(table.columns)
         self._drawn_rows = 0
+        described = self.model_.inspect()["columns"]
+        self.inapplicable_ = {
+            j: _inapplicable.choose(table, j) for j, column in enumerate(described) if column.get("may_stay_blank")
+        }
         self.indicator_ = None
         if self.add_indicator:
             self.indicator_ = MissingIndicator(missing_values=1, error_on_new=False).set_output(transform="default")
@@ -103,6 +112,7 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             filled = _renamed(self.model_.impute(_renamed(table, self._names), **keywords), table.columns)
         else:
             filled = self._with_indicators(*self._fill_and_mark(table, keywords))
+        filled = _inapplicable.mark(filled, self.inapplicable_)
         return filled if self._takes_frames and _is_frame(X) else filled.to_numpy(dtype=table.dtypes.iloc[0], copy=True)
 
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> Any:

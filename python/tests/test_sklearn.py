@@ -1,5 +1,6 @@
 import pickle
 
+import impugen
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -84,3 +85,35 @@ def test_indicators_mark_every_gap_that_is_filled(library):
     assert list(filled["missingindicator_city"]) == [1, 0, 0] * 20
     assert list(filled["missingindicator_pay"]) == [0, 1, 0, 0] * 15
     assert list(filled["missingindicator_none"]) == [1] * 60
+
+
+@pytest.mark.parametrize("library", [lambda frame: frame, pl.from_pandas])
+def test_gaps_that_do_not_apply_get_values_of_their_own(library):
+    random = np.random.default_rng(0)
+    pools = pd.DataFrame(
+        {
+            "grade": random.choice(["good", "fair"], 200),
+            "shape": pd.Categorical(random.choice(["oval", "square"], 200)),
+            "depth": random.uniform(1, 3, 200).round(1),
+            "leaks": random.integers(0, 4, 200).astype(float),
+            "heated": pd.array(random.random(200) < 0.5, "boolean"),
+            "built": pd.Timestamp("2020-01-01") + pd.to_timedelta(random.integers(0, 900, 200), "D"),
+        }
+    )
+    has_pool = pd.Series(np.arange(200) % 2 == 0)
+    frame = pools.where(has_pool, axis=0).assign(pool=np.where(has_pool, "yes", "no"))
+    imputer = Imputer(steps=2).fit(library(frame))
+    filled = imputer.transform(library(frame))
+    first_day = frame["built"].min() - pd.Timedelta(days=1)
+    expected = ["not applicable", "not applicable", 0, -1, -1, first_day, "no"]
+    assert [list(filled[name])[1] for name in frame] == expected
+    assert list(imputer.transform(library(frame[:1])).dtypes) == list(filled.dtypes)
+    assert list(imputer.transform(library(frame[1:2])).dtypes) == list(filled.dtypes)
+
+
+def test_a_pipeline_on_an_array_with_gaps_that_do_not_apply():
+    smokes = np.arange(200) % 2
+    x = np.column_stack([smokes, np.where(smokes, np.random.default_rng(0).integers(1, 40, 200), np.nan)])
+    assert (Imputer(steps=2).fit_transform(x)[::2, 1] == 0).all()
+    anyway = impugen.impute(pd.DataFrame(x), steps=2, fill_inapplicable=[1], quiet=True)
+    assert anyway[1].min() >= 1 and anyway[1].notna().all()

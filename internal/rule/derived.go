@@ -1,0 +1,63 @@
+package rule
+
+import "slices"
+
+// A derivation says that one column follows from others.
+type derivation struct {
+	text    string
+	columns []int
+	// slips counts the subsample's rows that break it. Excused rows of the whole sample break it through no error.
+	slips, excused int
+}
+
+// A form lists the derivations of one shape that a subsample bears out. It may give one relation several
+// times, solved for different columns, with the best first.
+type form func(f *fitter, subsample *sample) []derivation
+
+var forms = []form{
+	oneHotSets,
+	formulas,
+	bands,
+}
+
+// findDerived keeps the most exact derivation of each column, and of equals the first.
+func (f *fitter) findDerived(subsample *sample) {
+	var all []derivation
+	for _, find := range forms {
+		all = append(all, find(f, subsample)...)
+	}
+	slices.SortStableFunc(all, func(a, b derivation) int { return a.slips - b.slips })
+	for _, d := range all {
+		r, err := compileOne(d.text, Found, f.terms, nil)
+		// A longer formula with all its columns explains its slips.
+		explained := d.slips > 0 && slices.ContainsFunc(f.rules, func(other *Rule) bool { return other.defines && usesAll(other, d.columns...) })
+		if err == nil && !explained && f.isNew(r) {
+			f.propose(d.text, f.rareSlips()+d.excused, d.columns...)
+		}
+	}
+}
+
+// isNew is false if a formula's result follows from other columns already, or leads to one of its own inputs.
+func (f *fitter) isNew(r *Rule) bool {
+	if !r.defines {
+		return true
+	}
+	result := r.columns[0]
+	inputs := slices.Clone(r.columns[1:])
+	for k := 0; k < len(inputs); k++ {
+		if formula := f.formulaOf(inputs[k]); formula != nil {
+			inputs = append(inputs, slices.DeleteFunc(slices.Clone(formula.columns), func(j int) bool { return slices.Contains(inputs, j) })...)
+		}
+	}
+	return f.formulaOf(result) == nil && !slices.Contains(inputs, result)
+}
+
+// formulaOf returns the rule by which a column follows from others, or nil.
+func (f *fitter) formulaOf(column int) *Rule {
+	for _, r := range f.rules {
+		if r.Result() == column {
+			return r
+		}
+	}
+	return nil
+}

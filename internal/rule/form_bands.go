@@ -1,0 +1,176 @@
+package rule
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/impugen/impugen/internal/interval"
+	"github.com/impugen/impugen/internal/schema"
+)
+
+const maxBands = 32
+
+// bands is the form of a category whose levels are consecutive stretches of a number, as an age group is of an age.
+func bands(f *fitter, subsample *sample) (found []derivation) {
+	sorted := make([][]int, len(f.terms))
+	trials := 0
+	for number, category := range nearPairs(f.choose(func(int) bool { return true })) {
+		x, c := &f.terms[number], &f.terms[category]
+		hasLevels := (c.Levels != nil || c.Kind == schema.Integer) && c.Distinct <= maxBands
+		if !x.Kind.IsNumber() || !hasLevels || x.Distinct < max(minRangeDistinct, 3*c.Distinct) {
+			continue
+		}
+		if sorted[number] == nil {
+			sorted[number] = rowsInOrder(subsample.column(number))
+		}
+		if trials < maxFound && changesSeldom(subsample.column(category), sorted[number], c.Distinct) {
+			trials++
+			if d, ok := f.cutBands(number, category); ok {
+				d.slips = d.slips * len(subsample.rows) / len(f.rows)
+				found = append(found, d)
+			}
+		}
+	}
+	return found
+}
+
+// rowsInOrder lists the rows that have a value, from the least.
+func rowsInOrder(xs []float64) (rows []int) {
+	for i, x := range xs {
+		if !math.IsNaN(x) {
+			rows = append(rows, i)
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(xs[a], xs[b]) })
+	return rows
+}
+
+// changesSeldom reports whether a category changes along some rows about as often as it has levels, and far less often than by chance.
+func changesSeldom(levels []float64, rows []int, distinct int) bool {
+	most := 2*distinct + 2*fewOf(len(rows))
+	last, changes := math.NaN(), 0
+	for _, i := range rows {
+		if !math.IsNaN(levels[i]) && levels[i] != last {
+			last = levels[i]
+			changes++
+			if changes > most {
+				return false
+			}
+		}
+	}
+	counts := map[float64]int{}
+	for _, i := range rows {
+		if !math.IsNaN(levels[i]) {
+			counts[levels[i]]++
+		}
+	}
+	return changes > 1 && disagreements(counts) >= max(minEvidence, 2*float64(changes))
+}
+
+// disagreements is how many of the counted rows would have another value if they were shuffled: n · (1 − Σ P(value)²).
+func disagreements(counts map[float64]int) float64 {
+	n, squares := 0, 0
+	for _, count := range counts {
+		n += count
+		squares += count * count
+	}
+	return float64(n) - float64(squares)/float64(max(n, 1))
+}
+
+// A band is the sorted numbers of one level.
+type band struct {
+	level  float64
+	values []float64
+}
+
+func (b band) quantile(share float64) float64 { return b.values[int(share*float64(len(b.values)))] }
+
+// cutBands works on the whole sample, which has the rarer levels. Those that a rule may not name count as slips.
+func (f *fitter) cutBands(number, category int) (derivation, bool) {
+	xs, levels := f.column(number), f.column(category)
+	byLevel := map[float64][]float64{}
+	for _, i := range rowsInOrder(xs) {
+		if !math.IsNaN(levels[i]) {
+			byLevel[levels[i]] = append(byLevel[levels[i]], xs[i])
+		}
+	}
+	d := derivation{columns: []int{category, number}}
+	var all []band
+	counts := map[float64]int{}
+	for _, level := range slices.Sorted(maps.Keys(byLevel)) {
+		values := byLevel[level]
+		if len(values) < minLevelRows || f.terms[category].Hidden.Has(level) {
+			d.slips += len(values)
+			continue
+		}
+		all = append(all, band{level, values})
+		counts[level] = len(values)
+	}
+	slices.SortStableFunc(all, func(a, b band) int { return cmp.Compare(a.quantile(0.5), b.quantile(0.5)) })
+	if len(all) == 2 && all[0].quantile(0.9) == 0 && all[0].quantile(0.1) == 0 { // an implication says that better
+		return d, false
+	}
+	arguments := []string{f.name(number)}
+	for k, b := range all {
+		if k > 0 {
+			cut, ok := f.cutBetween(number, all[k-1], b, &d)
+			if !ok {
+				return d, false
+			}
+			arguments = append(arguments, spellNumber(cut))
+		}
+		arguments = append(arguments, f.literal(category, b.level))
+	}
+	d.text = fmt.Sprintf("%s == %s(%s)", f.name(category), bandName, strings.Join(arguments, ", "))
+	return d, len(all) > 1 && d.slips <= fewOf(len(f.rows)) && isEvident(disagreements(counts), d.slips)
+}
+
+// cutBetween returns where the upper band starts, as a round number, and counts the rows on the wrong side.
+// It fails for two clusters with a valley between them, where no cut was made.
+func (f *fitter) cutBetween(number int, lower, upper band, d *derivation) (float64, bool) {
+	below, above := bestSplit(lower.values, upper.values)
+	if below < minLevelRows || len(upper.values)-above < minLevelRows {
+		return 0, false
+	}
+	last, first := lower.values[below-1], upper.values[above]
+	t := &f.terms[number]
+	adjacent := t.Steps(last, first) < 1.5
+	// A level that was chosen before the number was rounded can fall on either side of the cut.
+	for _, x := range slices.Concat(lower.values[below:], upper.values[:above]) {
+		if adjacent && (x == last || x == first) {
+			d.excused++
+		} else {
+			d.slips++
+		}
+	}
+	// The rows for each unit of the number: across the cut, and in the middle of a band.
+	across := 2 * minLevelRows / (upper.values[above+minLevelRows-1] - lower.values[below-minLevelRows])
+	within := func(b band) float64 { return float64(len(b.values)) / 2 / (b.quantile(0.75) - b.quantile(0.25)) }
+	if !adjacent && 3*across < min(within(lower), within(upper)) {
+		return 0, false
+	}
+	cut, _ := roundest(interval.Interval{Low: last, High: first})
+	if cut == last {
+		cut = min(first, last+max(1/t.Steps(0, 1), (first-last)/1000))
+	}
+	return cut, true
+}
+
+// bestSplit cuts two sorted lists at the value that leaves the fewest on the wrong side. It returns how many of each lie below.
+func bestSplit(lower, upper []float64) (below, above int) {
+	fewest := math.MaxInt
+	for k, x := range upper {
+		if k > 0 && x == upper[k-1] {
+			continue
+		}
+		n, _ := slices.BinarySearch(lower, x)
+		if len(lower)-n+k < fewest {
+			fewest, below, above = len(lower)-n+k, n, k
+		}
+	}
+	return below, above
+}

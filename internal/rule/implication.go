@@ -1,0 +1,213 @@
+package rule
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat/combin"
+
+	"github.com/impugen/impugen/internal/schema"
+)
+
+// A state is what some rows have in a column: a level, a small whole number, a zero, or one of these.
+type state struct {
+	value float64
+	rows  rowSet
+}
+
+// The values of the other states.
+var (
+	gapState     = math.Inf(-1)
+	nonzeroState = math.Inf(1)
+)
+
+// A decider is a column's states that a premise may name. Its gaps are a decider of their own.
+type decider struct {
+	column int
+	states []state
+	known  rowSet
+	// nearZero has the rows of a number that are nearest to zero, but not zero.
+	nearZero rowSet
+}
+
+// A consequence is a state of a column, with the rows that are known to have it and to lack it.
+type consequence struct {
+	column       int
+	value        float64
+	holds, fails rowSet
+}
+
+func (c consequence) opposite() consequence { return consequence{c.column, c.value, c.fails, c.holds} }
+
+// A tally counts the rows in which a consequence holds, and those in which it fails.
+type tally struct{ holds, fails int }
+
+func (c consequence) count(rows rowSet) tally {
+	return tally{rows.countShared(c.holds), rows.countShared(c.fails)}
+}
+
+func (t tally) rows() int { return t.holds + t.fails }
+
+func (t tally) minus(other tally) tally { return tally{t.holds - other.holds, t.fails - other.fails} }
+
+// failRate is smoothed, and so never 0 or 1.
+func (t tally) failRate() float64 { return (float64(t.fails) + 0.5) / float64(t.rows()+1) }
+
+func (t tally) logOrders() float64 { return logChoose(t.rows(), t.fails) }
+
+func logChoose(n, k int) float64 { return combin.LogGeneralizedBinomial(float64(n), float64(k)) }
+
+// An implication says that a consequence holds wherever a column is in one of the premise's states.
+type implication struct {
+	consequence
+	by      *decider
+	premise []state
+	in, out tally // the rows that meet the premise, and the others
+}
+
+// implication restates a consequence for a premise.
+func (c consequence) implication(by *decider, premise []state) implication {
+	m := implication{consequence: c, by: by, premise: premise, out: c.count(by.known)}
+	for _, s := range premise {
+		own := c.count(s.rows)
+		m.in = tally{m.in.holds + own.holds, m.in.fails + own.fails}
+		m.out = m.out.minus(own)
+	}
+	return m
+}
+
+// explain chooses the states in which the consequence all but always holds, and would not by chance.
+func (c consequence) explain(by *decider) (m implication, ok bool) {
+	var premise []state
+	for _, s := range by.states {
+		own := c.count(s.rows)
+		if own.holds >= minLevelRows && own.fails <= min(fewOf(own.rows()), own.rows()/15) {
+			premise = append(premise, s)
+		}
+	}
+	if premise == nil {
+		return m, false
+	}
+	rate := c.implication(by, premise).out.failRate()
+	premise = slices.DeleteFunc(premise, func(s state) bool {
+		own := c.count(s.rows)
+		return own.logOrders()+float64(own.holds)*math.Log(1-rate)+float64(own.fails)*math.Log(rate) > math.Log(1e-3)
+	})
+	m = c.implication(by, premise)
+	return m, len(premise) > 0 && m.in.fails <= fewOf(m.in.rows()) && m.endsAtZero()
+}
+
+// endsAtZero is false of a number whose small values have the consequence too, so that zero is only the end of a trend.
+func (m implication) endsAtZero() bool {
+	if m.by.nearZero == nil || len(m.premise) > 1 || m.premise[0].value != 0 {
+		return true
+	}
+	return m.count(m.by.nearZero).failRate() >= m.out.failRate()/2
+}
+
+// evidence is −ln of the hypergeometric chance of the tallies, less the cost of choosing s of the k states:
+//
+//	ln C(n, fails) − ln C(n_in, fails_in) − ln C(n_out, fails_out) − ln C(k, s)
+func (m implication) evidence() float64 {
+	all := tally{m.in.holds + m.out.holds, m.in.fails + m.out.fails}
+	return all.logOrders() - m.in.logOrders() - m.out.logOrders() - logChoose(len(m.by.states), len(m.premise))
+}
+
+// maxStateNumbers is the most whole numbers that are each a state, as the codes of sites are.
+const maxStateNumbers = 32
+
+// decidersOf leaves out the values that a rule may not name.
+func (s *sample) decidersOf(column int) (deciders []*decider) {
+	t, n := &s.terms[column], len(s.rows)
+	if t.Gaps >= minEvidence && t.WhyBlank() == "" {
+		everyRow := rowsWhere(n, func(int) bool { return true })
+		deciders = append(deciders, &decider{column: column, states: []state{{gapState, s.gaps(column)}}, known: everyRow})
+	}
+	if t.Feature < 0 || t.TooLong() || t.Kind.IsMoment() {
+		return deciders
+	}
+	xs := s.column(column)
+	d := &decider{column: column, known: rowsWhere(n, func(i int) bool { return !math.IsNaN(xs[i]) })}
+	listed := t.Levels != nil || t.Kind == schema.Integer && t.Distinct <= maxStateNumbers && isListable(t)
+	rowsOf := map[float64][]int{}
+	for i, x := range xs {
+		if x != 0 && !listed {
+			x = nonzeroState
+		}
+		if !math.IsNaN(xs[i]) {
+			rowsOf[x] = append(rowsOf[x], i)
+		}
+	}
+	for x, rows := range rowsOf {
+		if len(rows) >= minLevelRows && (x == nonzeroState || !t.Hidden.Has(x) && !t.Pool().Has(x)) {
+			own := state{x, newRowSet(n)}
+			for _, i := range rows {
+				own.rows.add(i)
+			}
+			d.states = append(d.states, own)
+		}
+	}
+	slices.SortFunc(d.states, func(a, b state) int { return cmp.Compare(a.value, b.value) })
+	if len(rowsOf) < 2 || len(d.states) == 0 {
+		return deciders
+	}
+	if t.Levels == nil && rowsOf[0] != nil {
+		d.nearZero = nearZero(xs, len(rowsOf[0]))
+	}
+	return append(deciders, d)
+}
+
+func nearZero(xs []float64, zeros int) rowSet {
+	var sizes []float64
+	for _, x := range xs {
+		if math.Abs(x) > 0 {
+			sizes = append(sizes, math.Abs(x))
+		}
+	}
+	slices.Sort(sizes)
+	most := sizes[min(max(2*minLevelRows, min(zeros, len(sizes))/10), len(sizes)-1)]
+	return rowsWhere(len(xs), func(i int) bool { return xs[i] != 0 && math.Abs(xs[i]) <= most })
+}
+
+func (s *sample) gaps(column int) rowSet {
+	return rowsWhere(len(s.rows), func(i int) bool { return s.terms[column].IsGap(s.rows[i][column]) })
+}
+
+// spellStates writes that a column is in one of some states.
+func (f *fitter) spellStates(column int, states []state) string {
+	if len(states) == 1 {
+		return f.spellState(column, states[0].value, true)
+	}
+	var values []string
+	for _, s := range states {
+		values = append(values, f.literal(column, s.value))
+	}
+	return fmt.Sprintf("%s in [%s]", f.name(column), strings.Join(values, ", "))
+}
+
+func (f *fitter) spellState(column int, value float64, holds bool) string {
+	literal := "nil"
+	switch value {
+	case gapState:
+	case nonzeroState:
+		literal, holds = "0", !holds
+	default:
+		literal = f.literal(column, value)
+	}
+	if holds {
+		return f.name(column) + " == " + literal
+	}
+	return f.name(column) + " != " + literal
+}
+
+// spellImplication adds the converse if both is set.
+func (f *fitter) spellImplication(m implication, holds, both bool) string {
+	text := fmt.Sprintf("if %s then %s", f.spellStates(m.by.column, m.premise), f.spellState(m.column, m.value, holds))
+	if both {
+		text += " else " + f.spellState(m.column, m.value, !holds)
+	}
+	return text
+}

@@ -1,0 +1,84 @@
+package rule
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+// blankWhere has a column of some levels, and an amount that is blank beside the first few and at random.
+func blankWhere(blank int, levels ...string) func(int, *rand.Rand) string {
+	return func(i int, r *rand.Rand) string {
+		level := i % len(levels)
+		return levels[level] + "," + unless(level < blank || r.IntN(10) == 0, fmt.Sprint(r.IntN(90)))
+	}
+}
+
+func TestWhatAGapMeans(t *testing.T) {
+	for _, d := range []discovery{
+		{"no", "drives,miles", 40, blankWhere(1, "no", "yes"), `inapplicable: if drives == "no" then miles == nil`},
+		{"none", "garage,built", 300, blankWhere(1, "No garage", "attached", "apart"), `inapplicable: if garage == "No garage" then built == nil`},
+		{"zero", "children,youngest", 300, blankWhere(1, "0", "1", "2", "3"), `inapplicable: if children == 0 then youngest == nil`},
+		{"not yet", "state,rating", 300, blankWhere(2, "open", "sent", "done"), `inapplicable: if state in ["open", "sent"] then rating == nil`},
+		{"a flag for not yet", "is_open,hours", 300, blankWhere(1, "true", "false"), `inapplicable: if is_open == "true" then hours == nil`},
+		{"named after a level", "outcome,refundAmount", 300, blankWhere(1, "kept", "refunded"), `inapplicable: if outcome == "kept" then refundAmount == nil`},
+		{"a site", "site,dose", 300, blankWhere(1, "East", "West", "North"), `unobserved: if site == "East" then dose == nil`},
+		{"a numbered site", "site,dose", 300, blankWhere(1, "0", "1", "2"), `unobserved: if site == 0 then dose == nil`},
+		{"a dropout", "dropped_out,score", 300, blankWhere(1, "yes", "no"), `unobserved: if dropped_out == "yes" then score == nil`},
+		{"not measured", "test,score", 300, blankWhere(1, "not done", "done"), `unobserved: if test == "not done" then score == nil`},
+		{"the young", "years,stage", 300, blankWhere(2, "0", "1", "2", "3", "4"), `unobserved: if years in [0, 1] then stage == nil`},
+		{"both meanings", "status,score", 300, blankWhere(2, "pending", "withdrawn", "seen"),
+			"inapplicable: if status == \"pending\" then score == nil\nunobserved: if status in [\"pending\", \"withdrawn\"] then score == nil"},
+		{"zero at the end of a trend", "dose,effect", 400, func(i int, r *rand.Rand) string {
+			dose := max(0, 10*r.Float64()-2)
+			return fmt.Sprintf("%.2f,%s", dose, unless(dose < 2, fmt.Sprint(i%7)))
+		}, ""},
+		{"a rare thing", "pool_area,pool_grade", 1500, func(i int, r *rand.Rand) string {
+			if i%250 > 0 {
+				return "0,"
+			}
+			return fmt.Sprintf("%d,%s", 100+r.IntN(600), pick(r, "good", "fair"))
+		}, "inapplicable: if pool_area == 0 then pool_grade == nil else pool_grade != nil"},
+		{"typing errors", "smoked,cigarettes", 400, func(i int, r *rand.Rand) string {
+			return []string{"never", "once"}[i%2] + "," + unless(i%2 == 0 && i%150 > 0, fmt.Sprint(r.IntN(40)))
+		}, `inapplicable: if smoked == "never" then cigarettes == nil else cigarettes != nil`},
+		{"an identifier", "state,parcel", 200, func(i int, _ *rand.Rand) string {
+			return []string{"pending", "sent"}[i%2] + "," + unless(i%2 == 0, fmt.Sprintf("PX-%06d", 7919*i))
+		}, `inapplicable: if state == "pending" then parcel == nil else parcel != nil`},
+	} {
+		d.run(t)
+	}
+}
+
+func TestZerosAndNones(t *testing.T) {
+	for _, d := range []discovery{
+		{"one way", "smoker,cigarettes", 400, func(i int, r *rand.Rand) string {
+			return fmt.Sprintf("%s,%d", []string{"no", "yes"}[i%2], i%2*max(0, r.IntN(45)-5))
+		}, `if smoker == "no" then cigarettes == 0`},
+		{"a tree of equal facts", "internet,backup,films", 300, func(i int, r *rand.Rand) string {
+			if i%4 == 0 {
+				return "No,No internet,No internet"
+			}
+			return pick(r, "fibre", "cable") + "," + pick(r, "daily", "weekly") + "," + pick(r, "basic", "all")
+		}, `if internet == "No" then backup == "No internet" else backup != "No internet"` + "\n" +
+			`if internet == "No" then films == "No internet" else films != "No internet"`},
+		{"categories that never meet", "bird,island", 300, func(i int, r *rand.Rand) string {
+			return []string{"tern," + pick(r, "Ay", "Bee", "Cee"), "skua,Ay", "auk,Bee"}[i%3]
+		}, "together(bird, island)"},
+	} {
+		d.run(t)
+	}
+}
+
+func TestAFoundRuleNamesNoRareLevel(t *testing.T) {
+	data := tableOf("job,salary", 300, func(i int, r *rand.Rand) string {
+		if i < 4 {
+			return "abbess,"
+		}
+		return blankWhere(1, "none", "clerk", "cook")(i, r)
+	})
+	if got := listed(discovered(t, data)); !strings.Contains(got, `"none"`) || strings.Contains(got, "abbess") {
+		t.Errorf("found %s", got)
+	}
+}
