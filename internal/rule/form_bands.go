@@ -147,10 +147,7 @@ func (f *fitter) cutBetween(number int, lower, upper band, d *derivation) (float
 			d.slips++
 		}
 	}
-	// The rows for each unit of the number: across the cut, and in the middle of a band.
-	across := 2 * minLevelRows / (upper.values[above+minLevelRows-1] - lower.values[below-minLevelRows])
-	within := func(b band) float64 { return float64(len(b.values)) / 2 / (b.quantile(0.75) - b.quantile(0.25)) }
-	if !adjacent && 3*across < min(within(lower), within(upper)) {
+	if !adjacent && hasValley(lower.values[:below], upper.values[above:], 1/t.Steps(0, 1)) {
 		return 0, false
 	}
 	cut, _ := roundest(interval.Interval{Low: last, High: first})
@@ -158,6 +155,18 @@ func (f *fitter) cutBetween(number int, lower, upper band, d *derivation) (float
 		cut = min(first, last+max(1/t.Steps(0, 1), (first-last)/1000))
 	}
 	return cut, true
+}
+
+// hasValley reports whether two sorted lists thin out towards each other, or lie much further apart than either's nearest values do.
+func hasValley(lower, upper []float64, step float64) bool {
+	spacing := func(values []float64) float64 {
+		return (values[len(values)-1] - values[0] + step) / float64(len(values)-1)
+	}
+	middle := func(values []float64) []float64 { return values[len(values)/4 : 3*len(values)/4+1] }
+	top := func(rows int) []float64 { return lower[max(len(lower)-rows, 0):] }
+	bottom := func(rows int) []float64 { return upper[:min(len(upper), rows)] }
+	thin := spacing(slices.Concat(top(minLevelRows), bottom(minLevelRows))) > 3*max(spacing(middle(lower)), spacing(middle(upper)))
+	return thin || upper[0]-lower[len(lower)-1] > 14*min(spacing(top(2*minLevelRows)), spacing(bottom(2*minLevelRows)))
 }
 
 // bestSplit cuts two sorted lists at the value that leaves the fewest on the wrong side. It returns how many of each lie below.
