@@ -29,12 +29,12 @@ func winsorised(raw float32) float32 {
 }
 
 // terms sets φ. It has raw values and not normal scores, since those are what people analyse.
-func (r *regression) terms(phi []float32, e *estimate) []float32 {
+func (r *regression) terms(phi []float32, e *estimate, pairs []interaction) []float32 {
 	phi = append(phi[:0], 1)
 	for _, place := range r.rawPlaces {
 		phi = append(phi, winsorised(e.x[place]))
 	}
-	for _, pair := range r.Interactions {
+	for _, pair := range pairs {
 		phi = append(phi, r.factor(e.x, r.rawPlaces[pair[0]])*r.factor(e.x, r.rawPlaces[pair[1]]))
 	}
 	return phi
@@ -64,12 +64,12 @@ func (l *learner) learnAdjustment(network method.Predictive, s *sample) {
 		e := &l.estimates[row]
 		l.mix(&mixtures[row], d, i, 1-l.networkShare(e), e, &l.scratch)
 	})
-	terms := l.each(func(e *estimate) []float32 { return l.terms(nil, e) })
+	terms := l.each(func(e *estimate) []float32 { return l.terms(nil, e, l.Interactions) })
 	phi, width, f := denseOf(terms), len(terms[0]), newCurve(l.target)
 	if !l.chained {
 		l.weighLikeGaps(s)
 	}
-	if f != nil && !l.chained {
+	if f != nil {
 		l.learnWidening(mixtures, terms, phi)
 	}
 	lost := l.allowForExtremes(f)

@@ -8,6 +8,7 @@
 //	regression.go, learn.go    the members: ridge.go, interactions.go, kernel.go and forests.go
 //	blend.go                   their weighted sum
 //	mixture.go, weights.go     one distribution of the blend, a quantile forest and the network
+//	normal.go                  the linear model that takes their place where it is true
 //	adjust.go, tilt.go         what keeps effects whole in draws; propensity.go weighs its rows
 //	sampler.go                 estimates and draws
 package ensemble

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/method/cellwise"
@@ -90,4 +92,30 @@ func TestAShareableModelHoldsNoRow(t *testing.T) {
 			t.Errorf("shareable: %v; it holds forests or centres: %v", shareable, holdsRows)
 		}
 	}
+}
+
+// In y = x·z + ε, with all three standard, x given the others has mean y·z/(1 + z²) and variance 1/(1 + z²).
+func TestDrawsOfAFactorNarrowWhereItsInteractionIsStrong(t *testing.T) {
+	data := numbers(1200, func(s *random.Stream) []float64 {
+		x, z := s.NormFloat64(), s.NormFloat64()
+		return []float64{x, z, x*z + s.NormFloat64()}
+	})
+	model := subject.MustFit(t, data, subject.Options(5, nil))
+	for _, z := range []float64{0, 1, -2} {
+		rows := numbers(3000, func(*random.Stream) []float64 { return []float64{math.NaN(), z, 2} }).Cells
+		methodtest.Fill(model.Sampler("draw"), rows)
+		mean, variance := stat.MeanVariance(rows.Known(0), nil)
+		methodtest.Near(t, "the mean", mean, 2*z/(1+z*z), 0.2) // about three standard errors
+		methodtest.Near(t, "the variance over the true one", variance*(1+z*z), 1, 0.2)
+	}
+}
+
+func TestWideningLeavesTheSpaceBetweenModesEmpty(t *testing.T) {
+	m := mixture{gaussians: []component{{0.3, -1, 1e-4}, {0.4, 0, 1e-4}, {0.3, 1, 1e-4}}}
+	_, before := m.scoreMoments()
+	m.widen(-0.3)
+	if _, after := m.scoreMoments(); after > 0.9*before {
+		t.Errorf("the deviation went from %v to %v", before, after)
+	}
+	methodtest.Near(t, "the last mode", float64(m.gaussians[2].mean), 1, 0.001)
 }

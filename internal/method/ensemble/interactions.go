@@ -111,14 +111,15 @@ func (l *learner) findInteractions(y *mat.Dense) {
 		if s.t >= clearT(l.width())+clearMargin {
 			l.Clear++
 		}
+		if s.t >= clearT(l.width()) {
+			l.likely = append(l.likely, s.interaction)
+		}
 		if s.interaction[0] != s.interaction[1] && l.lateness == 0 {
 			l.lateness = l.latenessFor(s)
 		}
 	}
-	for _, pair := range l.inherited {
-		if !slices.Contains(l.Interactions, pair) {
-			l.Interactions = append(l.Interactions, pair)
-		}
+	if l.parent != nil {
+		l.Interactions = appendNew(l.Interactions, l.parent.Interactions...)
 	}
 	l.Interactions = withRelatives(l.Interactions, l.Clear, l.width(), most)
 	for i := range l.estimates {
@@ -140,4 +141,13 @@ func (l *learner) independentRows() int {
 		return len(l.rows)
 	}
 	return len(slices.Compact(slices.Sorted(slices.Values(l.people))))
+}
+
+func appendNew(interactions []interaction, more ...interaction) []interaction {
+	for _, pair := range more {
+		if !slices.Contains(interactions, pair) {
+			interactions = append(interactions, pair)
+		}
+	}
+	return interactions
 }

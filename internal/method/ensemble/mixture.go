@@ -53,6 +53,17 @@ func (r *regression) mix(m *mixture, d *method.Distribution, i int, share float3
 }
 
 func (r *regression) addMembers(m *mixture, share float32, e *estimate, s *scratch) {
+	if r.Normal == nil {
+		r.addFlexible(m, share, e, s)
+		return
+	}
+	r.addFlexible(m, share*(1-r.Normal.Weight), e, s)
+	s.features = r.normalTerms(s.features, e)
+	m.addGaussian(r.target, r.Normal.component(share*r.Normal.Weight, s.features, e.deviation))
+}
+
+// addFlexible adds all but the normal.
+func (r *regression) addFlexible(m *mixture, share float32, e *estimate, s *scratch) {
 	for member, weight := range r.weights {
 		r.addMember(m, member, share*weight, e, s)
 	}

@@ -23,7 +23,7 @@ func (l *learner) weighLikeGaps(s *sample) {
 	residuals, slopes := make([]float64, len(rows)), make([]float64, len(rows))
 	for range rounds {
 		for i, count := range s.counts {
-			chance := 1 / (1 + math.Exp(-float64(dot(rows[i], beta))))
+			chance := sigmoid(float64(dot(rows[i], beta)))
 			residuals[i], slopes[i] = -count*chance, count*chance*(1-chance)
 			if math.IsNaN(s.cells.Row(i)[l.Target]) {
 				residuals[i] += count

@@ -15,6 +15,7 @@ type regression struct {
 	// Network is the network's weight in the mixture. Hidden is the usual share of relevance that a row's gaps hide.
 	Network float32 `json:"network"`
 	Hidden  float32 `json:"hidden"`
+	Normal  *normal `json:"normal,omitempty"`
 
 	parameters
 	inputs

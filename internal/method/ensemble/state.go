@@ -131,11 +131,14 @@ func (r *regression) hasValidSizes() bool {
 }
 
 func (r *regression) hasValidValues() bool {
-	outside := func(pair interaction) bool { return min(pair[0], pair[1]) < 0 || max(pair[0], pair[1]) >= r.width() }
 	isClass := func(x float32) bool { return x >= 0 && x < float32(r.classCount()) }
 	isAny := func(float32) bool { return true }
 	negative := func(x float32) bool { return x < 0 }
-	return !slices.ContainsFunc(r.Interactions, outside) && r.Network >= 0 && r.Network <= 1 &&
+	return r.hasScores(r.Interactions) && r.hasValidNormal() && r.Network >= 0 && r.Network <= 1 &&
 		!slices.ContainsFunc(slices.Concat(r.weights, r.scales, r.binVariances), negative) &&
 		r.classes.Check(r.width(), isClass) == nil && r.residuals.Check(r.width()+2, isAny) == nil && r.spreads.Check(r.width()+2, isAny) == nil
+}
+
+func (r *regression) hasScores(pairs []interaction) bool {
+	return !slices.ContainsFunc(pairs, func(pair interaction) bool { return min(pair[0], pair[1]) < 0 || max(pair[0], pair[1]) >= r.width() })
 }

@@ -60,14 +60,29 @@ func (m *mixture) tiltNumber(amount float32) {
 
 func boundedWidening(amount float32) float32 { return min(max(amount, -1), 0.5) }
 
-// widen moves the Gaussians exp(amount) times as far from the mixture's mean.
+// widen tilts by the squared distance from the mean c, which would multiply a Gaussian's deviation d by exp(amount):
+//
+//	p ← p·exp(−λ·(z − c)²/2),  λ = (exp(−2·amount) − 1)/d²
+//
+// A narrow component stays where it is, and only its weight changes. The bounds are as in tiltNumber.
 func (m *mixture) widen(amount float32) {
-	centre, _ := m.scoreMoments()
-	factor := exp(boundedWidening(amount))
+	const reach, mostGrowth = 2.5, 2.5
+	centre, deviation := m.scoreMoments()
+	lambda := (exp(-2*boundedWidening(amount)) - 1) / (deviation * deviation)
+	factor := func(score, growth float32) float32 {
+		distance := min(abs(score-centre), reach*deviation)
+		return sqrt(growth) * exp(-lambda*growth*distance*distance/2)
+	}
 	for k := range m.gaussians {
 		c := &m.gaussians[k]
-		c.mean, c.variance = centre+factor*(c.mean-centre), factor*factor*c.variance
+		growth := 1 / max(1+lambda*c.variance, 1/mostGrowth)
+		c.weight *= factor(c.mean, growth)
+		c.mean, c.variance = centre+growth*(c.mean-centre), growth*c.variance
 	}
+	for k, score := range m.spikes {
+		m.points[k] *= factor(score, 1)
+	}
+	m.normalise()
 }
 
 func (m *mixture) scoreMoments() (mean, deviation float32) {

@@ -117,5 +117,19 @@ func weighNetwork(learners []*learner, likelihoods [][][]float64) {
 	floats.Scale(priorRows, pooled)
 	for k, l := range learners {
 		l.Network = float32(mixtureWeights(likelihoods[k], pooled)[0])
+		if l.Normal != nil {
+			l.Network *= 1 - l.Normal.Weight*chanceOfSecond(likelihoods[k])
+		}
 	}
 }
+
+// chanceOfSecond is the posterior chance that the second of two models is the true one. It is the simpler, and starts ahead.
+func chanceOfSecond(likelihoods [][]float64) float32 {
+	logOdds := 2.0
+	for _, pair := range likelihoods {
+		logOdds += math.Log(pair[1] / pair[0])
+	}
+	return float32(sigmoid(logOdds))
+}
+
+func sigmoid(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
