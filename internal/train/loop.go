@@ -15,6 +15,9 @@ type trainer struct {
 	plan    Plan
 	options method.Options
 
+	budget    int // the steps that repeat the fit
+	mayDouble bool
+
 	batches *epochs
 	done    int     // steps reported, over all runs
 	loss    float64 // a running mean
@@ -40,7 +43,16 @@ func (t *trainer) run(rows, held []int, steps int) (int, error) {
 	var lowest losses
 	for step := 0; step < steps; {
 		// Checks come often at first, since a small table peaks early.
-		next := min(step+min(max(step/6, 10), max(steps/25, 10)), steps)
+		growing, longest := max(step/6, 10), max(steps/25, 10)
+		if t.mayDouble && growing > longest { // so far, a run of twice the steps has been the same
+			t.mayDouble = false
+			if t.fallSince(step/2) > t.plan.WorthDoubling {
+				steps *= 2
+				rates, t.budget = planned(steps), steps
+				continue
+			}
+		}
+		next := min(step+min(growing, longest), steps)
 		if err := t.takeSteps(step, next, steps, rates.at); err != nil {
 			return 0, err
 		}

@@ -33,6 +33,8 @@ type Plan struct {
 	// Slack is the share by which a positive validation loss may exceed its lowest
 	// and still count as best. It suits a loss that is flat and noisy.
 	Slack float64 `json:"-"`
+	// WorthDoubling, if set, is the fall in validation loss, over the second eighth of a large table's Steps, that doubles them.
+	WorthDoubling float64 `json:"-"`
 	// Validated, if set, is called while the weights are those of a finished run that held these rows out.
 	// A small table is then trained on again, with them.
 	Validated func(held []int, steps int) `json:"-"`
@@ -63,22 +65,23 @@ func Fit(ctx context.Context, params *nn.Params, task Task, data encoded.Data, p
 	all, training, held := split(data.Cells.Len(), data.Units, random.Key(options.Seed, splitStream))
 	refit := len(all) < smallTable && len(held) > 0
 
-	budget := cmp.Or(options.Steps, plan.Steps)
+	t.budget = cmp.Or(options.Steps, plan.Steps)
+	t.mayDouble = plan.WorthDoubling > 0 && options.Steps == 0 && options.Time == 0 && !refit
 	var err error
 	if options.Time > 0 {
-		budget, err = t.stepsUntil(began.Add(options.Time), training, refit)
+		t.budget, err = t.stepsUntil(began.Add(options.Time), training, refit)
 		if err != nil {
 			return method.Training{}, nil, err
 		}
 	}
-	steps, err := t.run(training, held, budget)
+	steps, err := t.run(training, held, t.budget)
 	if err == nil && plan.Validated != nil {
 		plan.Validated(held, steps)
 	}
 	if err == nil && refit {
 		steps, err = t.run(all, nil, steps)
 	}
-	return method.Training{Budget: budget, Steps: steps, Spent: t.done, Parameters: params.Count(), Curve: t.curve}, held, err
+	return method.Training{Budget: t.budget, Steps: steps, Spent: t.done, Parameters: params.Count(), Curve: t.curve}, held, err
 }
 
 // Tune trains params for the plan's steps on every row, with no validation, and freezes them.

@@ -52,6 +52,30 @@ func TestTrainingStopsWhereValidationTurns(t *testing.T) {
 	}
 }
 
+func TestALargeTableThatIsStillBeingLearnedGetsTwiceTheSteps(t *testing.T) {
+	fit := func(start float32, rows, steps int) (float32, int) {
+		params := nn.Fresh(1)
+		s := &slide{params.Add("weight", nn.Edge, 1, 1, 0), 1, map[int]bool{}}
+		s.weight.Value.Data[0] = start
+		plan := Plan{Steps: 1000, Batch: 64, Rate: 0.002, WorthDoubling: 0.1}
+		training, _, err := Fit(t.Context(), params, s, encoded.Data{Cells: encoded.NewCells(rows, 1)}, plan, method.Options{Threads: 1, Steps: steps})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return s.weight.Value.Data[0], training.Budget
+	}
+	doubled, budget := fit(-3, 10_000, 0)
+	if repeated, _ := fit(-3, 10_000, 2000); budget != 2000 || repeated != doubled {
+		t.Errorf("a budget of %d reached %v, and 2,000 steps %v", budget, doubled, repeated)
+	}
+	_, learned := fit(0.99, 10_000, 0)
+	_, small := fit(-3, 600, 0)
+	_, given := fit(-3, 10_000, 1000)
+	if learned != 1000 || small != 1000 || given != 1000 {
+		t.Errorf("budgets: %d when learned, %d when small, %d when given", learned, small, given)
+	}
+}
+
 func TestOnlyASmallTableTrainsOnItsHeldRows(t *testing.T) {
 	for rows, want := range map[int]bool{600: true, 10_000: false} {
 		s, _, held, _ := fitSlide(t, rows, 0, 1)

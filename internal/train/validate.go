@@ -38,3 +38,13 @@ func (l losses) clearlyAbove(lowest losses, slack float64) bool {
 	rise, deviation := stat.MeanStdDev(floats.SubTo(make([]float64, len(l)), l, lowest), nil)
 	return !(rise <= max(stat.StdErr(deviation, float64(len(l))), slack*math.Abs(lowest.mean())))
 }
+
+// fallSince is how far the validation loss has fallen from the first check at or after a step.
+func (t *trainer) fallSince(step int) float64 {
+	for _, c := range t.curve {
+		if c.Step >= step {
+			return c.Validation - t.curve[len(t.curve)-1].Validation
+		}
+	}
+	return 0
+}

@@ -27,6 +27,9 @@ type settings struct {
 // The share of noised rows in a fit that is told of a sampler that denoises. One that draws needs more of them.
 const noisedForFlows, noisedForDraws = 0.5, 0.8
 
+// A table that is still being learned quickly gets twice the steps, unless it is so wide that they would take minutes.
+const rowLossWorthDoubling, mostDoubledColumns = 0.09, 48
+
 const smallRows, largeRows = 1300.0, 8000.0
 
 // automatic chooses settings from the table's shape. Validation then decides how many of the steps are taken.
@@ -75,6 +78,10 @@ func automatic(data encoded.Data, options method.Options) settings {
 		s.Steps, s.Batch = 2*s.Steps/5, s.Batch/2
 	case method.Best:
 		s.Steps, s.Width = 6*s.Steps, s.Width*3/2
+	default:
+		if columns <= mostDoubledColumns {
+			s.WorthDoubling = rowLossWorthDoubling / float64(max(data.Predicted(), 1))
+		}
 	}
 	s.Hidden = 2 * s.Width
 	return s
