@@ -79,7 +79,7 @@ type Rule struct {
 	// Found says that the rule was not declared, but found in the table. Dropped says that it was then turned off.
 	Found   bool `json:"found,omitempty"`
 	Dropped bool `json:"dropped,omitempty"`
-	// Offered says that it was dropped since a few rows break it. To keep it, declare it.
+	// Offered says that a few rows break it. New rows follow it, unless a condition names its columns.
 	Offered bool `json:"offered,omitempty"`
 	// GenerateOnly marks a pattern of real gaps, which generated rows keep and imputation fills.
 	GenerateOnly bool `json:"generate_only,omitempty"`

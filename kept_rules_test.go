@@ -224,3 +224,19 @@ func TestKnownSharesBesideAGapDoNotPassTheirTotal(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOfferedRuleIsFollowedButYieldsToACondition(t *testing.T) {
+	model := reloaded(t, fit(t, sales, quick))
+	i := slices.IndexFunc(model.Describe().Rules, func(r impugen.Rule) bool { return r.Text == "placed <= shipped" && r.Offered && r.Broken == 1 })
+	if i < 0 {
+		t.Fatalf("the rules are %+v", model.Describe().Rules)
+	}
+	for where, inOrder := range map[string]bool{"net > 0": true, "shipped < placed": false} {
+		csv, _ := generate(t, model, impugen.GenerateOptions{Rows: 30, Where: []string{where}})
+		for _, row := range parse(csv).Rows {
+			if (row[5] <= row[6]) != inOrder {
+				t.Fatalf("%s gave %q", where, row)
+			}
+		}
+	}
+}

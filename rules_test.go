@@ -142,7 +142,7 @@ func TestRowsThatBreakARuleAreCounted(t *testing.T) {
 func foundRules(t *testing.T, csv string, options impugen.ColumnOptions) (kept []string, schema string) {
 	d := must(impugen.Inspect(t.Context(), reader(csv), impugen.InspectOptions{Columns: options}))
 	for _, r := range d.Rules {
-		if r.Found && !r.Dropped {
+		if r.Found && !r.Dropped && !r.Offered {
 			kept = append(kept, r.Text)
 		}
 	}

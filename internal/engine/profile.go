@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/fault"
@@ -69,7 +70,7 @@ func (p *Profile) addRules(entries []rule.Entry, notes []schema.Note) {
 		case e.Found && !e.Off && e.Gaps != rule.Unobserved:
 			found = append(found, "'"+e.Text+"'")
 		}
-		if e.Broken > 0 && !e.Off && (!e.Found || slipped < shown) {
+		if e.Broken > 0 && !e.Off && !e.Offered && (!e.Found || slipped < shown) {
 			p.notef("the rule '%s' is broken by %d of %d rows (%s)", e.Text, e.Broken, e.Rows, listRows(e))
 			if e.Found {
 				slipped++
@@ -87,13 +88,11 @@ func (p *Profile) addRules(entries []rule.Entry, notes []schema.Note) {
 	}
 	if offered > 0 {
 		p.Notes = append(p.Notes, schema.Note{
-			Text: fmt.Sprintf("rules that all but a few rows keep, and that new values may break: %d", offered),
-			Hint: fault.Textf("%v lists them as offered; if those rows are errors, pass the rule to %v", fault.Inspect, declareRule),
+			Text: fmt.Sprintf("new values will also follow %s that a few rows of the source break", english.Plural(offered, "rule", "")),
+			Hint: fault.Textf("%v lists them as offered; if those rows are no errors, pass the rule to %v", fault.Inspect, fault.DropRule),
 		})
 	}
 }
-
-var declareRule = fault.Text{Command: "--rule", Python: "rule=", Go: "ColumnOptions.Rules"}
 
 // MayStayBlank says of each column whether a rule can leave gaps in it that imputation would otherwise fill.
 func (p *Profile) MayStayBlank() []bool {
@@ -122,7 +121,6 @@ func listRows(e rule.Entry) string {
 func (p *Profile) SchemaRules() (rules schema.Rules) {
 	for _, e := range p.Rules {
 		switch {
-		case e.Offered:
 		case e.Off:
 			rules.Dropped = append(rules.Dropped, e.Text)
 		case e.Found:

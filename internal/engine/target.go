@@ -66,7 +66,7 @@ func findTargets(m *Model, g *guard, options GenerateOptions) (targets []*target
 }
 
 func newTarget(m *Model, g *guard, conditions []*rule.Rule, complete bool) (t *target, err error) {
-	rules := slices.Concat(g.kept, g.rules)
+	rules := slices.DeleteFunc(slices.Concat(g.kept, g.rules), func(r *rule.Rule) bool { return r.YieldsTo(conditions) })
 	t = new(target)
 	if conditions != nil {
 		t.demands, err = rule.Demands(m.terms, conditions, rules, complete)

@@ -103,3 +103,19 @@ func (f *fitter) isNamedAfterOtherState(m implication) bool {
 	}
 	return slices.ContainsFunc(m.by.states, matches) && !slices.ContainsFunc(m.premise, matches)
 }
+
+// shareSubject reports whether two names have a word that few others have, as "Pool Area" and "Pool QC" do.
+func (f *fitter) shareSubject(a, b int) bool {
+	return slices.ContainsFunc(f.nameWords(a), func(word string) bool {
+		if len(word) < 3 || !slices.Contains(f.nameWords(b), word) {
+			return false
+		}
+		count := 0
+		for j := range f.terms {
+			if strings.Contains(strings.ToLower(f.terms[j].Name), word) {
+				count++
+			}
+		}
+		return count <= max(2, len(f.terms)/4)
+	})
+}

@@ -30,7 +30,7 @@ func (f *fitter) discover() {
 	f.findCombinations(subsample)
 }
 
-// rareSlips is how many rows may break a found rule that is kept.
+// rareSlips is how many rows may break a found rule that is more than offered.
 func (f *fitter) rareSlips() int { return len(f.rows) / 500 }
 
 // fewOf is how many of some rows may break a rule and still pass for typing errors.
@@ -61,8 +61,8 @@ func (f *fitter) taken(columns ...int) bool {
 	return slices.ContainsFunc(f.rules, func(r *Rule) bool { return r.isOn(columns...) })
 }
 
-// try keeps a rule if it applies to some rows, and at most maxBroken break it. If a few more do, the rule is only offered.
-func (f *fitter) try(e Entry, maxBroken int, columns ...int) (kept bool) {
+// try keeps a rule if it applies to some rows, and few break it. It is only offered if more than maxBroken do.
+func (f *fitter) try(e Entry, maxBroken int, columns ...int) bool {
 	e.Found = true
 	r, err := compileOne(e.Text, Found, f.terms, f.lister(&e))
 	if err != nil || !r.isOn(columns...) { // such as too many combinations, or a name that reads as another
@@ -73,12 +73,10 @@ func (f *fitter) try(e Entry, maxBroken int, columns ...int) (kept bool) {
 	if e.Rows == 0 || e.Broken > most {
 		return false
 	}
-	if e.Broken > maxBroken {
-		e.Off, e.Offered, e.Lists = true, true, Lists{}
-	}
+	e.Offered = e.Broken > maxBroken
 	f.entries = append(f.entries, e)
 	f.rules = append(f.rules, r)
-	return !e.Offered
+	return true
 }
 
 // mayTry counts one more pass over the whole sample.

@@ -2,11 +2,7 @@ package rule
 
 import "slices"
 
-const (
-	maxCombinedLevels = 16
-	// minCombinationRows makes each combination so common that an unseen one is no mere rarity.
-	minCombinationRows = 10
-)
+const maxCombinedLevels = 32
 
 // findCombinations looks for two categories that never meet in many ways, as penguins that live on some islands only.
 // Columns that other rules link, however loosely, are left out.
@@ -19,16 +15,19 @@ func (f *fitter) findCombinations(subsample *sample) {
 		}
 	}
 	for a, b := range nearPairs(columns) {
-		candidate := a < b && linked.root(a) != linked.root(b) && subsample.neverMeet(a, b, 1) && f.neverMeet(a, b, minCombinationRows)
-		if candidate && f.propose(f.spellTogether(a, b), 0, a, b) {
+		if a > b || linked.root(a) == linked.root(b) || !subsample.seldomMeet(a, b, 10) || !f.mayTry() || !f.seldomMeet(a, b, 25) {
+			continue
+		}
+		isCommon := func(rows []int) bool { return len(rows) >= minLevelRows && (f.shared == nil || f.shared(rows)) }
+		if f.try(Entry{Text: f.spellTogether(a, b), Lists: f.combinations([]int{a, b}, isCommon)}, f.rareSlips(), a, b) {
 			linked.join(a, b)
 		}
 	}
 }
 
-// neverMeet reports whether every combination has so many rows, and those that have none would
-// have a quarter of the rows between them, were the columns unrelated.
-func (s *sample) neverMeet(a, b, fewest int) bool {
+// seldomMeet reports whether the rare and unseen combinations would have over a quarter
+// of the rows, were the columns unrelated, and that is so many times what they do have.
+func (s *sample) seldomMeet(a, b int, times float64) bool {
 	var counts [maxCombinedLevels][maxCombinedLevels]int
 	var ofA, ofB [maxCombinedLevels]int
 	ys, rows := s.column(b), 0
@@ -40,16 +39,14 @@ func (s *sample) neverMeet(a, b, fewest int) bool {
 			rows++
 		}
 	}
-	byChance := 0.0
+	byChance, rare := 0.0, 0
 	for x := range s.terms[a].Levels {
 		for y := range s.terms[b].Levels {
-			switch count := counts[x][y]; {
-			case count == 0:
+			if counts[x][y] < minLevelRows && ofA[x] >= minLevelRows && ofB[y] >= minLevelRows {
 				byChance += float64(ofA[x]) * float64(ofB[y]) / float64(rows)
-			case count < fewest:
-				return false
+				rare += counts[x][y]
 			}
 		}
 	}
-	return byChance >= max(3*minEvidence, float64(rows)/4)
+	return byChance >= max(4*minEvidence, 0.27*float64(rows), times*float64(rare))
 }

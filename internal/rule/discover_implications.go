@@ -27,6 +27,7 @@ func (f *fitter) findImplications() {
 // explanations lists the implications of a consequence that chance would give in under one table in a thousand,
 // and under one pair of columns in a million.
 // A premise that does not mean absence is less to be expected, and needs ten times the evidence.
+// One that does needs less if the columns are named alike, so that two pools in a town are enough.
 func (s implications) explanations(c consequence) (all []implication) {
 	const reach = 200
 	least := math.Log(1000 * float64(max(len(s.terms)*len(s.terms), 1000)))
@@ -35,7 +36,12 @@ func (s implications) explanations(c consequence) (all []implication) {
 			continue
 		}
 		m, ok := c.explain(by)
-		if ok && (m.evidence() >= least+math.Log(10) || m.evidence() >= least && s.isAbsence(m)) {
+		if !ok {
+			continue
+		}
+		evidence := m.evidence()
+		expected := evidence >= least || evidence >= math.Log(10_000) && s.shareSubject(by.column, c.column)
+		if evidence >= least+math.Log(10) || expected && s.isAbsence(m) {
 			all = append(all, m)
 		}
 	}
@@ -135,8 +141,8 @@ func (s implications) isDeclared(m implication) bool {
 
 // isListed reports whether a together() lists the two columns' combinations, so that no fill could keep it.
 func (s implications) isListed(m implication) bool {
-	for i, r := range s.rules {
-		if _, lists := r.root.(*together); lists && !s.entries[i].Off && usesAll(r, m.by.column, m.column) {
+	for _, r := range s.rules {
+		if _, lists := r.root.(*together); lists && usesAll(r, m.by.column, m.column) {
 			return m.premise[0].value != gapState && m.in.fails == 0
 		}
 	}
@@ -153,7 +159,7 @@ func (s implications) spreadInapplicable() {
 			if e.Gaps == Unobserved && slices.Contains(r.testsGaps, r.columns[1]) && inapplicable[r.columns[1]] {
 				e.Gaps = Inapplicable
 			}
-			if e.Gaps == Inapplicable && !e.Off && !inapplicable[r.columns[0]] {
+			if e.Gaps == Inapplicable && !inapplicable[r.columns[0]] {
 				inapplicable[r.columns[0]], changed = true, true
 			}
 		}
@@ -175,8 +181,7 @@ func (s implications) findZeroRules() {
 				equivalences = append(equivalences, m)
 			}
 		}
-		isExact := func(m implication) bool { return m.in.fails+m.out.holds <= s.rareIn() }
-		if !slices.ContainsFunc(equivalences[before:], isExact) {
+		if len(equivalences) == before {
 			oneWay = append(oneWay, slices.DeleteFunc(all, func(m implication) bool { return !s.isSharp(m) }))
 		}
 	}

@@ -20,8 +20,8 @@ func (f *fitter) findMappings(subsample *sample) {
 			decides[to] = append(decides[to], from)
 		}
 	}
-	for i, r := range f.rules {
-		if r.defines && len(r.columns) == 2 && !f.entries[i].Off {
+	for _, r := range f.rules {
+		if r.defines && len(r.columns) == 2 {
 			link(r.columns[1], r.columns[0])
 		}
 	}

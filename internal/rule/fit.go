@@ -15,8 +15,9 @@ import (
 type Entry struct {
 	Text  string `json:"text"`
 	Found bool   `json:"found,omitempty"`
-	// Off marks a found rule that is not kept: the user turned it off, or it is only Offered, since a few rows break it.
-	Off     bool `json:"off,omitempty"`
+	// Off marks a found rule that the user turned off.
+	Off bool `json:"off,omitempty"`
+	// Offered marks a found rule whose exceptions may be real. New rows follow it, unless a condition names its columns.
 	Offered bool `json:"offered,omitempty"`
 	// Gaps is set for a found rule that says where a column is blank.
 	Gaps GapMeaning `json:"gaps,omitempty"`
@@ -103,7 +104,7 @@ func Compile(entries []Entry, terms []codec.Term) (rules []*Rule, err error) {
 		if err != nil {
 			return nil, fmt.Errorf("%v", err) // a fault of the file, not of usage
 		}
-		r.Gaps = e.Gaps
+		r.Gaps, r.offered = e.Gaps, e.Offered
 		rules = append(rules, r)
 	}
 	return rules, nil

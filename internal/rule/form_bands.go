@@ -151,8 +151,9 @@ func (f *fitter) cutBetween(number int, lower, upper band, d *derivation) (float
 		return 0, false
 	}
 	cut, _ := roundest(interval.Interval{Low: last, High: first})
-	if cut == last {
-		cut = min(first, last+max(1/t.Steps(0, 1), (first-last)/1000))
+	if cut == last { // the lower band ends at a round number, so the upper starts just above it
+		just := max(1/t.Steps(0, 1), (first-last)/100)
+		cut, _ = roundest(interval.Interval{Low: last + 0.99*just, High: min(last+1.5*just, first)})
 	}
 	return cut, true
 }

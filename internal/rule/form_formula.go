@@ -331,7 +331,11 @@ func spellProduct(f *formula, above, below []string) string {
 		return strings.Join(append([]string{cmp.Or(strings.Join(above, " * "), "1")}, below...), " / ")
 	}
 	if f.weights[f.result] > 1 {
-		above, below = []string{"(" + ratio(above, below) + ") ** 0.5"}, nil
+		root := ratio(above, below)
+		if strings.ContainsAny(root, "*/") {
+			root = "(" + root + ")"
+		}
+		above, below = []string{root + " ** 0.5"}, nil
 	}
 	switch {
 	case f.divides:

@@ -35,11 +35,11 @@ func TestWhatAGapMeans(t *testing.T) {
 			return fmt.Sprintf("%.2f,%s", dose, unless(dose < 2, fmt.Sprint(i%7)))
 		}, ""},
 		{"a rare thing", "pool_area,pool_grade", 1500, func(i int, r *rand.Rand) string {
-			if i%250 > 0 {
+			if i%750 > 0 {
 				return "0,"
 			}
 			return fmt.Sprintf("%d,%s", 100+r.IntN(600), pick(r, "good", "fair"))
-		}, "inapplicable: if pool_area == 0 then pool_grade == nil else pool_grade != nil"},
+		}, "inapplicable: if pool_area == 0 then pool_grade == nil"},
 		{"typing errors", "smoked,cigarettes", 400, func(i int, r *rand.Rand) string {
 			return []string{"never", "once"}[i%2] + "," + unless(i%2 == 0 && i%150 > 0, fmt.Sprint(r.IntN(40)))
 		}, `inapplicable: if smoked == "never" then cigarettes == nil else cigarettes != nil`},

@@ -27,6 +27,7 @@ type Rule struct {
 	columns []int
 	// defines says that the first column follows from the others, and computed that it does so by arithmetic.
 	defines, computed bool
+	offered           bool
 	// loose marks a found formula that may be off by more than its result's rounding.
 	loose bool
 	// testsGaps are the columns that it compares with nil.
@@ -85,6 +86,11 @@ func (r *Rule) Result() int {
 // Overlaps reports whether two statements both name more than one column.
 func (r *Rule) Overlaps(other *Rule) bool {
 	return len(slices.DeleteFunc(slices.Clone(r.columns), func(j int) bool { return !other.Uses(j) })) > 1
+}
+
+// YieldsTo reports whether the statement is an offered rule, whose exceptions one of the conditions may be asking for.
+func (r *Rule) YieldsTo(conditions []*Rule) bool {
+	return r.offered && slices.ContainsFunc(conditions, func(c *Rule) bool { return slices.ContainsFunc(c.columns, r.Uses) })
 }
 
 // goal is what the statement must be of a row.
