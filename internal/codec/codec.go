@@ -179,6 +179,9 @@ func (c *Codec) prepare() error {
 			f.feature = len(c.columns)
 			c.columns = append(c.columns, f.coder.column())
 		}
+		if f.feature >= 0 && column.Context {
+			c.columns[f.feature].Role = encoded.Context
+		}
 		if f.feature >= 0 && f.Turn != nil {
 			c.turned = append(c.turned, f)
 		}

@@ -143,6 +143,7 @@ func (g *Generator) Decode(cells, known []float64, key uint64, number int) []str
 		switch {
 		case f.coder == nil && f.Identifier == nil && !g.skipped[j], g.isGap(f, values, key):
 			row[j] = f.Gap
+		case g.codec.data.Schema.Columns[j].Context: // the caller has its cell
 		case g.skipped[j] || f.coder == nil:
 			row[j] = Withheld
 		default:

@@ -73,18 +73,42 @@ func sexesOf(t *codec.Term) map[string]personal.Sex {
 	return personal.ReadSexes(t.Name, cells)
 }
 
+// WithSeed returns the same disguise with other invented people.
+func (d *Disguise) WithSeed(seed uint64) *Disguise {
+	other := *d
+	other.seed = seed
+	return &other
+}
+
+// A Person is an invented one. Disguises of one seed give them the same name in any table.
+type Person struct {
+	Number int
+	sex    personal.Sex
+	hasSex bool
+}
+
+// Person reads the person of this number from one of their rows. Profile has their constant cells, or is nil.
+func (d *Disguise) Person(number int, row, profile []string) Person {
+	p := Person{Number: number, hasSex: d.hasSex()}
+	if p.hasSex {
+		j := d.plan.People.Sex - 1
+		if profile != nil && d.plan.Columns[j].Constant {
+			row = profile
+		}
+		p.sex = d.sexes[strings.TrimSpace(row[j])]
+	}
+	return p
+}
+
 // Apply rewrites the row of this number and this invented person, except for the cells that own marks
 // as the user's. Profile has the person's constant cells. Either may be nil.
 func (d *Disguise) Apply(row []string, own []bool, number, person int, profile []string) {
-	s := &subject{seed: d.seed, number: uint64(number), person: uint64(person), hasSex: d.hasSex(), row: row, terms: d.terms}
-	if s.hasSex {
-		j := d.plan.People.Sex - 1
-		source := row
-		if profile != nil && d.plan.Columns[j].Constant {
-			source = profile
-		}
-		s.sex = d.sexes[strings.TrimSpace(source[j])]
-	}
+	d.ApplyTo(row, own, number, d.Person(person, row, profile))
+}
+
+// ApplyTo is like Apply, for a person who may be from another table.
+func (d *Disguise) ApplyTo(row []string, own []bool, number int, p Person) {
+	s := &subject{seed: d.seed, number: uint64(number), person: uint64(p.Number), sex: p.sex, hasSex: p.hasSex, row: row, terms: d.terms}
 	for j := range d.plan.Columns {
 		switch c, t := &d.plan.Columns[j], &d.terms[j]; {
 		case own != nil && own[j]:

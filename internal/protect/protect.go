@@ -80,9 +80,13 @@ type Study struct {
 	people *partition
 }
 
-// Examine studies a sample, which the terms read.
+// Examine studies a sample, which the terms read. Columns from linked tables come last, and are protected where they belong.
 func Examine(terms []codec.Term, sample *table.Table) (*Study, error) {
-	s := &Study{Plan: &Plan{Columns: make([]Column, len(terms))}, terms: terms, sample: sample}
+	plan := &Plan{Columns: make([]Column, len(terms))}
+	if own := slices.IndexFunc(terms, func(t codec.Term) bool { return t.Linked }); own >= 0 {
+		terms = terms[:own]
+	}
+	s := &Study{Plan: plan, terms: terms, sample: sample}
 	if err := s.readFields(); err != nil {
 		return nil, err
 	}
