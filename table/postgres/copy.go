@@ -41,7 +41,8 @@ func copyText(batch *table.Table, columns []column) (*bytes.Buffer, error) {
 func locate(batch *table.Table, err error) error {
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		var line int
-		if n, _ := fmt.Sscanf(refusal.Where, "COPY impugen_stage, line %d", &line); n == 1 {
+		_, place, _ := strings.Cut(refusal.Where, ", ")
+		if n, _ := fmt.Sscanf(place, "line %d", &line); n == 1 {
 			_, column, _ := strings.Cut(refusal.Where, fmt.Sprint("line ", line))
 			return fmt.Errorf("row %d%s: %w", batch.Offset+line, column, err)
 		}

@@ -26,6 +26,7 @@ type ReadOptions struct{ Table, Query string }
 // A Reader streams the rows of a table or a query, in a read-only transaction that ends with them.
 type Reader struct {
 	conn        *pgx.Conn
+	borrowed    bool // the connection is a Snapshot's
 	result      *pgconn.ResultReader
 	source      source
 	columns     []table.Column
@@ -138,7 +139,7 @@ func (r *Reader) Read() (*table.Table, error) {
 	}
 	from := &origin{source: r.source, verbatim: map[[2]int]string{}}
 	batch := &table.Table{Columns: slices.Clone(r.columns), Offset: r.offset, Origin: from}
-	if r.err = r.fill(batch, from); r.err != nil {
+	if r.err = r.fill(batch, from); r.err != nil && !r.borrowed {
 		_ = r.Close() // training may follow, and should hold no lock
 	}
 	if r.err != nil && (r.err != io.EOF || len(batch.Rows) == 0 && r.offset > 0) {

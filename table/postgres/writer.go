@@ -31,6 +31,7 @@ type Writer struct {
 	conn     *pgx.Conn
 	options  WriteOptions
 	quoted   string // the table's name
+	stage    string // the temporary table's
 	target   *target
 	replaces bool
 	before   typed.Digest  // of the table at Create
@@ -52,7 +53,7 @@ func Create(ctx context.Context, url string, options WriteOptions) (_ *Writer, e
 	if options.Table == "" {
 		return nil, fault.WithHint(fault.Usagef("the output table needs a name"), "pass %v", fault.OutTable)
 	}
-	w := &Writer{ctx: ctx, url: url, options: options}
+	w := &Writer{ctx: ctx, url: url, options: options, stage: stage}
 	if err := w.connect(); err != nil {
 		return nil, err
 	}
@@ -137,7 +138,7 @@ func (w *Writer) write(batch *table.Table) error {
 		return err
 	}
 	w.rows += len(batch.Rows)
-	_, err = w.conn.PgConn().CopyFrom(w.ctx, text, "COPY "+stage+" FROM STDIN")
+	_, err = w.conn.PgConn().CopyFrom(w.ctx, text, "COPY "+w.stage+" FROM STDIN")
 	return locate(batch, err)
 }
 
@@ -190,7 +191,7 @@ func (w *Writer) createStage(batch *table.Table) error {
 		}
 		w.columns, selected = append(w.columns, c), append(selected, expression)
 	}
-	return w.exec(fmt.Sprintf("CREATE TABLE %s AS SELECT %s FROM %s WITH NO DATA", stage, strings.Join(selected, ", "), w.quoted))
+	return w.exec(fmt.Sprintf("CREATE TABLE %s AS SELECT %s FROM %s WITH NO DATA", w.stage, strings.Join(selected, ", "), w.quoted))
 }
 
 // insert copies the staged rows into the table, which is empty.

@@ -27,6 +27,10 @@ type Options struct {
 	OutTable string
 	// Replace allows an output table that exists: its rows are replaced, and its definition is kept.
 	Replace bool
+	// Whole takes a folder of Parquet files that have the same columns for several tables, and not for the parts of one.
+	Whole bool
+	// Format is the extension, such as "parquet", of the files in an output folder. By default each is as its source was, or else CSV.
+	Format string
 	// Highlight colours the filled cells of a workbook.
 	Highlight bool
 	// NA lists further spellings of a gap. A workbook's formula that reads such a cell is a gap too.
