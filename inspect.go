@@ -7,6 +7,7 @@ import (
 
 	"github.com/impugen/impugen/internal/engine"
 	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/link"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
 )
@@ -67,6 +68,9 @@ func (o *ColumnOptions) LoadSchema(name string) error {
 	})
 	if err != nil {
 		return err
+	}
+	if link.IsPlan(o.Schema) {
+		return link.CheckPlan(name, o.Schema)
 	}
 	_, err = schema.Parse(name, o.Schema)
 	return err

@@ -24,13 +24,15 @@ func wrap(m *engine.Model, err error) (*Model, error) {
 
 // Save writes the model to a file. If it fails, any old file is left whole.
 // Unless the model is [FitOptions.Shareable], the file holds real values: guard it like the table.
-func (m *Model) Save(name string) error {
+func (m *Model) Save(name string) error { return saveFile(name, m.Write) }
+
+func saveFile(name string, write func(io.Writer) error) error {
 	file, err := atomicfile.Create(name)
 	if err != nil {
 		return err
 	}
 	defer file.Abort()
-	if err := m.Write(file); err != nil {
+	if err := write(file); err != nil {
 		return err
 	}
 	return file.Commit()

@@ -1,0 +1,92 @@
+package link
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/impugen/impugen/internal/random"
+)
+
+// A Locality says that one parent's children lie close together in some feature, though the parent's own cells do not say where.
+// A player's goals fall in a few years. Generation gives each parent a place on that scale, by a Gaussian copula.
+type Locality struct {
+	Feature
+	// Correlation is that of two siblings' normal scores, among the parents of one class.
+	Correlation float64 `json:"correlation"`
+}
+
+// scale gives each row a number to sort by. Levels get an arbitrary order, which keeps equal ones together.
+func (d *data) scale(t *Table, f Feature) []float64 {
+	c, read := d.columnOf(t, f), d.reader(t, f).read
+	values := make([]float64, len(d.tables[t.Index].cells))
+	for row := range values {
+		if values[row] = c.value(read(row)); !c.isQuantity() || math.IsNaN(values[row]) {
+			values[row] = float64(hashOf(read(row)) >> 11)
+		}
+	}
+	return values
+}
+
+// findLocality returns the feature in which siblings are closest, or nil if none matters.
+func (d *data) findLocality(l *Link, features []Feature, children []int) (best *Locality) {
+	const leastCorrelation, leastPairs = 0.3, 50
+	t, parents := d.Tables[l.Child], d.parents[l.Index]
+	classOf, classes := d.classifier(d.Tables[l.Parent], l.Pairing.ParentTraits, l.Pairing.Parents), make([][]int, len(l.Pairing.Pairs[0]))
+	for _, row := range only(children, func(row int) bool { return parents[row] >= 0 }) {
+		class := classOf(int(parents[row]))
+		classes[class] = append(classes[class], row)
+	}
+	for _, f := range features {
+		values := d.scale(t, f)
+		var products, squares, pairs float64
+		for _, rows := range classes {
+			last := map[int32]float64{}
+			scores := normalScores(pick(values, rows))
+			for _, k := range random.New(0).Perm(len(rows)) {
+				if other, seen := last[parents[rows[k]]]; seen {
+					products, squares, pairs = products+other*scores[k], squares+(other*other+scores[k]*scores[k])/2, pairs+1
+				}
+				last[parents[rows[k]]] = scores[k]
+			}
+		}
+		r := products / max(squares, 1)
+		if pairs >= leastPairs && r > max(leastCorrelation, 4/math.Sqrt(pairs)) && (best == nil || r > best.Correlation) {
+			best = &Locality{f, r}
+		}
+	}
+	return best
+}
+
+// normalScores gives equal values the score of their middle rank, less the mean score.
+func normalScores(values []float64) []float64 {
+	sorted, scores, total := slices.Sorted(slices.Values(values)), make([]float64, len(values)), 0.0
+	for k, x := range values {
+		below, _ := slices.BinarySearch(sorted, x)
+		through, _ := slices.BinarySearch(sorted, math.Nextafter(x, math.Inf(1)))
+		scores[k] = distuv.UnitNormal.Quantile(float64(below+max(through, below+1)) / float64(2*len(values)))
+		total += scores[k]
+	}
+	for k := range scores {
+		scores[k] -= total / float64(len(scores))
+	}
+	return scores
+}
+
+// lineUp sorts places, each of which names its parent, so that rows which take them from the end meet a parent's close together.
+//
+//	score = √r·z(parent) + √(1 − r)·z(place)
+func (l *Locality) lineUp(places []int32, stream *random.Stream) []int32 {
+	scores, ofParent := make([]float64, len(places)), 0.0
+	for k, parent := range places {
+		if k == 0 || parent != places[k-1] {
+			ofParent = stream.NormFloat64()
+		}
+		scores[k] = math.Sqrt(l.Correlation)*ofParent + math.Sqrt(max(1-l.Correlation, 0))*stream.NormFloat64()
+	}
+	order := upTo(len(places))
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(scores[a], scores[b]) })
+	return pick(places, order)
+}

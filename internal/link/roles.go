@@ -1,0 +1,168 @@
+package link
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/personal"
+	"github.com/impugen/impugen/internal/schema"
+)
+
+// subject is what the table's name says that its rows are.
+func (t *Table) subject() personal.Subject {
+	for _, name := range t.singulars() {
+		if subject := personal.SubjectOf(name); subject != personal.Unknown {
+			return subject
+		}
+	}
+	return personal.Unknown
+}
+
+// plainColumns are those that are in no key.
+func (m *Model) plainColumns(t *Table) []int {
+	return only(upTo(t.Width), func(j int) bool {
+		return !slices.Contains(t.Key, j) && !slices.ContainsFunc(m.Links, func(l *Link) bool { return l.Child == t.Index && slices.Contains(l.Columns, j) })
+	})
+}
+
+var identities = []personal.Kind{personal.Name, personal.Email, personal.Username, personal.Account}
+
+// holdsPeople reports whether each row is a person: the table is named so, or has what a person has one of.
+func (a *analysis) holdsPeople(t *Table) bool {
+	if planned := a.plans[t.Index].People; planned != nil {
+		return *planned
+	}
+	if subject := t.subject(); subject != personal.Unknown {
+		return subject == personal.People
+	}
+	return slices.ContainsFunc(t.Columns, func(c *Column) bool {
+		present := len(a.surveys[t.Index].Rows) - c.inferred.Gaps
+		isLifelong := c.Kind == schema.Kind(personal.LastName) || personal.NamesBirth(c.Name)
+		return isLifelong && 4*c.inferred.Distinct >= present || slices.Contains(identities, personal.Kind(c.Kind)) && 10*c.inferred.Distinct >= 9*present
+	})
+}
+
+// valuesOf lists a column's different values in the survey.
+func (a *analysis) valuesOf(t *Table, j int) []string {
+	seen := map[string]bool{}
+	for _, row := range a.surveys[t.Index].Rows {
+		if !t.Columns[j].isGap(row[j]) {
+			seen[strings.TrimSpace(row[j])] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(seen))
+}
+
+// mayPointToPeople judges one column of a table that is otherwise a list of things.
+func (a *analysis) mayPointToPeople(t *Table, j int) bool {
+	c, values := t.Columns[j], a.valuesOf(t, j)
+	subject := personal.SubjectOf(c.Name)
+	trace, _ := personal.DetectTrace(c.Name, values)
+	switch {
+	case len(values) == 0:
+		return false
+	case c.Kind.IsPersonal(), c.Kind == schema.Ignored, trace != "", personal.NamesBirth(c.Name), personal.NamesSex(c.Name), personal.NamesAge(c.Name):
+		return true
+	case c.Kind == schema.Boolean || c.inferred.Public || c.Layout != nil:
+		return false
+	case subject == personal.People && !personal.NamesCount(c.Name), slices.ContainsFunc(values, personal.HasEmail):
+		return true
+	case c.Style != nil, personal.PublicList(values) != "":
+		return false
+	case personal.LookLikeFullNames(values) && !personal.AreCommonWords(values):
+		return true
+	}
+	return t.subject() != personal.Things && subject != personal.Things && !personal.AreCommonWords(values) && !personal.CannotName(values) && !slices.Contains(t.Key, j)
+}
+
+const (
+	maxLookupRows = 1000
+	// A lookup table has at most fewLabels columns besides its keys, or each of its rows is used leastUses times on average.
+	fewLabels = 2
+	leastUses = 5
+)
+
+// isLookup wants evidence that a table lists things, since a few anonymous numbers a row could be people's too.
+func (a *analysis) isLookup(t *Table) bool {
+	uses, keyColumns := 0, 0
+	for _, l := range a.Links {
+		if l.Parent == t.Index && l.Child != t.Index {
+			uses += a.Tables[l.Child].Rows
+		}
+		if l.Child == t.Index && within(l.Columns, t.Key) {
+			keyColumns += len(l.Columns)
+		}
+	}
+	plain := a.plainColumns(t)
+	joinsLists := keyColumns > 1 && len(plain) <= fewLabels
+	isLabel := func(j int) bool {
+		return t.Columns[j].Style == nil && t.Columns[j].Layout == nil && t.Columns[j].Kind != schema.Identifier
+	}
+	isLabelled := len(plain) <= fewLabels && slices.ContainsFunc(slices.Concat(plain, t.Key), func(j int) bool { return isLabel(j) && 2*t.Columns[j].inferred.Distinct > t.Rows })
+	switch subject := t.subject(); {
+	case t.People || t.Rows > maxLookupRows || subject == personal.People || subject == personal.Events:
+		return false
+	case slices.ContainsFunc(upTo(t.Width), func(j int) bool { return a.mayPointToPeople(t, j) }):
+		return false
+	}
+	return joinsLists || uses > 0 && isLabelled || t.subject() == personal.Things && uses >= leastUses*t.Rows && uses > 0
+}
+
+// chooseActions copies the lookup tables that refer only to copied ones.
+func (a *analysis) chooseActions() error {
+	for _, t := range a.Tables {
+		t.People = a.holdsPeople(t)
+		t.Action, t.Why = a.plans[t.Index].Action, "as planned"
+		switch {
+		case t.Action != "":
+		case a.isLookup(t):
+			t.Action, t.Why = Copy, "a short list of things, with nothing that points to people"
+		default:
+			t.Action, t.Why = Generate, ""
+		}
+	}
+	for changed := true; changed; {
+		changed = false
+		for _, l := range a.Links {
+			child := a.Tables[l.Child]
+			if child.Action == Copy && a.plans[l.Child].Action == "" && a.Tables[l.Parent].Action != Copy {
+				child.Action, child.Why, changed = Generate, "", true
+			}
+		}
+	}
+	if a.filling {
+		return nil
+	}
+	a.noteCopies()
+	return a.checkActions()
+}
+
+func (a *analysis) checkActions() error {
+	for _, l := range a.Links {
+		child, parent := a.Tables[l.Child], a.Tables[l.Parent]
+		switch {
+		case child.Action == Copy && parent.Action != Copy:
+			return fault.WithHint(fault.Usagef("table %q cannot be copied, since the rows of table %q that it refers to are not", child.Name, parent.Name), "copy both tables, or neither")
+		case child.Action == Generate && parent.Action == Skip && a.required(l):
+			return fault.WithHint(fault.Usagef("table %q cannot be skipped, since each row of table %q must refer to it", parent.Name, child.Name), "skip both tables, or neither")
+		}
+	}
+	return nil
+}
+
+func (a *analysis) noteCopies() {
+	var copied []string
+	for _, t := range a.Tables {
+		if t.Action == Copy && t.People {
+			a.note(fmt.Sprintf("table %q holds people, and the plan copies its real rows", t.Name), "")
+		} else if t.Action == Copy && a.plans[t.Index].Action == "" {
+			copied = append(copied, t.Name)
+		}
+	}
+	if copied != nil {
+		a.note("lookup tables are copied as they are, with their real rows: "+strings.Join(copied, ", "), "to generate one instead, %v", editPlan)
+	}
+}
