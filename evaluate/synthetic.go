@@ -6,6 +6,7 @@ import (
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/metric"
 	"github.com/impugen/impugen/internal/protect"
+	"github.com/impugen/impugen/internal/report"
 	"github.com/impugen/impugen/table"
 )
 
@@ -72,6 +73,10 @@ type SyntheticResult struct {
 	Utility *Utility          `json:"utility,omitempty"`
 	Columns []SyntheticColumn `json:"columns"`
 	Summary
+
+	// A report on a database takes these from each of its tables.
+	fidelity report.Grade
+	privacy  findings
 }
 
 // Utility gives the two figures behind MLEfficiency.

@@ -26,6 +26,7 @@ func (r *syntheticRun) page() report.Page {
 		Notes:   slices.Concat(r.referenceNotes(), r.effectNotes(), r.notes),
 	}
 	fidelity, effects, privacy := r.fidelityFindings(), r.effectFindings(), r.privacyFindings()
+	r.fidelity, r.privacy = fidelity.worst(), privacy
 	page.Findings = slices.Concat(effects, fidelity, privacy)
 	page.Grade = findings(page.Findings).worst()
 	page.Verdict = r.verdict(fidelity.worst(), effects.worst(), privacy.worst())

@@ -1,0 +1,76 @@
+"""Reads SQLite files into frames, and makes the benchmark's two from their public CSV files."""
+
+import sqlite3
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+# Each table's first column is its key. A column with > refers to that table.
+LAYOUTS = {
+    "portal": {
+        "plots": "plot_id plot_type",
+        "species": "species_id genus species taxa",
+        "surveys": "record_id month day year plot_id>plots species_id>species sex hindfoot_length weight",
+    },
+    "worldcup": {
+        "tournaments": "tournament_id year count_teams",
+        "teams": "team_id team_name confederation_code",
+        "players": "player_id female goal_keeper defender midfielder forward count_tournaments",
+        "matches": "match_id tournament_id>tournaments stage_name match_date home_team_id>teams away_team_id>teams "
+        "home_team_score away_team_score extra_time",
+        "goals": "goal_id match_id>matches player_id>players home_team minute_regulation own_goal penalty",
+        "bookings": "booking_id match_id>matches player_id>players minute_regulation sending_off",
+    },
+}
+
+Tables = dict[str, pd.DataFrame]
+
+
+@dataclass(frozen=True)
+class Link:
+    child: str
+    column: str
+    parent: str
+
+
+@dataclass
+class Database:
+    tables: Tables
+    keys: dict[str, str]
+    links: list[Link]
+
+    def plain(self, table: str) -> list[str]:
+        """List the columns that are no keys."""
+        keys = {self.keys[table]} | {link.column for link in self.links if link.child == table}
+        return [column for column in self.tables[table] if column not in keys]
+
+
+def build(name: str, folder: Path, path: Path) -> None:
+    with closing(sqlite3.connect(path)) as db:
+        for table, layout in LAYOUTS[name].items():
+            columns = dict(word.partition(">")[::2] for word in layout.split())
+            rows = pd.read_csv(folder / f"{table}.csv", keep_default_na=False, na_values=[""])[list(columns)]
+            types = [{"i": "INTEGER", "f": "REAL"}.get(rows[column].dtype.kind, "TEXT") for column in columns]
+            types[0] += " PRIMARY KEY"
+            clauses = [
+                f"{column} {kind} {parent and f'REFERENCES {parent}'}"
+                for (column, parent), kind in zip(columns.items(), types, strict=True)
+            ]
+            db.execute(f"CREATE TABLE {table} ({', '.join(clauses)})")
+            rows.to_sql(table, db, if_exists="append", index=False)
+
+
+def read(path: Path) -> Database:
+    """Read a file whose keys are of one column each."""
+    database = Database({}, {}, [])
+    with closing(sqlite3.connect(path)) as db:
+        for (table,) in db.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall():
+            rows = pd.read_sql(f'SELECT * FROM "{table}"', db)
+            dates = {column: pd.to_datetime(rows[column]) for column in rows if str(column).endswith("_date")}
+            database.tables[table] = rows.assign(**dates)
+            (database.keys[table],) = db.execute("SELECT name FROM pragma_table_info(?) WHERE pk", [table]).fetchone()
+            keys = db.execute('SELECT "from", "table" FROM pragma_foreign_key_list(?) ORDER BY id DESC', [table])
+            database.links += [Link(table, column, parent) for column, parent in keys]
+    return database
