@@ -26,7 +26,8 @@ func (f *fitter) findCombinations(subsample *sample) {
 }
 
 // seldomMeet reports whether the rare and unseen combinations would have over a quarter
-// of the rows, were the columns unrelated, and that is so many times what they do have.
+// of the rows, were the columns unrelated, and that is so many times what they do have. Where one level has
+// most rows, it is enough that they would have over half of the rows in which that column can differ.
 func (s *sample) seldomMeet(a, b int, times float64) bool {
 	var counts [maxCombinedLevels][maxCombinedLevels]int
 	var ofA, ofB [maxCombinedLevels]int
@@ -48,5 +49,6 @@ func (s *sample) seldomMeet(a, b int, times float64) bool {
 			}
 		}
 	}
-	return byChance >= max(4*minEvidence, 0.27*float64(rows), times*float64(rare))
+	many := min(0.27*float64(rows), 0.55*min(disagreements(slices.Values(ofA[:])), disagreements(slices.Values(ofB[:]))))
+	return byChance >= max(4*minEvidence, many, times*float64(rare))
 }

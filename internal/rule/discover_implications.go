@@ -18,7 +18,7 @@ func (f *fitter) findImplications() {
 	const cells, fewestRows = 1 << 21, 8192 // a rare thing, such as a pool, shows only in many rows
 	s := implications{fitter: f, subsample: f.subsample(max(cells/len(f.terms), fewestRows))}
 	for j := range f.terms {
-		s.deciders = append(s.deciders, s.subsample.decidersOf(j)...)
+		s.deciders = append(s.deciders, f.decidersOf(s.subsample, j)...)
 	}
 	s.findGapRules()
 	s.findZeroRules()

@@ -2,6 +2,7 @@ package rule
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -145,7 +146,7 @@ func newMapping(xs, ys []float64) mapping {
 		}
 	}
 	n := float64(max(rows, 1))
-	m.byChance, m.common = float64(rows-len(ofX))*disagreements(ofY)/n, float64(shared)/n
+	m.byChance, m.common = float64(rows-len(ofX))*disagreements(maps.Values(ofY))/n, float64(shared)/n
 	return m
 }
 

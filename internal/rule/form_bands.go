@@ -3,6 +3,7 @@ package rule
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -68,13 +69,13 @@ func changesSeldom(levels []float64, rows []int, distinct int) bool {
 			counts[levels[i]]++
 		}
 	}
-	return changes > 1 && disagreements(counts) >= max(minEvidence, 2*float64(changes))
+	return changes > 1 && disagreements(maps.Values(counts)) >= max(minEvidence, 2*float64(changes))
 }
 
 // disagreements is how many of the counted rows would have another value if they were shuffled: n · (1 − Σ P(value)²).
-func disagreements(counts map[float64]int) float64 {
+func disagreements(counts iter.Seq[int]) float64 {
 	n, squares := 0, 0
-	for _, count := range counts {
+	for count := range counts {
 		n += count
 		squares += count * count
 	}
@@ -103,7 +104,7 @@ func (f *fitter) cutBands(number, category int) (derivation, bool) {
 	counts := map[float64]int{}
 	for _, level := range slices.Sorted(maps.Keys(byLevel)) {
 		values := byLevel[level]
-		if len(values) < minLevelRows || f.terms[category].Hidden.Has(level) {
+		if len(values) < minLevelRows || !f.mayName(category, level) {
 			d.slips += len(values)
 			continue
 		}
@@ -126,7 +127,7 @@ func (f *fitter) cutBands(number, category int) (derivation, bool) {
 		arguments = append(arguments, f.literal(category, b.level))
 	}
 	d.text = fmt.Sprintf("%s == %s(%s)", f.name(category), bandName, strings.Join(arguments, ", "))
-	return d, len(all) > 1 && d.slips <= fewOf(len(f.rows)) && isEvident(disagreements(counts), d.slips)
+	return d, len(all) > 1 && d.slips <= fewOf(len(f.rows)) && isEvident(disagreements(maps.Values(counts)), d.slips)
 }
 
 // cutBetween returns where the upper band starts, as a round number, and counts the rows on the wrong side.

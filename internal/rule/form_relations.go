@@ -164,7 +164,7 @@ func (s *relations) searchPairs(columns []int) {
 }
 
 func (s *relations) searchTriples(columns []int) {
-	const maxTriples = 1 << 17
+	const maxTriples = 1 << 16
 	reach := int(math.Sqrt(2 * maxTriples / float64(len(columns)+1)))
 	triple := make([]int, 3)
 	for k, last := range columns {

@@ -120,7 +120,7 @@ func (m implication) evidence() float64 {
 const maxStateNumbers = 32
 
 // decidersOf leaves out the values that a rule may not name.
-func (s *sample) decidersOf(column int) (deciders []*decider) {
+func (f *fitter) decidersOf(s *sample, column int) (deciders []*decider) {
 	t, n := &s.terms[column], len(s.rows)
 	if t.Gaps >= minEvidence && t.WhyBlank() == "" {
 		everyRow := rowsWhere(n, func(int) bool { return true })
@@ -142,7 +142,7 @@ func (s *sample) decidersOf(column int) (deciders []*decider) {
 		}
 	}
 	for x, rows := range rowsOf {
-		if len(rows) >= minLevelRows && (x == nonzeroState || !t.Hidden.Has(x) && !t.Pool().Has(x)) {
+		if len(rows) >= minLevelRows && (x == nonzeroState || !t.Pool().Has(x) && f.mayName(column, x)) {
 			own := state{x, newRowSet(n)}
 			for _, i := range rows {
 				own.rows.add(i)

@@ -3,6 +3,7 @@ package rule
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -66,6 +67,12 @@ func TestZerosAndNones(t *testing.T) {
 		{"categories that never meet", "bird,island", 300, func(i int, r *rand.Rand) string {
 			return []string{"tern," + pick(r, "Ay", "Bee", "Cee"), "skua,Ay", "auk,Bee"}[i%3]
 		}, "together(bird, island)"},
+		{"two levels that go together", "sale,state", 1000, func(i int, r *rand.Rand) string {
+			if i%10 == 0 {
+				return "new," + pick(r, "part built", "planned")
+			}
+			return []string{"deed", "loan"}[min(i%15, 1)] + "," + []string{"family", "normal"}[min(i%7, 1)]
+		}, "together(sale, state)"},
 	} {
 		d.run(t)
 	}
@@ -80,5 +87,16 @@ func TestAFoundRuleNamesNoRareLevel(t *testing.T) {
 	})
 	if got := listed(discovered(t, data)); !strings.Contains(got, `"none"`) || strings.Contains(got, "abbess") {
 		t.Errorf("found %s", got)
+	}
+}
+
+func TestAShareableRuleNamesNoValueOfOnePerson(t *testing.T) {
+	data := tableOf("ward,dose", 300, blankWhere(1, "2", "1", "3"))
+	// One person has every row of ward 2.
+	shared := func(rows []int) bool { return slices.ContainsFunc(rows, func(i int) bool { return i%3 > 0 }) }
+	entries, _, err := Fit(termsOf(t, data), data.Rows, make([]int, 300), Options{Discover: true, Shared: shared})
+	check(t, err)
+	if len(entries) > 0 || len(discovered(t, data)) != 1 {
+		t.Errorf("found %s", listed(entries))
 	}
 }

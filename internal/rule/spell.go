@@ -10,6 +10,23 @@ import (
 
 func (f *fitter) name(column int) string { return spellName(namesOf(f.terms), column) }
 
+// mayName reports whether a rule's text may show a value.
+func (f *fitter) mayName(column int, x float64) bool {
+	if f.terms[column].Hidden.Has(x) {
+		return false
+	}
+	if f.shared == nil {
+		return true
+	}
+	var rows []int
+	for i, own := range f.column(column) {
+		if own == x {
+			rows = append(rows, i)
+		}
+	}
+	return f.shared(rows)
+}
+
 // literal writes a value of a column of levels or numbers as a statement takes it.
 func (f *fitter) literal(column int, x float64) string {
 	levels := f.terms[column].Levels

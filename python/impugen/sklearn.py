@@ -90,7 +90,7 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.model_ = _api.fit(table, **keywords)
         self._names = list(table.columns)
         self._drawn_rows = 0
-        described = self.model_.inspect()["columns"]
+        described = self.model_.describe()["columns"]
         self.inapplicable_ = {
             j: _inapplicable.choose(table, j) for j, column in enumerate(described) if column.get("may_stay_blank")
         }
