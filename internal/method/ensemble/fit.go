@@ -68,7 +68,7 @@ func (f *fitter) learn(targets []int, inputsOf func(target int) []int) ([]*learn
 		if learners[k] != nil {
 			learners[k].chained = f.Full != nil
 			if f.parent != nil {
-				learners[k].parent = f.parent.Full[targets[k]]
+				learners[k].inherited = f.parent.Full[targets[k]].Interactions
 			}
 			learners[k].learn()
 		}

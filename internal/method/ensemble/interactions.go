@@ -118,9 +118,7 @@ func (l *learner) findInteractions(y *mat.Dense) {
 			l.lateness = l.latenessFor(s)
 		}
 	}
-	if l.parent != nil {
-		l.Interactions = appendNew(l.Interactions, l.parent.Interactions...)
-	}
+	l.Interactions = appendNew(l.Interactions, l.inherited...)
 	l.Interactions = withRelatives(l.Interactions, l.Clear, l.width(), most)
 	for i := range l.estimates {
 		l.appendClear(&l.estimates[i])

@@ -25,12 +25,12 @@ type learner struct {
 	people    []int     // nil unless a row must not be predicted from its person's others
 	estimates []estimate
 
-	extremes int           // see method.Options
-	chained  bool          // it generates, and does not fill
-	parent   *regression   // that of a replica's model, or nil
-	likely   []interaction // clearer than chance makes any
-	leverage float64       // the linear member's mean
-	lateness float64       // in the order of a row's draws
+	extremes  int           // see method.Options
+	chained   bool          // it generates, and does not fill
+	inherited []interaction // a replica's, from its model
+	likely    []interaction // clearer than chance makes any
+	leverage  float64       // the linear member's mean
+	lateness  float64       // in the order of a row's draws
 }
 
 // size is how much work a regression gets.
@@ -92,10 +92,7 @@ func (l *learner) learn() {
 		l.learnLogits()
 	}
 	l.learnWeights()
-	switch {
-	case l.parent != nil:
-		l.inheritNormal(l.parent.Normal)
-	case l.target.ordered() && !l.chained:
+	if l.target.ordered() && !l.chained {
 		l.learnNormal()
 	}
 }

@@ -62,15 +62,8 @@ func (n *normal) component(weight float32, terms []float32, deviation float32) c
 	return component{weight, dot(n.Beta, terms) / precision, deviation * deviation / precision}
 }
 
-// inheritNormal gives a replica's regression its model's normal, fitted afresh.
-func (l *learner) inheritNormal(n *normal) {
-	if n != nil {
-		l.Normal = &normal{Weight: n.Weight, Pairs: n.Pairs}
-		l.fitNormal(l.each(func(e *estimate) []float32 { return l.normalTerms(nil, e) }))
-	}
-}
-
 // learnNormal fits the normal, and keeps it if it may be better than the other members.
+// Each replica decides afresh, so that pooled intervals allow for that doubt.
 func (l *learner) learnNormal() {
 	const rowsPerTerm, leastWeight = 6, 0.02
 	l.Normal = &normal{Pairs: withSquares(l.likely)}
@@ -86,15 +79,15 @@ func (l *learner) learnNormal() {
 
 // normalAdvantage is the normal's log likelihood, less one for each coefficient as in AIC, over that of the other members on unseen rows.
 func (l *learner) normalAdvantage(terms [][]float32) float64 {
-	advantage := -float64(len(terms[0]))
+	advantage := -float64(len(terms[0])) * floats.Dot(l.counts, l.counts) / floats.Sum(l.counts) // copies of a row add to the optimism
 	var m mixture
 	for i, value := range l.values {
 		l.emptyMixture(&m)
 		m.addGaussian(l.target, l.Normal.component(1, terms[i], l.estimates[i].deviation))
-		advantage += math.Log(bounded(m.likelihood(l.target, value)))
+		advantage += l.counts[i] * math.Log(bounded(m.likelihood(l.target, value)))
 		l.emptyMixture(&m)
 		l.addFlexible(&m, 1, &l.estimates[i], &l.scratch)
-		advantage -= math.Log(bounded(m.likelihood(l.target, value)))
+		advantage -= l.counts[i] * math.Log(bounded(m.likelihood(l.target, value)))
 	}
 	return advantage
 }
