@@ -100,9 +100,7 @@ func fitFields(s schema.Schema, sample *table.Table) (*Codec, []rowSet, error) {
 	gaps := make([]rowSet, len(s.Columns))
 	for j, column := range s.Columns {
 		seen := observe(column, sample, j)
-		if column.Kind == schema.Identifier && (column.Style == nil || column.Style.Group == "") {
-			seen.stamp = FindStamp(sample, j, s.Columns)
-		}
+		seen.sample, seen.columns, seen.index = sample, s.Columns, j
 		f, err := fitField(seen)
 		if err != nil {
 			return nil, nil, fmt.Errorf("column %q: %w", column.Name, err)
@@ -170,7 +168,7 @@ func (c *Codec) prepare() error {
 			return fmt.Errorf("column %q: %w", column.Name, err)
 		}
 		if f.Identifier != nil {
-			if err := f.Identifier.Stamp.Check(len(d.Fields)); err != nil {
+			if err := f.Identifier.checkParts(len(d.Fields)); err != nil {
 				return err
 			}
 		}

@@ -110,7 +110,10 @@ type observed struct {
 	gaps     rowSet
 	gapCells map[string]int
 	notes    []string
-	stamp    *Stamp // of an identifier
+	// An identifier is fitted to its other columns too.
+	sample  *table.Table
+	columns []schema.Column
+	index   int
 }
 
 func observe(column schema.Column, sample *table.Table, j int) *observed {

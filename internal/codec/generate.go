@@ -158,10 +158,13 @@ func (g *Generator) Decode(cells, known []float64, key uint64, number int) []str
 	return row
 }
 
-// identifier makes a column's fresh identifier for the row with this number, whose dates are written.
+// identifier makes a column's fresh identifier for the row with this number, whose other cells are written.
 func (g *Generator) identifier(column int, row []string, number int) string {
 	f, seed := &g.codec.data.Fields[column], random.Key(g.seed, identifierStream, uint64(column))
 	code := f.Identifier.fresh(seed, uint64(number))
+	if f.Identifier.Label != nil {
+		code = f.Identifier.Label.insert(code, row, g.terms)
+	}
 	if f.Identifier.Stamp != nil {
 		code = f.Identifier.Stamp.Insert(code, row, g.terms, random.Key(seed, uint64(number)))
 	}

@@ -3,6 +3,7 @@ package codec
 import (
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,7 +16,8 @@ import (
 type identifier struct {
 	Counter  *counter  `json:"counter,omitempty"`
 	Template *template `json:"template,omitempty"`
-	// Stamp, if set, is a part of a date. The shape is then that of the rest.
+	// These parts, if set, repeat other cells of the row. The shape is then that of the rest.
+	Label *label `json:"label,omitempty"`
 	Stamp *Stamp `json:"stamp,omitempty"`
 
 	style *numeral.Style // if the identifiers are whole numbers
@@ -33,11 +35,32 @@ type counter struct {
 const maxCounter = math.MaxInt64 - 1<<48
 
 func fitIdentifier(seen *observed) (*identifier, table.Type) {
-	id, kind := &identifier{Stamp: seen.stamp}, table.Text
+	id, kind := new(identifier), table.Text
 	id.setSpelling(seen.Column)
-	codes := make([]string, len(seen.cells))
-	for i, cell := range seen.cells {
-		codes[i] = trim(cell)
+	codes := id.fitParts(seen)
+	id.Counter = fitCounter(codes)
+	if id.Counter == nil {
+		id.Template = fitTemplate(codes)
+	} else if id.Stamp != nil || id.Label != nil { // it may start again each year, and be higher in a row that the sample lacks
+		id.Counter.roundUp()
+	}
+	if id.style != nil && (id.style.Digits <= 18 || id.Counter != nil) {
+		kind = table.Integer
+	}
+	return id, kind
+}
+
+// fitParts finds the Stamp and the Label, and returns the codes without them.
+func (id *identifier) fitParts(seen *observed) []string {
+	if id.style == nil || id.style.Group == "" {
+		id.Stamp = FindStamp(seen.sample, seen.index, seen.columns)
+	}
+	codes := make([]string, len(seen.sample.Rows))
+	for i, row := range seen.sample.Rows {
+		if seen.gaps.has(i) || row[seen.index] == Withheld {
+			continue
+		}
+		codes[i] = trim(row[seen.index])
 		if id.style != nil {
 			codes[i], _ = id.style.Canonical(codes[i])
 		}
@@ -45,16 +68,25 @@ func fitIdentifier(seen *observed) (*identifier, table.Type) {
 			_, codes[i] = id.Stamp.Cut(codes[i])
 		}
 	}
-	id.Counter = fitCounter(codes)
-	if id.Counter == nil {
-		id.Template = fitTemplate(codes)
-	} else if id.Stamp != nil { // it may start again each year, and be higher in a row that the sample lacks
-		id.Counter.roundUp()
+	if id.style == nil { // a made-up label would be no number
+		id.Label = findLabel(codes, seen.sample, seen.columns)
 	}
-	if id.style != nil && (id.style.Digits <= 18 || id.Counter != nil) {
-		kind = table.Integer
+	for i := 0; i < len(codes) && id.Label != nil; i++ {
+		rest := id.Label.cut(codes[i], trim(seen.sample.Rows[i][id.Label.Column]))
+		if rest == codes[i] { // a slip, or a gap in the category
+			rest = ""
+		}
+		codes[i] = rest
 	}
-	return id, kind
+	return slices.DeleteFunc(codes, func(code string) bool { return code == "" })
+}
+
+// checkParts refuses parts that a damaged file has put outside so many columns.
+func (id *identifier) checkParts(columns int) error {
+	if id.Label != nil && (id.Label.Offset < 0 || id.Label.Column < 0 || id.Label.Column >= columns) {
+		return errors.New("an identifier repeats a category that is not there")
+	}
+	return id.Stamp.Check(columns)
 }
 
 func (id *identifier) setSpelling(column schema.Column) {

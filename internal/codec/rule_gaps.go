@@ -1,7 +1,5 @@
 package codec
 
-import "github.com/impugen/impugen/internal/random"
-
 // Identify gives the row with this number a fresh identifier wherever one is Withheld, as it is when a rule has filled its gap.
 func (g *Generator) Identify(row []string, number int) {
 	for j, cell := range row {
@@ -11,7 +9,7 @@ func (g *Generator) Identify(row []string, number int) {
 		case f.Identifier == nil:
 			row[j] = f.Gap
 		default:
-			row[j] = f.around(f.Identifier.fresh(random.Key(g.seed, identifierStream, uint64(j)), uint64(number)))
+			row[j] = g.identifier(j, row, number)
 		}
 	}
 }

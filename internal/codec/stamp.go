@@ -125,20 +125,11 @@ func candidateStamps(rows []datedCode, date int) (stamps []Stamp) {
 	return stamps
 }
 
-// holds allows for a slip in one row of 50. Enough rows must differ from the commonest stamp, which could be any constant.
 func (s *Stamp) holds(rows []datedCode) bool {
-	const leastOthers = 5
-	counts, slips := map[string]int{}, 0
-	for _, row := range rows {
-		stamp, rest := s.Cut(row.code)
-		if rest != "" && stamp == row.date.Format(s.Pattern) {
-			counts[stamp]++
-			continue
-		}
-		slips++
-		if 50*slips > len(rows) {
-			return false
-		}
+	agreement := newAgreement(len(rows))
+	for i := 0; i < len(rows) && agreement.possible(); i++ {
+		stamp, rest := s.Cut(rows[i].code)
+		agreement.add(stamp, rest != "" && stamp == rows[i].date.Format(s.Pattern))
 	}
-	return len(rows)-slips-counts[commonest(counts)] >= leastOthers+4*slips
+	return agreement.holds()
 }

@@ -140,6 +140,7 @@ func (g *generation) draw(ctx context.Context, requests []*request) error {
 	}
 	for _, r := range requests {
 		g.guard.disguise.Apply(r.row, r.own, r.number, r.person, r.profile)
+		g.rows.generator.Relabel(r.row, r.own, r.number)
 	}
 	return nil
 }

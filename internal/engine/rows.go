@@ -210,6 +210,7 @@ func (s *rowSampler) complete(w *worker, candidates []*candidate) {
 			s.blur(c)
 		}
 		s.plan.PullIn(terms, c.cells, c.fixed, c.key)
+		s.placeFakeDates(c)
 	}
 }
 
@@ -265,4 +266,19 @@ func (s *rowSampler) accept(c *candidate) *rule.Rule {
 	s.generator.Identify(c.cells, c.number)
 	c.row = c.cells
 	return nil
+}
+
+// placeFakeDates writes the fake birth dates that must agree with an age, and fixes them. Other fakes come last, in the disguise.
+func (s *rowSampler) placeFakeDates(c *candidate) {
+	for j, cell := range c.cells {
+		t := &s.model.terms[j]
+		if cell != codec.Withheld || !t.IsDate() {
+			continue
+		}
+		allowed := c.target.solver.Read(c.cells, c.fixed).Allowed(j)
+		if date, ok := s.plan.Columns[j].Fake.DateWithin(allowed, c.cells, random.Key(c.key, fakeStream, uint64(j))); ok {
+			c.fixed = append(slices.Clone(c.fixed), make([]bool, len(c.cells)-len(c.fixed))...)
+			c.cells[j], c.fixed[j] = t.Padded(date), true
+		}
+	}
 }

@@ -30,6 +30,7 @@ const (
 	limitStream
 	weightStream
 	repairStream
+	fakeStream
 )
 
 // resize readies the worker for a chunk whose contents the caller will set.

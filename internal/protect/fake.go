@@ -120,9 +120,9 @@ func (f *Fake) make(s *subject) string {
 	return f.Fake(who)
 }
 
-// DateWithin returns a fake date among some that a rule allows, as an age does of a birth date. It is false for any other Fake.
+// DateWithin returns a fake date among some that a rule allows, as an age does of a birth date. It is false without a rule, or for any other Fake.
 func (f *Fake) DateWithin(allowed interval.Set, row []string, key uint64) (string, bool) {
-	if f == nil || f.Quantity == nil || f.Quantity.Layout == nil {
+	if allowed == nil || f == nil || f.Quantity == nil || f.Quantity.Layout == nil {
 		return "", false
 	}
 	if len(allowed) != 1 || math.IsInf(allowed[0].High-allowed[0].Low, 0) {

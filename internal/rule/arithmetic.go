@@ -149,6 +149,11 @@ func (o operation) invert(column int, row []value, target interval.Set) interval
 			scale := other.Low
 			return interval.Interval{Low: (math.Ceil(part.Low*scale) - 0.5) / scale, High: (math.Floor(part.High*scale) + 0.499999) / scale}
 		})
+	case "floor":
+		target = target.Map(func(part interval.Interval) interval.Interval {
+			scale := other.Low
+			return interval.Interval{Low: math.Ceil(part.Low*scale) / scale, High: (math.Floor(part.High*scale) + 1 - 1e-9) / scale}
+		})
 	case "**":
 		target = roots(other, target, onLeft)
 	case "%":

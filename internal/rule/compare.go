@@ -34,6 +34,10 @@ func (c *compiler) compare(node ast.Node, operator string, left, right operand) 
 			return equality
 		}
 	}
+	if operator == "<=" {
+		left, right = c.byRank(left, right)
+	}
+	left, right = c.inUnitOf(right, left), c.inUnitOf(left, right)
 	left, right = c.numeric(c.literal(left, right)), c.numeric(c.literal(right, left))
 	if left.kind != right.kind && left.text != "0" && right.text != "0" {
 		c.fail(node, timeHint, "%s cannot be compared with %s", left.kind, right.kind)
@@ -75,7 +79,8 @@ func (c *compiler) noteFormula(compared comparison, left, right operand) {
 		if j == left.column {
 			return math.Inf(1)
 		}
-		return c.terms[j].Range[0].High - c.terms[j].Range[0].Low
+		hull := rangeOf(&c.terms[j]).Hull()
+		return min(hull.High-hull.Low, math.MaxFloat64)
 	}
 	c.prefer(slices.SortedStableFunc(slices.Values(compared.columns), func(a, b int) int { return cmp.Compare(width(b), width(a)) })...)
 	c.rule.computed = true

@@ -149,6 +149,13 @@ func (c *compiler) predicate(node ast.Node) predicate {
 			return c.search(n)
 		}
 	}
+	name, arguments := callOf(node)
+	switch name {
+	case datedName:
+		return c.datedCode(node, arguments)
+	case shareOfName:
+		return c.shareOf(node, arguments)
+	}
 	o := c.operand(node)
 	if o.column >= 0 && c.terms[o.column].Levels != nil && !math.IsNaN(c.terms[o.column].Literal("true")) {
 		return c.compare(node, "==", o, operand{node: node, kind: text, text: "true", column: -1})

@@ -18,6 +18,12 @@ var forms = []form{
 	oneHotSets,
 	formulas,
 	bands,
+	dateParts,
+	timeSpans,
+	monthLengths,
+	sharesOfCounts,
+	sharedSigns,
+	remainders,
 }
 
 // findDerived keeps the most exact derivation of each column, and of equals the first.

@@ -12,12 +12,14 @@ const (
 	// The trials are on a larger subsample than others are, since each level needs rows of its own.
 	rangeSubsampleRows = 8192
 	maxRangeTrials     = 100
-	maxRangeLevels     = 1024
-	minRangeDistinct   = 12
+	maxRangeLevels     = 4096
+	// finerLevels is how many times the levels of one category make it worth a rule beside another's, as places are beside countries.
+	finerLevels      = 10
+	minRangeDistinct = 12
 )
 
 // findRanges looks for a category that decides a number's range, as a test does its result's.
-// Each number gets at most one, and the category that explains most of it is tried first.
+// Each number gets at most one of each fineness, and the category that explains most of it is tried first.
 func (f *fitter) findRanges(subsample *sample) {
 	pairs := f.rangeCandidates(subsample)
 	larger := f.subsample(rangeSubsampleRows)
@@ -25,7 +27,8 @@ func (f *fitter) findRanges(subsample *sample) {
 	for _, p := range pairs {
 		settled := slices.ContainsFunc(f.rules, func(r *Rule) bool {
 			_, isRange := r.root.(*rangeBy)
-			return isRange && r.columns[0] == p.number || r.Origin == Found && r.isOn(p.number, p.category)
+			isAsFine := isRange && finerLevels*f.terms[r.columns[1]].Distinct > f.terms[p.category].Distinct && finerLevels*f.terms[p.category].Distinct > f.terms[r.columns[1]].Distinct
+			return isAsFine && r.columns[0] == p.number || r.Origin == Found && r.isOn(p.number, p.category)
 		})
 		if settled || f.related(p.number, p.category) {
 			continue

@@ -21,7 +21,7 @@ func (c *compiler) found(tree ast.Node) predicate {
 	around := aroundGaps{comparison: compared}
 	for _, j := range compared.columns {
 		t, signs := &c.terms[j], anything
-		if t.Kind.IsMoment() {
+		if t.Kind.IsMoment() || t.IsDate() {
 			return root
 		}
 		if t.Range.Hull().Low >= 0 {

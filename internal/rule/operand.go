@@ -23,6 +23,7 @@ type operand struct {
 	column  int   // if it is a column alone, or else -1
 	columns []int // all that it names
 	text    string
+	unit    float64 // the seconds in one unit of a number that is a duration, or 0
 }
 
 type kind string
@@ -107,6 +108,8 @@ func (c *compiler) column(o operand, name string) operand {
 	}
 	t := &c.terms[j]
 	switch {
+	case t.IsDate() && c.rule.Origin == Found: // even a birth date that gets fakes
+		o.kind = moment
 	case t.Range == nil:
 		c.fail(o.node, fmt.Sprintf("declare its kind with %v or %v", fault.Categorical, fault.Numeric), "column %q is not learned, since its kind is %s", name, t.Kind)
 		return o
@@ -119,6 +122,7 @@ func (c *compiler) column(o operand, name string) operand {
 	}
 	c.prefer(j)
 	o.expression, o.column, o.columns = variable{column: j}, j, []int{j}
+	o.unit = t.UnitSeconds()
 	return o
 }
 
@@ -152,10 +156,12 @@ var results = map[[3]kind]kind{
 }
 
 func (c *compiler) combine(node ast.Node, name string, left, right operand) operand {
-	left, right = c.numeric(left), c.numeric(right)
+	left, right = c.numeric(c.asLength(left, right)), c.numeric(c.asLength(right, left))
 	o := operand{expression: operation{name, left.expression, right.expression}, node: node, kind: number, column: -1, columns: union(left.columns, right.columns)}
 	if left.kind != number || right.kind != number {
 		o.kind = results[[3]kind{left.kind, kind(name), right.kind}]
+	} else {
+		o.unit = unitOf(name, left.unit, right.unit)
 	}
 	if operators[name] == nil && name != "abs" {
 		c.fail(node, "", "%q is out of place here", name)
@@ -190,6 +196,9 @@ func callOf(node ast.Node) (name string, arguments []ast.Node) {
 // call compiles a function, given the constant 0 at its place.
 func (c *compiler) call(zero operand) operand {
 	name, arguments := callOf(zero.node)
+	if o, ok := c.dateCall(zero, name, arguments); ok {
+		return o
+	}
 	with := func(name string, x float64, k kind) operand {
 		zero.expression, zero.kind = constant(x), k
 		return c.combine(zero.node, name, c.operand(arguments[0]), zero)
@@ -211,7 +220,7 @@ func (c *compiler) call(zero operand) operand {
 		}
 		return o
 	}
-	c.fail(zero.node, "the functions are abs, round, floor, ceil, min, max, days, hours, minutes and seconds; together(a, b) and range_by(a, b) are rules by themselves",
+	c.fail(zero.node, "the functions are abs, round, floor, ceil, min, max, days, hours, minutes and seconds, and of dates year, quarter, month, week, day, day_of_year, weekday, hour, minute, start_of, age and days_in; together(a, b) and range_by(a, b) are rules by themselves",
 		"%s cannot be used like this", cmp.Or(name, "this"))
 	return zero
 }

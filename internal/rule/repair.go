@@ -147,6 +147,21 @@ func (r *Repair) Next() (column int, allowed interval.Set) {
 
 // options returns the values that a column can spell, within a set, with which some of its rules can be met.
 func (r *Repair) options(column int, within interval.Set, counts func(*Rule) bool) interval.Set {
+	allowed, own := r.optionsNear(column, within, counts), r.values[column]
+	if len(allowed) > 0 || !r.terms[column].IsDate() || !own.isKnown() {
+		return allowed
+	}
+	// A rule about the hour offers only those near a date's own value, so move that to where the other rules want it.
+	defer replace(r.values, column, anything)()
+	far := r.optionsNear(column, within, counts)
+	if len(far) == 0 {
+		return far
+	}
+	r.values[column] = exactly(far.Nearest(own.Low))
+	return r.optionsNear(column, within, counts)
+}
+
+func (r *Repair) optionsNear(column int, within interval.Set, counts func(*Rule) bool) interval.Set {
 	for _, rule := range r.of[column] {
 		if r.applies(rule) && counts(rule) {
 			within = within.Intersect(rule.options(column, r.values))
@@ -195,13 +210,14 @@ func (r *Repair) solveDirectly(column int, allowed interval.Set) bool {
 		return true
 	}
 	if old.isGap() {
-		old.Interval = t.Range[0]
+		old.Interval = t.Range.Hull()
 	}
 	x := allowed.Nearest(old.Low)
 	part := allowed[slices.IndexFunc(allowed, func(part interval.Interval) bool { return x <= part.High })]
 	const roundingShare = 1e-4 // of the range: all that the rounding of a formula leaves open
 	solved := t.Levels == nil && part.High-part.Low <= roundingShare*(t.Range[0].High-t.Range[0].Low) &&
 		slices.ContainsFunc(r.of[column], func(rule *Rule) bool { return rule.computed })
+	solved = solved && !t.Kind.IsMoment() // an hour or a day is no rounding error
 	solved = solved || t.Levels == nil && slices.ContainsFunc(r.of[column], func(rule *Rule) bool { return r.computes(rule, column) })
 	switch {
 	case solved:
@@ -211,6 +227,25 @@ func (r *Repair) solveDirectly(column int, allowed interval.Set) bool {
 	}
 	r.text[t.At] = t.Spell(x)
 	return true
+}
+
+// Allowed returns the values that the rules leave a column which is not learned, or nil if none reads it.
+// Where they disagree, those with a fixed result come first.
+func (r *Repair) Allowed(column int) (allowed interval.Set) {
+	for _, fixed := range []bool{true, false} {
+		for _, rule := range r.of[column] {
+			if !rule.Reads(column) || r.isFree(rule.columns[0]) == fixed {
+				continue
+			}
+			options := rule.options(column, r.values)
+			if allowed == nil {
+				allowed = options
+			} else if both := allowed.Intersect(options); len(both) > 0 {
+				allowed = both
+			}
+		}
+	}
+	return allowed
 }
 
 // Reach returns the values that the rules leave a free cell, given the fixed cells alone.

@@ -65,5 +65,5 @@ func (c Column) DurationBound(bound string) (float64, bool) {
 	if d, err := time.ParseDuration(strings.ReplaceAll(bound, " ", "")); err == nil {
 		seconds, ok = d.Seconds(), true
 	}
-	return seconds / c.UnitSeconds(), ok && c.UnitSeconds() > 0
+	return seconds * math.Round(1/c.UnitSeconds()), ok && c.UnitSeconds() > 0
 }
