@@ -88,7 +88,7 @@ func TestRangesAreFoundOnlyWhereLevelsAreApart(t *testing.T) {
 		}},
 		"towns": {true, func(level int, r *rand.Rand) any { return 50 + 0.4*float64(level) + 0.03*r.NormFloat64() }},
 		"seasons": {true, func(level int, r *rand.Rand) any {
-			return time.Date(2020+level, 6, r.IntN(90), 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+			return time.Date(2020, 6, 200*level+r.IntN(90), 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
 		}},
 		"shifted":       {false, func(level int, r *rand.Rand) any { return 20 + 1.5*float64(level) + r.NormFloat64() }},
 		"near zero":     {false, func(level int, r *rand.Rand) any { return 0.05 + float64(level) + r.NormFloat64() }},
