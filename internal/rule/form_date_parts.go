@@ -135,7 +135,7 @@ func commonOffset(rows []datedValue, p part) (offset float64, slips int, ok bool
 	}
 	offset = likeliest(offsets)
 	slips = len(rows) - offsets[offset]
-	return offset, slips, slips <= fewOf(len(rows)) && isEvident(disagreements(values), slips)
+	return offset, slips, slips <= fewOf(len(rows)) && isEvident(disagreements(maps.Values(values)), slips)
 }
 
 // likeliest returns the value with the greatest count, or the least of several.
@@ -184,7 +184,7 @@ func (f *fitter) namesOfPart(rows []datedValue, p part, column int) (bands []str
 			bands, last = append(bands, f.literal(column, value)), value
 		}
 	}
-	if len(bands) < 3 || len(bands) > 2*maxBands || slips > fewOf(len(rows)) || !isEvident(disagreements(evidence), slips) {
+	if len(bands) < 3 || len(bands) > 2*maxBands || slips > fewOf(len(rows)) || !isEvident(disagreements(maps.Values(evidence)), slips) {
 		return nil, 0
 	}
 	return bands, slips

@@ -3,6 +3,7 @@ package rule
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -120,7 +121,7 @@ func (s spanSearch) try(found []derivation, m measure, endName func() string, en
 		}
 		return slips <= 1+fewOf(rows)
 	})
-	if slips > fewOf(rows) || !isEvident(disagreements(results), slips) {
+	if slips > fewOf(rows) || !isEvident(disagreements(maps.Values(results)), slips) {
 		return found
 	}
 	text := s.name(s.result) + " == " + fmt.Sprintf(m.format, s.name(s.start), endName())
