@@ -8,6 +8,8 @@ type derivation struct {
 	columns []int
 	// slips counts the subsample's rows that break it. Excused rows of the whole sample break it through no error.
 	slips, excused int
+	// coarse says that its result is rounded so much that it could hide a further column.
+	coarse bool
 }
 
 // A form lists the derivations of one shape that a subsample bears out. It may give one relation several
@@ -32,7 +34,13 @@ func (f *fitter) findDerived(subsample *sample) {
 	for _, find := range forms {
 		all = append(all, find(f, subsample)...)
 	}
-	slices.SortStableFunc(all, func(a, b derivation) int { return a.slips - b.slips })
+	rank := func(d derivation) int {
+		if d.coarse {
+			return subsampleRows + d.slips
+		}
+		return d.slips
+	}
+	slices.SortStableFunc(all, func(a, b derivation) int { return rank(a) - rank(b) })
 	for _, d := range all {
 		r, err := compileOne(d.text, Found, f.terms, nil)
 		// A longer formula with all its columns explains its slips.

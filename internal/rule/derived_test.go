@@ -41,6 +41,11 @@ func TestDerivedColumnsAreFound(t *testing.T) {
 			off := 5 * r.IntN(5)
 			return fmt.Sprintf("%d,%.2f,%d,%.2f", n, price, off, float64(n)*price*(1-float64(off)/100))
 		}, "total == n * price * (1 - off / 100)"},
+		{"a discount that a rounded count could hide", "n,price,total,off", 300, func(_ int, r *rand.Rand) string {
+			n, price := order(r)
+			off := 3 * r.IntN(3)
+			return fmt.Sprintf("%d,%.2f,%.2f,%d", n, price, float64(n)*price*(1-float64(off)/100), off)
+		}, "total == n * price * (1 - off / 100)"},
 		{"power", "cm,kg,bmi", 300, func(_ int, r *rand.Rand) string {
 			cm, kg := body(r)
 			return fmt.Sprintf("%.1f,%.1f,%.1f", cm, kg, 1e4*kg/cm/cm)

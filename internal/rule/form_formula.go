@@ -35,6 +35,7 @@ type formula struct {
 	slack    float64 // 0 if the result is rounded
 	// slips counts the rows that break it, and nearMisses those of them that are too close to be typing errors.
 	slips, nearMisses int
+	coarse            bool
 }
 
 // solve returns the formulas of a relation at the least closeness that its rows need, and nil if it has none.
@@ -61,10 +62,10 @@ func (s *relations) solve(r relation) (all []derivation) {
 		}
 	}
 	if best != nil && s.isFixedTotal(best[0]) {
-		all = append(all, derivation{text: s.spellTotal(best[0]), columns: r.columns, slips: best[0].slips})
+		all = append(all, derivation{text: s.spellTotal(best[0]), columns: r.columns, slips: best[0].slips, coarse: best[0].coarse})
 	}
 	for _, f := range best {
-		all = append(all, derivation{text: s.spell(f), columns: r.columns, slips: f.slips})
+		all = append(all, derivation{text: s.spell(f), columns: r.columns, slips: f.slips, coarse: f.coarse})
 	}
 	return all
 }
@@ -200,7 +201,9 @@ func (s *relations) fitFormula(r relation, result int, close closeness, rows []i
 		unit := math.Pow10(int(math.Floor(math.Log10(worst))))
 		f.slack = math.Ceil(worst/unit-1e-6) * unit
 	}
-	return f, f.slips <= fewOf(len(rows)) && f.slack <= maxRest*stat.StdDev(ys, nil) && s.beatsChance(f, rows, allowances)
+	spread := stat.StdDev(ys, nil)
+	f.coarse = worst > spread/20
+	return f, f.slips <= fewOf(len(rows)) && f.slack <= maxRest*spread && s.beatsChance(f, rows, allowances)
 }
 
 // mostCovered returns the stretch that the most intervals share. It sorts their ends.

@@ -158,7 +158,7 @@ func (s *relations) searchPairs(columns []int) {
 		if a < b && !s.isCopy[a] && !s.isCopy[b] {
 			before := len(s.found)
 			s.tryBlocks([]int{a, b}, 6)
-			s.isCopy[b] = len(s.found) > before && s.found[before].slips == 0
+			s.isCopy[b] = len(s.found) > before && s.found[before].slips == 0 && !s.found[before].coarse
 		}
 	}
 }
@@ -317,7 +317,7 @@ func (s *relations) isSteady(r relation) bool {
 	return jumps <= 2*fewOf(rows)
 }
 
-// judge solves each relation once.
+// judge solves each relation once, and reports whether it leaves nothing for a further column to explain.
 func (s *relations) judge(r relation) bool {
 	if r.weights[0] < 0 {
 		floats.Scale(-1, r.weights)
@@ -327,7 +327,7 @@ func (s *relations) judge(r relation) bool {
 	if !known && len(s.judged) < maxTrials {
 		found := s.solve(r)
 		s.found = append(s.found, found...)
-		holds = found != nil
+		holds = found != nil && !found[0].coarse
 		s.judged[key] = holds
 	}
 	return holds
