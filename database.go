@@ -47,6 +47,8 @@ func (o DatabaseOptions) forLink() (options link.Options, err error) {
 	fit := o.Fit
 	fit.Described, fit.Progress, fit.Generate, fit.Impute, fit.Columns.Rules = nil, nil, nil, nil, nil
 	switch {
+	case fit.Epsilon != 0:
+		return options, fault.WithHint(fault.Usagef("%v applies only to one table, and not yet to a database", fault.Epsilon), "name one table with %v, or join them with %v", fault.Table, fault.Query)
 	case fit.Shareable:
 		return options, fault.Usagef("%v applies only to one table", fault.Shareable)
 	case fit.Draws != 0:

@@ -33,8 +33,10 @@ type Description struct {
 	// Training is set for a model.
 	Training *Training `json:"training,omitempty"`
 	// Shareable is set for a model that was fitted with [FitOptions.Shareable].
-	Shareable bool    `json:"shareable,omitempty"`
-	Reading   Reading `json:"-"`
+	Shareable bool `json:"shareable,omitempty"`
+	// Privacy is set for a model that was fitted with [FitOptions.Epsilon]. Rows is then noisy, and other counts are of a private sample.
+	Privacy *Privacy `json:"privacy,omitempty"`
+	Reading Reading  `json:"-"`
 }
 
 // Schema returns the columns as YAML, to edit and pass back in [ColumnOptions].
@@ -137,7 +139,7 @@ type Checkpoint struct {
 func describe(p *engine.Profile) *Description {
 	d := &Description{
 		Rows: p.Rows, SampledRows: p.Schema.Rows, GapPatterns: []GapPattern{}, Rules: []Rule{}, Notes: publicNotes(p.Notes),
-		Protection: describeProtection(p), Shareable: p.Protection.Shareable, Reading: p,
+		Protection: describeProtection(p), Shareable: p.Protection.Shareable, Privacy: describePrivacy(p.Privacy), Reading: p,
 	}
 	terms := p.Protection.Hide(slices.Clone(p.Terms))
 	for j, c := range p.Schema.Columns {

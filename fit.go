@@ -22,6 +22,9 @@ func Fit(ctx context.Context, data table.Reader, options FitOptions) (_ *Model, 
 	if err := cmp.Or(err, kernel.Check()); err != nil {
 		return nil, err
 	}
+	if options.Epsilon != 0 {
+		return wrap(engine.FitPrivately(ctx, data, plan, options.privacy()))
+	}
 	return wrap(engine.Fit(ctx, data, plan))
 }
 
@@ -58,6 +61,15 @@ type FitOptions struct {
 	// Shareable keeps every value that fewer than five people have, and the fingerprints of rows, out
 	// of the model, which then cannot impute with them either. It is not differential privacy.
 	Shareable bool
+
+	// Epsilon, if not 0, makes the model and all that it generates differentially private, for each row or, with
+	// [ColumnOptions.Person], for each person. Read the table with the option Literal. Such a fit is shareable, and never repeats.
+	// Delta defaults to 10⁻⁶. [Description.Privacy] is the ledger.
+	Epsilon, Delta float64
+	// RowsPerPerson caps the rows that a private fit uses of each person. If it is 0, some of the budget pays for a cap.
+	RowsPerPerson int
+	// Measuring, if set, is told what share of the privacy budget is spent, before training starts.
+	Measuring func(spent float64)
 
 	Seed uint64
 	// Threads defaults to all cores.
@@ -134,7 +146,7 @@ func (o FitOptions) plan() (plan engine.Plan, err error) {
 	if err == nil && o.Impute != nil {
 		err = o.Impute.Check()
 	}
-	return plan, cmp.Or(err, checkDraws(o.Draws), rule.CheckSyntax(rule.Declared, o.Columns.Rules))
+	return plan, cmp.Or(err, o.checkPrivacy(), checkDraws(o.Draws), rule.CheckSyntax(rule.Declared, o.Columns.Rules))
 }
 
 // Method names a way to model a table, and its samplers.

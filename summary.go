@@ -13,6 +13,8 @@ type Summary struct {
 	// Columns are in the table's order, without any was-filled columns.
 	Columns []ColumnSummary `json:"columns"`
 	Notes   []Note          `json:"notes"`
+	// Privacy is set for the rows that a differentially private model generated.
+	Privacy *Privacy `json:"privacy,omitempty"`
 }
 
 // ColumnSummary is one column of a [Summary].
@@ -71,7 +73,7 @@ func summarise(s *engine.Summary, err error) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	public := &Summary{Rows: s.Rows, Notes: publicNotes(s.Notes)}
+	public := &Summary{Rows: s.Rows, Notes: publicNotes(s.Notes), Privacy: describePrivacy(s.Privacy)}
 	for _, column := range s.Columns {
 		public.Columns = append(public.Columns, ColumnSummary(column))
 	}

@@ -42,6 +42,9 @@ type modelRun struct {
 // columnsOf reads a table's columns as the model does, if it has all of the model's.
 func (r *modelRun) columnsOf(t *table.Table) impugen.ColumnOptions {
 	description := r.model.Describe()
+	if description.Privacy != nil { // it has not seen what is rare
+		return impugen.ColumnOptions{}
+	}
 	for _, wanted := range description.Columns {
 		if !slices.ContainsFunc(t.Columns, func(c table.Column) bool { return c.Name == wanted.Name }) {
 			return impugen.ColumnOptions{}
@@ -56,7 +59,11 @@ func (r *modelRun) annotate(s *Summary, notes ...string) {
 		kept := humanize.Comma(int64(len(r.output.Rows)))
 		notes = append(notes, fmt.Sprintf("This report covers the first %s of %s.", kept, english.Plural(r.output.seen, "row", "")))
 	}
-	*s = summarise(ReportOptions{Curve: r.model.Describe().Training.Curve, Notes: notes}.extend(s.page))
+	description := r.model.Describe()
+	*s = summarise(ReportOptions{Curve: description.Training.Curve, Notes: notes}.extend(s.page))
+	if description.Privacy != nil {
+		addLedger(s, description.Privacy)
+	}
 }
 
 // keptRows bounds the memory of a run that streams.

@@ -37,12 +37,16 @@ func (w keepingWriter) Write(batch *table.Table) error {
 }
 
 // Judge scores the generated rows against the table that the model was fitted on.
-// The privacy scores that need a holdout are measured only if options.Fit is set.
+// The privacy scores that need a holdout are measured only if options.Fit is set, and is not private.
 func (g *Generation) Judge(ctx context.Context, real *table.Table, options JudgeOptions) (_ *SyntheticResult, err error) {
 	scoring := SyntheticOptions{Options: Options{Columns: g.columnsOf(real), Seed: g.options.Seed, Threads: g.options.Threads}}
 	scoring.Target, scoring.Formula = options.Target, options.Formula
 	var notes []string
-	if options.Fit != nil {
+	switch {
+	case options.Fit == nil:
+	case options.Fit.Epsilon != 0: // a second fit would spend the budget again
+		scoring.Columns = options.Fit.Columns
+	default:
 		scoring.Trial, err = g.trial(ctx, real, scoring.Options, options)
 		if err != nil {
 			return nil, err

@@ -61,7 +61,9 @@ func (c *fitCommand) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	c.tell(formatProtection(model.Describe().Protection))
+	description := model.Describe()
+	c.tell(formatProtection(description.Protection))
+	c.tell(formatLedger(description))
 	return c.saveModel(model, file, c.output)
 }
 
@@ -103,6 +105,7 @@ func (a *app) fit(ctx context.Context, data table.Reader, options impugen.FitOpt
 	}
 	options.Described = tellNew
 	options.Progress = meter.followTraining
+	defer a.followMeasuring(&options)()
 	model, err := impugen.Fit(ctx, data, options)
 	meter.clear()
 	if err != nil {
@@ -115,9 +118,13 @@ func (a *app) fit(ctx context.Context, data table.Reader, options impugen.FitOpt
 	if d.Training.Steps == 0 {
 		return model, nil
 	}
-	a.notef("fitted on %s of %s in %.1f s (%s)", english.Plural(d.SampledRows, "row", ""), english.Plural(len(d.Columns), "column", ""),
+	rows := english.Plural(d.SampledRows, "row", "")
+	if d.Privacy != nil {
+		rows = "about " + english.Plural(d.Rows, "row", "")
+	}
+	a.notef("fitted on %s of %s in %.1f s (%s)", rows, english.Plural(len(d.Columns), "column", ""),
 		time.Since(start).Seconds(), english.Plural(d.Training.Steps, "step", ""))
-	if options.Time > 0 {
+	if options.Time > 0 && d.Privacy == nil {
 		a.notef("to repeat this fit, give %v in place of %v", fault.Steps.With(d.Training.Budget), fault.Flag("time"))
 	}
 	return model, nil

@@ -65,6 +65,7 @@ func (f *fitFlags) add(command *cobra.Command) {
 		flags.StringArrayVar(&f.settings, "set", nil, "a method's own setting, as `NAME=VALUE` (repeatable)")
 		flags.StringVar(&f.device, "device", "", "the `device` to train on: cpu")
 	})
+	f.addPrivacy(command)
 	f.columns.addWithRules(command)
 }
 
@@ -101,9 +102,10 @@ func (a *app) fitOptions(command *cobra.Command, f *fitFlags, tables *tableFlags
 	case given("time") && f.Time <= 0:
 		return options, fault.Usagef("%v must be positive", fault.Flag("time"))
 	}
-	if err := cmp.Or(options.Check(), checkDevice(f.device)); err != nil {
+	if err := cmp.Or(f.checkPrivacy(command), options.Check(), checkDevice(f.device)); err != nil {
 		return options, err
 	}
+	tables.Literal = options.Epsilon != 0
 	options.Columns, err = f.columns.options(tables)
 	return options, err
 }

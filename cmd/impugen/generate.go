@@ -176,8 +176,10 @@ func (c *generateCommand) fitSource(ctx context.Context, name string, options im
 	in := input{name: store.Display(name)}
 	reading := c.evaluateOptions(options.Columns)
 	reading.Names = map[*table.Table]string{c.real: in.name}
-	if err := c.analysis.options(reading, nil).Check(c.real); err != nil {
-		return nil, err
+	if options.Epsilon == 0 { // whether a private fit runs must not depend on the rows
+		if err := c.analysis.options(reading, nil).Check(c.real); err != nil {
+			return nil, err
+		}
 	}
 	model, err := c.fit(ctx, c.real.Reader(), options)
 	return model, in.blame(err)

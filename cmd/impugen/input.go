@@ -25,6 +25,8 @@ type input struct {
 	meter *meter
 	rows  int
 	told  bool
+	// secret says that the table is for a private fit. Nothing is then shown or checked of its rows.
+	secret bool
 
 	checkFirst  func(*table.Table) error
 	checkLength func(rows int) error
@@ -42,12 +44,15 @@ func (a *app) openTable(ctx context.Context, name string, options store.Options)
 	if err != nil {
 		return nil, err
 	}
-	return &input{Source: source, name: store.Display(name), meter: a.newMeter("reading"), checkFirst: a.checkFirst, checkLength: a.checkLength}, nil
+	return &input{Source: source, name: store.Display(name), secret: options.Literal, meter: a.newMeter("reading"), checkFirst: a.checkFirst, checkLength: a.checkLength}, nil
 }
 
 func (in *input) Read() (*table.Table, error) {
 	const scale = 1000
 	batch, err := in.Source.Read()
+	if in.secret {
+		return batch, err
+	}
 	if err != nil {
 		in.meter.clear()
 		if err == io.EOF {

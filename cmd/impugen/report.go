@@ -56,6 +56,10 @@ func (a *app) writeReport(r *reportFile, subject string, origin modelOrigin, uni
 	if err != nil {
 		return fmt.Errorf("the table is written, but not the report: %w", err)
 	}
+	if origin.fitOptions.Epsilon != 0 {
+		a.notef("wrote %s, which compares with the real rows, and so is not private", r.name)
+		return nil
+	}
 	a.notef("wrote %s: %s", r.name, result.Verdict)
 	return nil
 }

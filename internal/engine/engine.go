@@ -17,6 +17,7 @@ import (
 	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/overlap"
+	"github.com/impugen/impugen/internal/privacy"
 	"github.com/impugen/impugen/internal/protect"
 	"github.com/impugen/impugen/internal/rule"
 	"github.com/impugen/impugen/table"
@@ -49,6 +50,8 @@ type source struct {
 	Unobserved map[int]overlap.Region `json:"unobserved,omitempty"`
 	// KeysByValues makes a row's own values part of its key in a draw. A model of format 1 lacks it.
 	KeysByValues bool `json:"keys_by_values,omitempty"`
+	// Privacy is set if the model saw only a differentially private sample. Rows is then a noisy count.
+	Privacy *privacy.Ledger `json:"privacy,omitempty"`
 }
 
 // compile derives what the source implies.

@@ -78,6 +78,7 @@ type preparation struct {
 	sample *sample
 	schema *schema.Schema
 	rules  schema.Rules
+	noisy  bool // whether the sample is a differentially private one
 	// encode
 	codec  *codec.Codec
 	values encoded.Cells
@@ -179,6 +180,7 @@ func (p *preparation) findRules() ([]rule.Entry, []schema.Note, error) {
 		Discover: !slices.Contains(p.rules.Dropped, everyFoundRule),
 		Off:      p.rules.Dropped,
 		Shared:   p.isShared,
+		Noisy:    p.noisy,
 	})
 }
 

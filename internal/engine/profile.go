@@ -11,6 +11,7 @@ import (
 
 	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/privacy"
 	"github.com/impugen/impugen/internal/protect"
 	"github.com/impugen/impugen/internal/rule"
 	"github.com/impugen/impugen/internal/schema"
@@ -25,6 +26,7 @@ type Profile struct {
 	Rules      []rule.Entry
 	Unobserved map[int]Unobserved // by column
 	Notes      []schema.Note
+	Privacy    *privacy.Ledger
 }
 
 // fewRows is the size under which a model learns little but each column's own spread.
@@ -52,6 +54,9 @@ func (m *Model) Profile() *Profile {
 	p.Unobserved = describeUnobserved(m.source.Unobserved, m.source.Codec, m.terms)
 	if p.Protection.Shareable {
 		p.Notes = append(p.Notes, shareableNotes(p.Protection, m.terms)...)
+	}
+	if m.source.Privacy != nil {
+		p.addLedger(m.source.Privacy)
 	}
 	return p
 }

@@ -29,6 +29,7 @@ func (m *Model) WithReplicas(ctx context.Context, data table.Reader, options Imp
 		return nil, err
 	}
 	tuned := &Model{source: m.source, Method: m.Method, network: m.network, Training: m.Training}
+	tuned.source.Privacy = nil // the replicas learn from data, outside any budget
 	if err := tuned.compile(); err != nil {
 		return nil, err
 	}
@@ -92,5 +93,6 @@ func (m *Model) readyForDraws(ctx context.Context, data rewinder, options Impute
 	if err != nil {
 		return nil, err
 	}
+	tuned.source.Privacy = m.source.Privacy // for the summary; this copy is never saved
 	return tuned, data.Rewind()
 }

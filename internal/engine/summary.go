@@ -7,6 +7,7 @@ import (
 
 	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/privacy"
 	"github.com/impugen/impugen/internal/schema"
 )
 
@@ -15,6 +16,7 @@ type Summary struct {
 	Rows    int
 	Columns []ColumnSummary
 	Notes   []schema.Note
+	Privacy *privacy.Ledger
 }
 
 // ColumnSummary is that of the root package, which documents it.
@@ -90,7 +92,10 @@ func (im *imputation) summary() *Summary {
 		s.note(fmt.Sprintf("rows whose own cells leave no fill that keeps every rule: %d", im.counts.broken), "")
 	}
 	s.Notes = append(s.Notes, im.model.advice(im.Estimate)...)
-	if im.model.source.Protection.Shareable {
+	switch {
+	case im.model.source.Privacy != nil:
+		s.note("the filled table is not private: it keeps its real cells, and each fill follows from them", "the guarantee covers the model, and the rows that it generates")
+	case im.model.source.Protection.Shareable:
 		s.note("the model is shareable, so no fill is a rare level or an extreme value, and some may be made-up labels", "%v", refitHint)
 	}
 	return s
@@ -123,6 +128,7 @@ func (g *generation) summary() *Summary {
 		s.note("the model was fitted only to impute, so gaps fall at random and not in the source's pattern", "")
 	}
 	g.guard.summarise(s, g.NoProtection, int(g.rows.copies.Load()))
+	s.addGuarantee(g.model.source.Privacy, g.Given != nil)
 	return s
 }
 

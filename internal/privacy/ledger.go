@@ -3,6 +3,8 @@ package privacy
 import (
 	"fmt"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/impugen/impugen/internal/privacy/budget"
 	"github.com/impugen/impugen/internal/privacy/domain"
 )
@@ -54,6 +56,15 @@ func openLedger(options Options, columns []*domain.Column, missing []string) *Le
 		}
 	}
 	return l
+}
+
+// Guarantee completes the sentence "The model is …".
+func (l *Ledger) Guarantee() string {
+	unit := "each row, not each person"
+	if l.Unit == Person {
+		unit = fmt.Sprintf("each person in %q, from at most %s each", l.Person, english.Plural(l.RowsPerPerson, "row", ""))
+	}
+	return fmt.Sprintf("differentially private, with ε = %v and δ = %v, for %s", l.Epsilon, l.Delta, unit)
 }
 
 // Assume lists something that was not paid for.

@@ -188,6 +188,9 @@ func (r *Release) checkSize(rows float64, account *budget.Accountant, mostlyBlan
 	return fault.WithHint(err, "raise %v, leave columns out with %v, or declare their levels in a %v file", fault.Epsilon, fault.Ignore, fault.Schema)
 }
 
+// Width counts the columns.
+func (r *Release) Width() int { return len(r.columns) }
+
 // Sample draws a table from the release, and says how to read it. The seed only picks among public rows.
 func (r *Release) Sample(rows int, seed uint64) (*table.Table, []schema.Declaration) {
 	stream := random.New(seed)
@@ -208,6 +211,7 @@ func (r *Release) Sample(rows int, seed uint64) (*table.Table, []schema.Declarat
 		for i, cell := range column.Draw(own, stream.Rand) {
 			sample.Rows[i][j] = cell
 		}
+		column.AddBase(sample.Rows, j)
 		declarations = append(declarations, column.Describe(&sample.Columns[j]))
 	}
 	return sample, declarations

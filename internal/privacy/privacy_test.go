@@ -117,6 +117,23 @@ func TestSpikesAmountsDatesAndTiesComeOutWithNoSchema(t *testing.T) {
 	}
 }
 
+func TestAStayKeepsItsLength(t *testing.T) {
+	text := "admitted,discharged\n"
+	for i := range 4000 {
+		admitted := time.Date(2015, 1, 1+i*7%3000, 0, 0, 0, 0, time.UTC)
+		text += admitted.Format(time.DateOnly) + "," + admitted.AddDate(0, 0, 1+i%9).Format(time.DateOnly) + "\n"
+	}
+	sample, _ := measure(t, text, schema.Overrides{}, privacy.Options{Epsilon: 1}).Sample(500, 1)
+	for _, row := range sample.Rows {
+		admitted, _ := time.Parse(time.DateOnly, row[0])
+		discharged, _ := time.Parse(time.DateOnly, row[1])
+		days := discharged.Sub(admitted).Hours() / 24
+		if days < 1 || days > 9 {
+			t.Fatalf("a stay of %v days, in %q", days, row)
+		}
+	}
+}
+
 func TestSpellingsAreFound(t *testing.T) {
 	day := func(layout string) func(int) string {
 		return func(i int) string { return time.Date(2020, 1, 1, 7*i, 0, 0, 0, time.UTC).Format(layout) }
@@ -130,6 +147,7 @@ func TestSpellingsAreFound(t *testing.T) {
 		`^20[12]\d[01]\d[0-3]\d$`:            day("20060102"),
 		`^[0-3]\d [A-Z][a-z]{2} 20[12]\d$`:   day("02 Jan 2006"),
 		`^20[12]\d-\d\d-\d\dT[0-2]\d:00:00$`: day("2006-01-02T15:04:05"),
+		`^\d+ days \d\d:\d\d:\d\d$`:          func(i int) string { return fmt.Sprintf("%d days 03:%02d:00", 2+i%30, i%60) },
 		`^[0-2]\d:00$`:                       day("15:04"),
 	} {
 		text := "x;y\n"

@@ -26,6 +26,7 @@ const (
 type Page struct {
 	Title    string
 	Subject  string // what was compared with what
+	Warning  string // about the report itself
 	Grade    Grade
 	Verdict  string
 	Findings []Finding

@@ -45,13 +45,15 @@ type Options struct {
 	Off []string
 	// Shared, if set, says whether the combination of values that some rows have may be stored.
 	Shared func(rows []int) bool
+	// Noisy says that the rows were drawn from noisy counts, and so may break any declared rule.
+	Noisy bool
 }
 
 const maxExamples = 5
 
 // Fit judges the declared rules on a sample, and finds others. Numbers has each row's place in the whole table.
 func Fit(terms []codec.Term, rows [][]string, numbers []int, options Options) ([]Entry, []schema.Note, error) {
-	f := &fitter{sample: newSample(terms, rows), numbers: numbers, shared: options.Shared}
+	f := &fitter{sample: newSample(terms, rows), numbers: numbers, shared: options.Shared, noisy: options.Noisy}
 	for _, text := range options.Declared {
 		statements, err := parse(text, Declared)
 		if err != nil {
@@ -126,6 +128,7 @@ type fitter struct {
 	*sample
 	numbers []int
 	shared  func(rows []int) bool
+	noisy   bool
 
 	entries []Entry
 	rules   []*Rule // one for each entry
@@ -146,7 +149,7 @@ func (f *fitter) declare(s statement) error {
 		f.notes = append(f.notes, schema.Note{Text: warning.Error(), Hint: fault.Textf("%s", fault.Hint(warning))})
 	}
 	f.count(r, &e, math.MaxInt)
-	if 2*e.Broken > e.Rows {
+	if 2*e.Broken > e.Rows && !f.noisy {
 		return fault.WithHint(fmt.Errorf("%s is broken by %d of the %d rows that it applies to, such as row %d", r, e.Broken, e.Rows, e.Examples[0]),
 			"a rule must hold in most of the table; to generate only the rows that meet it, use %v", fault.Where)
 	}

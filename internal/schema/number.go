@@ -107,7 +107,7 @@ func guessNumber(in *inference) (bool, error) {
 	case unparsed.total > 0:
 		return false, in.unparsedError(unparsed, "a "+cmp.Or(in.Style.Notation, "number"))
 	case in.Style.Places > 0 || in.Style.Unit() != "" || in.Style.NeedsText() || !in.guessNumericLabel(values):
-		in.is(numberKind(in.Style), describeStyle(in.Style))
+		in.is(NumberKind(in.Style), describeStyle(in.Style))
 		in.noteNumbers(values)
 	}
 	return true, nil
@@ -130,7 +130,8 @@ func (in *inference) spellsLabels() bool {
 	return isCode || s.Prefix == "" && strings.ContainsFunc(s.Unit(), unicode.IsLetter) && in.Distinct <= 10
 }
 
-func numberKind(style *numeral.Style) Kind {
+// NumberKind is the kind of a column with this style.
+func NumberKind(style *numeral.Style) Kind {
 	switch {
 	case style.Notation != "":
 		return Kind(style.Notation)

@@ -33,7 +33,7 @@ def fit(data: Any, **options: Unpack[FitOptions]) -> Model:
     """
     source = _frames.wrap(data)
     model = ModelBytes(bytes(Command("fit").read(source).run({**options, "output": RESULT})))
-    return Model(model, forms_of(source, lambda: describe_model(model, {})))
+    return Model(model, forms_of(source, options, lambda: describe_model(model, {})))
 
 
 def load(path: FilePath) -> Model:
@@ -71,7 +71,7 @@ def generate(data: Any, n: int | None = None, **options: Unpack[GenerateOptions]
     source = _frames.wrap(data)
     command = Command("generate", summarises=True).read(source)
     return command.make_table(
-        {**options, "rows": n}, lambda table: forms_of(source, lambda: command.summary).build(table, options)
+        {**options, "rows": n}, lambda table: forms_of(source, options, lambda: command.summary).build(table, options)
     )
 
 

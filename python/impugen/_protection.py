@@ -27,8 +27,10 @@ class Forms:
         return rows
 
 
-def forms_of(source: Source, describe: Callable[[], Mapping[str, Any]]) -> Forms:
+def forms_of(source: Source, options: Mapping[str, Any], describe: Callable[[], Mapping[str, Any]]) -> Forms:
     """Ask the engine which levels it releases, if any dtype lists some. A shareable model keeps no others."""
+    if options.get("epsilon"):
+        return Forms(source.bare_form(), source.bare_form())
     columns = [] if source.table is None else source.table.columns
     listed = [j for j, column in enumerate(columns) if pa.types.is_dictionary(column.type)]
     if not listed:

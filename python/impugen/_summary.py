@@ -55,6 +55,7 @@ class Summary:
     """What a call with ``summary=True`` returns beside its table.
 
     ``seed`` repeats the call. ``protection`` is set by ``generate``, and is as ``inspect`` gives it.
+    So is ``privacy``, the ledger, if the model is differentially private.
     """
 
     rows: int
@@ -62,9 +63,10 @@ class Summary:
     notes: list[Note]
     seed: int
     protection: dict[str, Any] | None = field(default=None, repr=False)
+    privacy: dict[str, Any] | None = field(default=None, repr=False)
 
     @classmethod
     def _parse(cls, keys: Mapping[str, Any]) -> Self:
         columns = [ColumnSummary(**column) for column in keys["columns"]]
         notes = [Note(**note) for note in keys["notes"]]
-        return cls(keys["rows"], columns, notes, keys["seed"], keys.get("protection"))
+        return cls(keys["rows"], columns, notes, keys["seed"], keys.get("protection"), keys.get("privacy"))

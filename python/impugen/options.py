@@ -76,7 +76,13 @@ Sampler = Literal["auto", "reveal", "edm", "dmr", "ddpm"]
 Estimate = Literal["median", "mean", "zero-start", "draw"]
 
 
-class FitOptions(TrainOptions, ReadOptions, RunOptions, total=False):
+class _Privacy(TypedDict, total=False):
+    epsilon: Annotated[float, "Make the model and its rows differentially private, for each row or each ``person``."]
+    delta: Annotated[float, "The chance that goes with ``epsilon``. 1e-6 by default."]
+    rows_per_person: Annotated[int, "With ``epsilon`` and ``person``, a cap on each one's rows. Paid for by default."]
+
+
+class FitOptions(TrainOptions, _Privacy, ReadOptions, RunOptions, total=False):
     """The options of ``fit``."""
 
     sampler: Annotated[Sampler, "Prepare the model for this sampler, as ``dmr`` needs."]
@@ -140,7 +146,7 @@ class ModelGenerateOptions(DrawOptions, _Part, _Summary, ReadOptions, WriteOptio
     given: Annotated[Any, "A table of partial rows to complete, in place of a count."]
 
 
-class GenerateOptions(ModelGenerateOptions, _Report, _Analysis, TrainOptions):
+class GenerateOptions(ModelGenerateOptions, _Report, _Analysis, TrainOptions, _Privacy):
     """The options of ``generate``, which fits first."""
 
 

@@ -40,6 +40,11 @@ def fit(frame: DataFrame, rows: int | None = None, **options: Unpack[FitOptions]
     rows
         The size of the sample. By default 500,000 rows, or 10 million cells if that is less.
     """
+    if options.get("epsilon") is not None:
+        raise UsageError(
+            "a private fit cannot use a sample of a fixed size, in which one row can push out another",
+            "pass the whole table to impugen.fit(), and the model to spark.generate()",
+        )
     rows = most_rows(frame) if rows is None else rows
     sample = take_sample(frame, rows, options.get("seed") or 0)
     if len(sample) == rows:

@@ -2,11 +2,12 @@
 //
 //	shape.go   whether the cells are numbers or dates, and how they are spelled
 //	find.go    the frequent values: levels, gaps and spikes such as 0
+//	offset.go  whether a date is best measured from an earlier one
 //	bins.go    where the other numbers or dates lie
 //	levels.go  the levels that aim measures, each of some of those pieces
 //	draw.go    cells for levels
 //
-// Every query is a histogram in which a row counts at most once, under a key that follows from its own cell and
+// Every query is a histogram in which a row counts at most once, under a key that follows from its own cells and
 // from earlier answers. So a unit of k rows moves it by at most k, in L1 and in L2.
 package domain
 
@@ -38,12 +39,16 @@ type Column struct {
 	source  source
 	missing []string
 	scale   *scale // nil unless the column has numbers or dates
+	// offset, if set, says that the scale counts steps from another column's date.
+	offset *offset
 	// values are the frequent cells, and bins hold the other numbers, from low to high.
 	values []*piece
 	bins   []*piece
 	// rest stands for all other cells, if they are many. Fake, if set, is the kind that is invented for it.
 	rest *piece
 	fake personal.Kind
+	// forms are the released cells that the fakes stand in for.
+	forms []string
 	// levels are what aim sees.
 	levels [][]*piece
 }

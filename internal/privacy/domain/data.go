@@ -43,6 +43,8 @@ func (d *Data) Add(row []string, coin uint64) {
 	}
 }
 
+func (c *cells) cell(row int) string { return c.distinct[c.rows[row]] }
+
 // tally counts each row under at most one key. A key must follow from its own cell and from what is public.
 func (c *cells) tally(keyOf func(cell string) string) map[string]int64 {
 	counts := map[string]int64{}

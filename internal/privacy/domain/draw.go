@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/impugen/impugen/internal/personal"
 	"github.com/impugen/impugen/internal/privacy/graphical"
@@ -27,7 +28,11 @@ func (c *Column) Draw(levels []int32, random *rand.Rand) []string {
 	for _, p := range c.values {
 		spikes[p.high] = spikes[p.high] || p.isNumeric()
 	}
-	faker, seed := personal.Learn(c.fake, nil), random.Uint64()
+	forms := c.forms
+	if forms == nil && c.fake == personal.Postcode {
+		forms = []string{"12345"}
+	}
+	faker, seed := personal.Learn(c.fake, forms), random.Uint64()
 	for level, pieces := range c.levels {
 		var weights []float64
 		for _, p := range pieces {
@@ -129,18 +134,26 @@ func (c *Column) isMeasured() bool {
 	switch {
 	case c.scale == nil:
 		return false
-	case len(c.bins) > 0 || c.Declared.Kind != "":
+	case len(c.bins) > 0 || c.offset != nil || c.Declared.Kind != "":
 		return true
 	}
 	return !slices.ContainsFunc(c.values, isWord) && !slices.Equal(c.labels(), []string{"0", "1"})
 }
 
-// describeScale takes the frequent words among numbers for gaps.
+// describeScale takes the frequent words among numbers for gaps, but not a limit such as <0.5 or a date such as 9999-12-31.
 func (c *Column) describeScale(d *schema.Declaration) {
-	column := c.scale.column
+	s := c.scale
+	if c.offset != nil {
+		s = c.offset.own
+	}
+	column := s.column
 	d.Kind, d.Missing = column.Kind, new([]string)
 	for _, p := range c.values {
-		if !p.isNumeric() && p.cell != "" {
+		_, isValue := s.read(p.cell)
+		if column.Style != nil {
+			_, isValue = s.read(strings.TrimLeft(p.cell, "<>"))
+		}
+		if !p.isNumeric() && p.cell != "" && !isValue {
 			*d.Missing = append(*d.Missing, p.cell)
 		}
 	}
@@ -149,10 +162,10 @@ func (c *Column) describeScale(d *schema.Declaration) {
 	} else {
 		d.DateOrder, d.FirstYear = c.Declared.DateOrder, c.Declared.FirstYear
 	}
-	if _, ok := c.scale.bound(c.Declared.Min); ok {
+	if _, ok := s.bound(c.Declared.Min); ok {
 		d.Min = c.Declared.Min
 	}
-	if _, ok := c.scale.bound(c.Declared.Max); ok {
+	if _, ok := s.bound(c.Declared.Max); ok {
 		d.Max = c.Declared.Max
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/impugen/impugen/internal/personal"
 	"github.com/impugen/impugen/internal/privacy/aim"
@@ -13,13 +14,14 @@ import (
 )
 
 // These shares of the budget would be spent if every column needed them. A column's own is that divided by the columns.
-// The bins of all columns get at most mostBinShare. A small table's shares are boosted, to at most 0.15 + 1.6·(0.2 + 0.2) in all.
+// The bins of all columns get at most mostBinShare. A small table's shares are boosted, to at most 0.18 + 1.6·(0.2 + 0.2) in all.
 const (
 	leastShapeShare, mostShapeShare = 0.01, 0.15
 	listedShare                     = 0.06
 	levelShare                      = 0.2
 	spikeShare                      = 0.1
 	binShare, mostBinShare          = 0.45, 0.2
+	offsetShare                     = 0.03
 	mostBoost                       = 1.6
 )
 
@@ -70,6 +72,7 @@ func (f *Finder) Find(ctx context.Context, columns []*Column, data *Data) (varyi
 		if c.source == nothing {
 			continue
 		}
+		f.findOffset(columns, j, data)
 		f.findPieces(c, &data.columns[j])
 		c.group(f.binsWanted(len(columns)))
 		if c.Varies() {
@@ -174,7 +177,7 @@ func (f *Finder) findRest(c *Column) {
 		}
 	}
 	c.values = slices.DeleteFunc(c.values, func(p *piece) bool { return !c.IsGap(p.cell) })
-	c.fake = c.fakeKind(labels)
+	c.fake, c.forms = c.fakeKind(labels), labels
 	if c.fake != personal.Key {
 		c.Note = "its values are too rare for this budget, so they are invented"
 	}
@@ -183,6 +186,10 @@ func (f *Finder) findRest(c *Column) {
 func (c *Column) namesNoOne(labels []string) bool {
 	subject := personal.SubjectOf(c.Name)
 	kind, _ := personal.Detect(c.Name, labels)
-	isPlain := subject == personal.Things || personal.PublicList(labels) != "" || personal.AreCommonWords(labels) || personal.CannotName(labels)
+	isPlain := subject == personal.Things || personal.PublicList(labels) != "" || personal.AreCommonWords(labels) || personal.CannotName(labels) || areShortCodes(labels)
 	return c.Declared.Public || kind == "" && subject != personal.People && (isPlain || c.Declared.Kind.HasLevels())
+}
+
+func areShortCodes(labels []string) bool {
+	return !slices.ContainsFunc(labels, func(label string) bool { return len(label) > 5 || strings.Trim(label, digits) != "" })
 }

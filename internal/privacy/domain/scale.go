@@ -32,15 +32,11 @@ var roundSizes = func() (sizes []float64) {
 }()
 
 func numberScale(style numeral.Style) *scale {
-	s := &scale{column: schema.Column{Kind: schema.Number, Style: &style}}
 	style.Digits, style.Single, style.Annotations = 17, false, numeral.Annotations{}
-	if style.Places == 0 {
-		s.column.Kind = schema.Integer
-	}
 	if style.Places == mostPlaces {
 		style.MinPlaces = 0
 	}
-	return s
+	return &scale{column: schema.Column{Kind: schema.NumberKind(&style), Style: &style}}
 }
 
 // momentScale takes the longest step that all the shapes keep to.

@@ -82,6 +82,8 @@ func (c *Column) scaleFor(found schema.Spelling) *scale {
 			layout = *found.Layout
 		}
 		return momentScale(layout, shapes)
+	case numeral.Notations[string(d.Kind)] != nil:
+		return numberScale(numeral.Style{Spelling: numeral.Spelling{Mark: ".", Notation: string(d.Kind)}})
 	case shapes == nil && d.Kind == schema.Number:
 		shapes = []string{"1111.11"}
 	case shapes == nil && d.Kind == "":
@@ -203,8 +205,11 @@ func numberShape(masked string) string {
 		mark = ","
 	}
 	style := numeral.Learn(cells, mark)
-	if _, ok := style.Parse(masked); !ok || !style.InDigits() {
+	if _, ok := style.Parse(masked); !ok || style.Colons > 0 {
 		return ""
+	}
+	if style.Notation != "" {
+		return numeral.Notations[style.Notation].Format(111111)
 	}
 	if marks.Either != "" { // 1,111 is left for other cells to settle
 		return style.Prefix + "1" + masked[strings.LastIndexAny(masked, digits)-3:]

@@ -39,6 +39,9 @@ class ArrowSource(Source):
         kept.update({j: kept[j].filter(mask) for j, mask in levels.items()})
         return ArrowForm(self.table.schema, kept, self._as_batch)
 
+    def bare_form(self) -> ArrowForm:
+        return ArrowForm(pa.schema([]), {}, self._as_batch)
+
     def plain(self, table: pa.Table) -> Any:
         return _convert(table, self._as_batch)
 

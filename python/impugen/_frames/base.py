@@ -27,6 +27,10 @@ class Source(ABC):
         """Return the form, in which each listed column keeps only the levels where its mask is true."""
 
     @abstractmethod
+    def bare_form(self) -> Form:
+        """Return the form without its types, which may follow from the rows, as a float does from one gap."""
+
+    @abstractmethod
     def plain(self, table: pa.Table) -> Any:
         """Convert a table with other columns, such as a result, to the same library."""
 

@@ -14,14 +14,15 @@ from impugen._frames.pandas_columns import from_arrow, plain, to_arrow, updated
 
 @dataclass
 class PandasForm(Form):
-    """Without ``names``, columns get pandas' own choice of dtype."""
+    """Without ``dtypes``, columns get pandas' own choice of dtype."""
 
     names: pd.Index | None = None
     dtypes: tuple[tuple[Any, pa.DataType], ...] = ()
 
     def build(self, table: pa.Table) -> pd.DataFrame:
-        if self.names is None:
-            return _frame([plain(column) for column in table.columns], table.column_names)
+        if not self.dtypes:
+            names = table.column_names if self.names is None else self.names
+            return _frame([plain(column) for column in table.columns], names)
         return _frame([from_arrow(c, *kinds) for c, kinds in zip(table.columns, self.dtypes, strict=True)], self.names)
 
 
@@ -30,6 +31,9 @@ class FileSource(Source):
         super().__init__(path, None)
 
     def form(self, levels: Mapping[int, pa.Array]) -> PandasForm:
+        return PandasForm()
+
+    def bare_form(self) -> PandasForm:
         return PandasForm()
 
     def plain(self, table: pa.Table) -> pd.DataFrame:
@@ -54,6 +58,9 @@ class PandasSource(Source):
             if isinstance(dtype := dtypes[j], pd.CategoricalDtype):
                 dtypes[j] = pd.CategoricalDtype(dtype.categories[np.asarray(mask)], dtype.ordered)
         return PandasForm(self.data.columns, tuple(zip(dtypes, self.table.schema.types, strict=True)))
+
+    def bare_form(self) -> PandasForm:
+        return PandasForm(pd.Index(self.data.columns.tolist(), name=self.data.columns.name))
 
     def plain(self, table: pa.Table) -> pd.DataFrame:
         return PandasForm().build(table)

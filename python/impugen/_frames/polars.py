@@ -46,6 +46,9 @@ class PolarsSource(Source):
                 dtypes[name] = pl.Enum(dtype.categories.filter(pl.Series(mask)).to_list())
         return PolarsForm(dtypes)
 
+    def bare_form(self) -> PolarsForm:
+        return PolarsForm({})
+
     def plain(self, table: pa.Table) -> pl.DataFrame:
         return pl.DataFrame(table)
 

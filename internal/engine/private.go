@@ -1,0 +1,104 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/impugen/impugen/internal/encoded"
+	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/privacy"
+	"github.com/impugen/impugen/internal/schema"
+	"github.com/impugen/impugen/table"
+)
+
+// FitPrivately gives the table to package privacy alone, and fits a model on what that releases.
+func FitPrivately(ctx context.Context, data table.Reader, plan Plan, options privacy.Options) (*Model, error) {
+	overrides, _, err := plan.Columns.Overrides()
+	if err != nil {
+		return nil, err
+	}
+	release, err := privacy.Measure(ctx, data, overrides, options)
+	if err != nil {
+		return nil, err
+	}
+	return FitRelease(ctx, release, plan)
+}
+
+// privateRows is the length of the sample that is trained on. It is longer than the table, so that it adds little error.
+func privateRows(release *privacy.Release) int {
+	const timesTable, least, most, mostCells = 6, 15_000, 200_000, 3_000_000
+	return max(min(timesTable*release.Rows, most, mostCells/release.Width()), least)
+}
+
+// FitRelease fits a shareable model, so that the ordinary protection also keeps out of its file what it would fake.
+func FitRelease(ctx context.Context, release *privacy.Release, plan Plan) (*Model, error) {
+	p, err := inferRelease(release, plan)
+	if err != nil {
+		return nil, err
+	}
+	profiled := plan.Profiled
+	plan.Shareable, plan.Profiled = true, nil
+	m, err := p.prepare(plan)
+	if err != nil {
+		return nil, err
+	}
+	m.source.Rows, m.source.Privacy = release.Rows, release.Ledger
+	m.source.Protection.ForgetSample()
+	if profiled != nil {
+		profiled(m.Profile())
+	}
+	if len(m.columns) == 0 {
+		return m, nil
+	}
+	plan.Training = p.trainingOptions(plan)
+	return m, m.train(ctx, encoded.Data{Columns: m.columns, Cells: p.values, Units: p.units}, plan)
+}
+
+// inferRelease draws the sample. No rule is looked for in it, since noise makes and breaks them.
+func inferRelease(release *privacy.Release, plan Plan) (*preparation, error) {
+	overrides, rules, err := plan.Columns.Overrides()
+	if err != nil {
+		return nil, err
+	}
+	for _, text := range rules.Declared {
+		release.Ledger.Assume("declared: the rule '%s'", text)
+	}
+	drawn, declarations := release.Sample(privateRows(release), plan.Training.Seed)
+	rows := &sample{Table: *drawn, total: len(drawn.Rows)}
+	for i := range drawn.Rows {
+		rows.numbers = append(rows.numbers, i)
+	}
+	inferred, err := schema.Infer(drawn, schema.Overrides{File: schema.NewFile(drawn.Columns, declarations), Missing: overrides.Missing})
+	if err != nil {
+		return nil, err
+	}
+	for j, c := range inferred.Columns {
+		if c.Kind != schema.Ignored {
+			inferred.Columns[j].Why = "as in the private sample"
+		}
+	}
+	rules.Dropped = []string{everyFoundRule}
+	return &preparation{sample: rows, schema: inferred, rules: rules, noisy: true}, nil
+}
+
+// addLedger replaces the notes, which would speak of the private sample as if it were the table.
+func (p *Profile) addLedger(ledger *privacy.Ledger) {
+	p.Privacy, p.Notes = ledger, nil
+	for _, text := range ledger.Notes {
+		p.notef("%s", text)
+	}
+}
+
+// addGuarantee says what protects generated rows, if there is a ledger.
+func (s *Summary) addGuarantee(ledger *privacy.Ledger, given bool) {
+	if ledger == nil {
+		return
+	}
+	note := schema.Note{Text: "these rows are " + ledger.Guarantee()}
+	if given {
+		note.Text = "the given cells are not private; the model that completed them is " + ledger.Guarantee()
+	}
+	if ledger.Unit == privacy.Row {
+		note.Hint = fault.Textf("someone with several rows is protected less: fit with their column in %v", fault.Person)
+	}
+	s.Privacy, s.Notes = ledger, append(s.Notes, note)
+}
