@@ -51,6 +51,8 @@ func (o DatabaseOptions) forLink() (options link.Options, err error) {
 		return options, fault.WithHint(fault.Usagef("%v applies only to one table, and not yet to a database", fault.Epsilon), "name one table with %v, or join them with %v", fault.Table, fault.Query)
 	case fit.Shareable:
 		return options, fault.Usagef("%v applies only to one table", fault.Shareable)
+	case len(fit.Columns.Group) > 0 || fit.Columns.Order != "":
+		return options, fault.Usagef("%v and %v apply only to one table: a database's keys say how its rows are related", fault.Group, fault.Order)
 	case fit.Draws != 0:
 		return options, fault.Usagef("%v applies only to one table", fault.FitDraws)
 	}

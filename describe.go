@@ -30,6 +30,8 @@ type Description struct {
 	Rules       []Rule       `json:"rules"`
 	Notes       []Note       `json:"notes"`
 	Protection  Protection   `json:"protection"`
+	// Groups is set if the rows are related.
+	Groups *Groups `json:"groups,omitempty"`
 	// Training is set for a model.
 	Training *Training `json:"training,omitempty"`
 	// Shareable is set for a model that was fitted with [FitOptions.Shareable].
@@ -67,6 +69,17 @@ type Unobserved struct {
 	Where string `json:"where"`
 	// Rows counts the sampled rows in it.
 	Rows int `json:"rows"`
+}
+
+// Groups says how a table's rows are related.
+type Groups struct {
+	// Group has the columns in which a group's rows agree. It is empty for a lone series, as Order is for groups without times.
+	Group []string `json:"group"`
+	Order []string `json:"order"`
+	// Count is that of the groups in the sampled rows.
+	Count int `json:"count"`
+	// Constants are the columns that keep one value in a group.
+	Constants []string `json:"constants"`
 }
 
 // A GapPattern counts the rows whose gaps are in exactly these columns, empty columns aside.
@@ -152,6 +165,9 @@ func describe(p *engine.Profile) *Description {
 	}
 	for j, blank := range p.MayStayBlank() {
 		d.Columns[j].MayStayBlank = blank
+	}
+	if p.Layout != nil {
+		d.Groups = &Groups{p.Names(p.Layout.Group), p.Names(p.Layout.Order), p.Layout.Count, p.Names(p.Layout.Constants)}
 	}
 	for _, pattern := range p.Schema.Patterns {
 		d.GapPatterns = append(d.GapPatterns, GapPattern{slices.Clone(pattern.Columns), pattern.Rows})

@@ -146,7 +146,7 @@ func (o FitOptions) plan() (plan engine.Plan, err error) {
 	if err == nil && o.Impute != nil {
 		err = o.Impute.Check()
 	}
-	return plan, cmp.Or(err, o.checkPrivacy(), checkDraws(o.Draws), rule.CheckSyntax(rule.Declared, o.Columns.Rules))
+	return plan, cmp.Or(err, o.checkPrivacy(), checkDraws(o.Draws), plan.Columns.CheckGroups(), rule.CheckSyntax(rule.Declared, o.Columns.Rules))
 }
 
 // Method names a way to model a table, and its samplers.

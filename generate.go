@@ -22,6 +22,8 @@ func (m *Model) Generate(ctx context.Context, dst table.Writer, options Generate
 type GenerateOptions struct {
 	// Rows defaults to as many as the source had.
 	Rows int
+	// Groups, if positive, counts whole groups in place of rows.
+	Groups int
 	// Sampler is one of the method's Samplers, or "auto" for the first.
 	Sampler string
 	// Complete gives rows without gaps, but for those that a declared rule demands. Otherwise gaps fall as they do in the source.
@@ -47,8 +49,10 @@ type GenerateOptions struct {
 // Check reports the options that are wrong whatever the model.
 func (o GenerateOptions) Check() error {
 	switch {
-	case o.Rows < 0 || o.Offset < 0:
-		return fault.Usagef("rows and offset cannot be negative")
+	case o.Rows < 0 || o.Groups < 0 || o.Offset < 0:
+		return fault.Usagef("rows, groups and offset cannot be negative")
+	case o.Groups > 0 && (o.Rows+o.Offset > 0 || o.Given != nil || o.Balance != ""):
+		return fault.Usagef("%v cannot go with a count of rows, an offset, a given table or %v", fault.Groups, fault.Balance)
 	case o.Given != nil && o.Rows > 0:
 		return fault.Usagef("a given table sets the count of rows, so leave that out")
 	case o.Given != nil && o.Balance != "":

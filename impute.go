@@ -42,7 +42,7 @@ func (m *Model) WithReplicas(ctx context.Context, data table.Reader, options Imp
 // ImputeOptions steer [Model.Impute].
 type ImputeOptions struct {
 	// Estimate is one of the method's Estimates. "draw" draws each row's gaps
-	// jointly; the others give a point fill that depends on the row alone.
+	// jointly; the others give a point fill that depends on the row and its group alone.
 	Estimate string
 	// Mark lists columns by position, from 0. Each gets a NAME_was_filled column
 	// after the table's own. [Model.GapColumns] finds those that have gaps.
@@ -63,6 +63,8 @@ type ImputeOptions struct {
 	Shift map[string]float64
 	// FillInapplicable names the columns whose gaps are filled even where a found rule says that they do not apply. "all" names every one.
 	FillInapplicable []string
+	// PastOnly fills a row of a group or a series from the rows before it, and never from later ones.
+	PastOnly bool
 	// Seed, Draw and a row's number and values decide what the row draws. Rows are numbered
 	// from Offset, so that the parts of a table can be filled apart.
 	Seed         uint64
@@ -119,7 +121,7 @@ func checkDraws(draws int) error {
 func (o ImputeOptions) forEngine() engine.ImputeOptions {
 	options := engine.ImputeOptions{
 		Estimate: o.Estimate, Draws: o.Draws, Mark: o.Mark, Interval: o.Interval, IntervalColumns: o.IntervalColumns, Shift: o.Shift,
-		Seed: o.Seed, Draw: o.Draw, Offset: o.Offset, Key: o.Key, Threads: o.Threads, Progress: reportTo(o.Progress),
+		PastOnly: o.PastOnly, Seed: o.Seed, Draw: o.Draw, Offset: o.Offset, Key: o.Key, Threads: o.Threads, Progress: reportTo(o.Progress),
 		FillInapplicable: o.FillInapplicable,
 	}
 	if o.Filled != nil {

@@ -38,6 +38,11 @@ type ColumnOptions struct {
 	Person string
 	// Public names columns whose values name no one. They get no fakes, and are not blurred.
 	Public []string
+	// Group names the columns in which the rows of a group agree, such as a patient's key, and Order the column of their times.
+	// Either is found if it is left out, unless Independent says that each row stands alone.
+	Group       []string
+	Order       string
+	Independent bool
 	// NA lists further spellings of a gap.
 	NA []string
 	// Rules are what generated rows and filled cells must keep, such as "start <= end".

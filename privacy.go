@@ -60,6 +60,8 @@ func (o FitOptions) checkPrivacy() error {
 		return fault.Usagef("%v and %v need %v", fault.Delta, fault.RowsPerPerson, fault.Epsilon)
 	case o.Epsilon == 0:
 		return nil
+	case len(o.Columns.Group) > 0 || o.Columns.Order != "":
+		return fault.Usagef("a private fit takes each row alone, so %v cannot go with %v or %v", fault.Epsilon, fault.Group, fault.Order)
 	case o.OwnGapsOnly:
 		return fault.WithHint(fault.Usagef("a filled table keeps its real cells, so it is not private, whatever %v is", fault.Epsilon),
 			"to release the table, generate a synthetic one with that option")

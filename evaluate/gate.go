@@ -139,6 +139,7 @@ func (r *SyntheticResult) variables() (map[string]*float64, map[string]string) {
 	if r.Effects != nil {
 		scores["effects.changed"], scores["effects.interval_overlap"] = new(float64(r.Effects.Changed)), r.Effects.IntervalOverlap
 	}
+	r.Groups.addTo(scores)
 	for _, info := range scoreInfos {
 		scores[info.key], scores[referencePrefix+info.key] = info.of(r.Scores), info.of(r.Reference)
 	}
@@ -147,9 +148,11 @@ func (r *SyntheticResult) variables() (map[string]*float64, map[string]string) {
 
 func (r *ImputedResult) variables() (map[string]*float64, map[string]string) {
 	r = cmp.Or(r, new(ImputedResult))
-	return map[string]*float64{
+	scores := map[string]*float64{
 		"mae": r.MAE, "rmse": r.RMSE, "accuracy": r.Accuracy, "shape": r.Shape,
 		referencePrefix + "mae": r.Reference.MAE, referencePrefix + "rmse": r.Reference.RMSE, referencePrefix + "accuracy": r.Reference.Accuracy,
 		"changed_cells": new(float64(r.ChangedCells)), "gaps_left": new(float64(r.GapsLeft)), "inapplicable": new(float64(r.Inapplicable)),
-	}, r.Reasons
+	}
+	r.Groups.addTo(scores)
+	return scores, r.Reasons
 }

@@ -9,8 +9,8 @@ import (
 // A holdout is a tenth of the rows, unless that would be too few to tell anything.
 const minHoldout, maxHoldout = 10, 5000
 
-// HoldOut sets about a tenth of a table's rows aside, with all of a person's rows on one
-// side. Both keep their order. The holdout is nil if the table has under 100 rows.
+// HoldOut sets about a tenth of a table's rows aside, with all of a person's or a group's rows on
+// one side. Both keep their order. The holdout is nil if the table has under 100 rows.
 func HoldOut(data *table.Table, options Options) (kept, holdout *table.Table, err error) {
 	defer fault.Recover(&err)
 	size := min(len(data.Rows)/10, maxHoldout)
@@ -21,7 +21,7 @@ func HoldOut(data *table.Table, options Options) (kept, holdout *table.Table, er
 	if err != nil {
 		return nil, nil, err
 	}
-	people := r.study.Units()
+	people := r.heldTogether(data.Rows)
 	personOf := func(row int) int {
 		if people == nil {
 			return row

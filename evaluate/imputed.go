@@ -28,6 +28,7 @@ type ImputedOptions struct {
 	// each. The report shows the spread between them.
 	Draws []*table.Table
 
+	intervals      bounded  // for drawing, if the filled table has none
 	extrapolations findings // which only the model that filled can tell
 }
 
@@ -64,6 +65,8 @@ type ImputedResult struct {
 	// Reference is the error of filling with each column's median or commonest level.
 	Reference Errors          `json:"reference"`
 	Columns   []ImputedColumn `json:"columns"`
+	// Groups is set if the rows are related.
+	Groups *Groups `json:"groups,omitempty"`
 	Summary
 
 	calibrations []calibration
@@ -91,6 +94,8 @@ type imputedRun struct {
 	trial                     *ImputedResult
 	extrapolations            findings
 	spread                    []report.Table
+	intervals                 bounded
+	series                    []report.Series
 	gapRules                  gapRules
 }
 
@@ -98,6 +103,7 @@ type imputedRun struct {
 type imputedSample struct {
 	incomplete, filled, truth encoded.Cells
 	fills                     encoded.Cells // the filled table, less the observed cells
+	text                      [][]string    // of the filled table, if its rows are related
 }
 
 // Imputed judges a filled table against the incomplete one that it was made
@@ -114,6 +120,10 @@ func Imputed(ctx context.Context, filled, incomplete *table.Table, options Imput
 		return nil, err
 	}
 	run.trial, run.extrapolations = options.Trial, options.extrapolations
+	run.intervals = options.intervals
+	if options.Bounds != nil {
+		run.intervals = bounded{filled, options.Bounds}
+	}
 	if options.Interval > 0 && run.truth != nil {
 		err = run.measureCalibration(judged, options)
 	}
@@ -176,6 +186,7 @@ func (r *imputedRun) finish(ctx context.Context) (*ImputedResult, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	r.scoreGroups()
 	r.Summary = summarise(r.page(pairs))
 	return r.ImputedResult, nil
 }
@@ -209,6 +220,9 @@ func (r *imputedRun) survey(ctx context.Context, numbers []int) error {
 func (r *imputedRun) keepRow(i int) {
 	copy(r.sample.incomplete.Row(i), r.incomplete.values())
 	copy(r.sample.filled.Row(i), r.filled.values())
+	if r.groups != nil {
+		r.sample.text = append(r.sample.text, r.filled.batch.table.Rows[r.filled.i])
+	}
 	if r.truth != nil {
 		copy(r.sample.truth.Row(i), r.truth.values())
 	}

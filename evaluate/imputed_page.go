@@ -18,8 +18,9 @@ func (r *imputedRun) page(pairs []metric.Pair) report.Page {
 		Subject: fmt.Sprintf("%s in %s and %s.", english.Plural(r.Gaps, "gap", ""), english.Plural(r.filled.rows, "row", ""), english.Plural(len(r.compared), "column", "")),
 		Names:   [2]string{"Observed", "Filled"}, Columns: r.reportColumns(r.sample.incomplete, r.sample.fills),
 		SideNames: [2]string{"Before filling", "After filling"}, Sides: [2]encoded.Cells{r.sample.incomplete, r.sample.filled},
-		Pairs: pairs,
-		Notes: append(r.notes, "Filled values may rightly differ from observed ones: best guesses are narrower, and gaps need not fall at random."),
+		Pairs:  pairs,
+		Series: r.series,
+		Notes:  append(r.notes, "Filled values may rightly differ from observed ones: best guesses are narrower, and gaps need not fall at random."),
 	}
 	kept := r.sample.filled.Len()
 	if kept < r.filled.rows {
@@ -32,7 +33,7 @@ func (r *imputedRun) page(pairs []metric.Pair) report.Page {
 	if r.trial != nil && len(page.Scores) > 0 {
 		page.Scores[0].Title = "Error on held-out cells"
 	}
-	page.Scores = slices.Concat(page.Scores, scored.calibrationTables(), r.spread, []report.Table{r.cellTable()})
+	page.Scores = slices.Concat(page.Scores, scored.calibrationTables(), r.spread, r.groupTables(), []report.Table{r.cellTable()})
 	page.Findings = slices.Concat(r.cellFindings(), r.extrapolations, scored.errorFindings(), scored.calibrationFindings())
 	page.Grade = findings(page.Findings).worst()
 	page.Verdict = r.verdict(scored)

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/impugen/impugen/internal/fault"
-	"github.com/impugen/impugen/internal/random"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
 )
@@ -27,6 +26,10 @@ type MaskOptions struct {
 	Options
 	Mechanism Mechanism // MCAR if empty
 	Rate      float64   // the share of cells to hide
+	// Runs, if 2 or more, hides stretches of so many successive rows of a group. WholeRows hides a row's
+	// cells together. With either, the columns of the group and the order stay.
+	Runs      int
+	WholeRows bool
 	// Keep names columns that get no new gaps, and play no part.
 	Keep []string
 }
@@ -47,6 +50,8 @@ func (o MaskOptions) Check() error {
 		return fault.Usagef("unknown mechanism %q: choose mcar, mar or mnar", o.Mechanism)
 	case !(o.Rate >= 0 && o.Rate <= 1):
 		return fault.Usagef("the rate is a share from 0 to 1, such as 0.3, not %v", o.Rate)
+	case o.Runs < 0:
+		return fault.Usagef("a run cannot have %d rows", o.Runs)
 	case o.Mechanism == MAR && o.Rate > 1-driverShare(o.Rate):
 		return fault.Usagef("mar keeps a tenth of the columns complete, so its rate is at most 0.9")
 	}
@@ -89,9 +94,10 @@ func MaskTo(ctx context.Context, dst table.Writer, src Source, options MaskOptio
 
 type masker struct {
 	*reading
-	layout  *layout
-	options MaskOptions
-	columns []maskedColumn
+	layout    *layout
+	options   MaskOptions
+	columns   []maskedColumn
+	stretches stretches
 	// spellings has the gap that hides a cell of each column.
 	spellings []string
 	rows      int // so far
@@ -114,6 +120,7 @@ func newMasker(ctx context.Context, src Source, options MaskOptions) (*masker, e
 		return nil, err
 	}
 	m := &masker{reading: r, layout: sample.layout, options: options, spellings: gapSpellings(r.terms, sample.table.Columns)}
+	m.stretches = m.newStretches()
 	if err := m.findMaskable(); err != nil {
 		return nil, err
 	}
@@ -133,7 +140,7 @@ func (m *masker) findMaskable() error {
 		kept[j] = true
 	}
 	for j, source := range m.sources {
-		if !kept[j] && source.Kind != schema.Ignored && source.Kind != schema.Empty {
+		if !kept[j] && !m.isStructure(j) && source.Kind != schema.Ignored && source.Kind != schema.Empty {
 			m.columns = append(m.columns, maskedColumn{j, always(m.options.Rate)})
 		}
 	}
@@ -146,10 +153,9 @@ const maskStream = 0x6d61736b // apart from the streams of a draw with the same 
 func (m *masker) hide(batch *table.Table) {
 	f := m.encode(m.layout, batch)
 	for i := range f.rows() {
-		key := random.Key(m.options.Seed, maskStream, uint64(m.rows+i))
+		luck := m.stretches.luck(f.table.Rows[i], m.rows+i)
 		for _, column := range m.columns {
-			luck := random.Uniform(random.Key(key, uint64(column.j)))
-			if luck < column.chance(f.cells.Row(i)) && !f.isGap(i, column.j) {
+			if luck(column.j) < column.chance(f.cells.Row(i)) && !f.isGap(i, column.j) {
 				batch.Fill(i, column.j, m.spellings[column.j])
 				m.result.Hidden++
 			}

@@ -13,7 +13,7 @@ func (r *reading) findPeople(f *frame) []int {
 	people, firstRows := make([]int, f.rows()), map[string]int{}
 	for i := range people {
 		var cells []string
-		for _, j := range r.study.Plan.People.Columns {
+		for _, j := range r.unitColumns() {
 			if f.has(j) && !f.isGap(i, j) {
 				cells = append(cells, canonical(f.text(i, j)))
 			}
@@ -29,10 +29,13 @@ func (r *reading) findPeople(f *frame) []int {
 
 func (f *frame) countPeople() int { return len(slices.Compact(slices.Sorted(slices.Values(f.people)))) }
 
-// findGroups finds the rows that the detector must keep in one fold: those of a person, or of one place in a grid.
-func (r *syntheticRun) findGroups(ctx context.Context) {
+// findFolds finds the rows that the detector must keep in one fold: those of a person, or of one place in a grid.
+func (r *syntheticRun) findFolds(ctx context.Context) {
 	if r.real.countPeople() < r.real.rows() {
 		r.suite.Personal = r.personalColumns(r.real)
+		if r.suite.Personal == nil {
+			r.suite.Personal = r.placeColumns()
+		}
 		return
 	}
 	r.grid = metric.Grid(ctx, r.real.cells)
@@ -45,6 +48,9 @@ func (r *reading) personalColumns(real *frame) []int {
 	var steady, all []int
 	for c, j := range r.compared {
 		plan := r.study.Plan.Columns[j]
+		if r.study.Plan.People.Columns == nil && r.groups != nil {
+			plan.Constant, plan.GapsVary = slices.Contains(r.groups.Constants, j), slices.Contains(r.groups.Scattered, j)
+		}
 		if plan.Constant {
 			all = append(all, c)
 		}

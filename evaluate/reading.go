@@ -13,6 +13,7 @@ import (
 	"github.com/impugen/impugen/internal/protect"
 	"github.com/impugen/impugen/internal/report"
 	"github.com/impugen/impugen/internal/schema"
+	"github.com/impugen/impugen/internal/unit"
 	"github.com/impugen/impugen/table"
 )
 
@@ -28,6 +29,7 @@ type reading struct {
 	literal map[int]map[string]int
 	terms   []codec.Term
 	study   *protect.Study
+	groups  *unit.Layout // nil if the rows are independent
 	notes   []string
 }
 
@@ -69,6 +71,9 @@ func (r *reading) learn(real *table.Table, options Options) error {
 	if err != nil {
 		return err
 	}
+	if err := r.findGroups(real, options); err != nil {
+		return err
+	}
 	for _, note := range r.study.Censor(inferred.Notes) {
 		r.notef("In %s.", note)
 	}
@@ -88,6 +93,9 @@ func (r *reading) chooseColumns(real *table.Table, skipFakes bool) error {
 		// A fit pools the rare levels of a large category, but a score must tell them apart.
 		pooled := (source.Kind == schema.Category || source.Kind == schema.Code) && r.codec.Schema().Columns[j].Distinct > column.Levels
 		switch {
+		case skipFakes && r.groups != nil && j == r.groups.Label() && !onlyText:
+			skipped = append(skipped, source.Name+" (names the groups)")
+			continue
 		case isFake(j) && r.terms[j].Range != nil && !onlyText:
 			skipped = append(skipped, source.Name+" (gets fakes)")
 			continue

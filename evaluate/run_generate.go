@@ -79,7 +79,7 @@ func (g *Generation) trial(ctx context.Context, real *table.Table, reading Optio
 	}
 	trial := &Trial{Synthetic: new(table.Table), Real: kept, Holdout: holdout}
 	generating := g.options
-	generating.Rows = len(g.output.Rows)
+	generating.Rows, generating.Groups = len(g.output.Rows), 0
 	_, err = model.Generate(ctx, trial.Synthetic, generating)
 	return trial, err
 }

@@ -96,6 +96,9 @@ func (im *Imputation) Judge(ctx context.Context, options JudgeOptions) (_ *Imput
 	}
 	var notes []string
 	hide := MaskOptions{Options: scoring.Options, Rate: trialRate, Keep: im.unfilledColumns()}
+	if err := im.allowForGroups(ctx, &hide, &scoring); err != nil {
+		return nil, err
+	}
 	if len(hide.Keep) < len(input.Columns) {
 		scoring.Trial, err = im.trial(ctx, hide, options)
 		if err != nil {
@@ -153,7 +156,7 @@ func (im *Imputation) trial(ctx context.Context, hide MaskOptions, options Judge
 			return nil, err
 		}
 	}
-	filling := impugen.ImputeOptions{Estimate: im.options.Estimate, Interval: im.options.Interval, Seed: hide.Seed, Threads: hide.Threads}
+	filling := impugen.ImputeOptions{Estimate: im.options.Estimate, Interval: im.options.Interval, PastOnly: im.options.PastOnly, Seed: hide.Seed, Threads: hide.Threads}
 	if im.options.Draws > 0 {
 		filling.Estimate, filling.Interval = "", trialLevel
 	}

@@ -69,6 +69,8 @@ type SyntheticResult struct {
 	// when the holdout is so small that it scores poorly by chance, and is then the bar for grades.
 	Halves *Scores `json:"halves,omitempty"`
 
+	// Groups is set if the real rows are related.
+	Groups  *Groups           `json:"groups,omitempty"`
 	Effects *Effects          `json:"effects"`
 	Utility *Utility          `json:"utility,omitempty"`
 	Columns []SyntheticColumn `json:"columns"`
@@ -101,6 +103,7 @@ type syntheticRun struct {
 	// literalCopies is ExactCopies without the rows that match only once made-up labels are merged.
 	literalCopies float64
 	pairs         []metric.Pair
+	series        []report.Series
 	distances     [2][]float64 // to the closest real row, from synthetic and holdout rows
 }
 
@@ -114,10 +117,10 @@ func Synthetic(ctx context.Context, synthetic, real *table.Table, options Synthe
 	}
 	run.literalCopies = metric.ExactCopies(run.real.cells, run.synthetic.cells)
 	run.mergeRareLevels()
-	run.findGroups(ctx)
+	run.findFolds(ctx)
 	if run.membership != nil && run.membership != run {
 		run.membership.mergeRareLevels()
-		run.membership.findGroups(ctx)
+		run.membership.findFolds(ctx)
 	}
 	run.pairs = fidelity(ctx, run.suite, run.real.cells, run.synthetic.cells, &run.Scores)
 	run.scoreReference(ctx)
@@ -126,6 +129,7 @@ func Synthetic(ctx context.Context, synthetic, real *table.Table, options Synthe
 	run.compareEffects(ctx)
 	run.checkColumns()
 	run.scorePeople()
+	run.scoreGroups()
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

@@ -17,16 +17,18 @@ func (r *syntheticRun) page() report.Page {
 	page := report.Page{
 		Title:   "Synthetic data report",
 		Subject: r.subject(),
-		Scores:  slices.Concat([]report.Table{r.scoreTable(fidelityGroup)}, r.effectTables(), []report.Table{r.scoreTable(privacyGroup)}, r.peopleTables()),
+		Scores:  slices.Concat([]report.Table{r.scoreTable(fidelityGroup)}, r.Groups.tables("real", "synthetic"), r.effectTables(), []report.Table{r.scoreTable(privacyGroup)}, r.peopleTables()),
 		Names:   names, Columns: r.reportColumns(r.real.cells, r.synthetic.cells),
 		SideNames: names, Sides: [2]encoded.Cells{r.real.cells, r.synthetic.cells},
 		Pairs:   r.pairs,
+		Series:  r.series,
 		Details: []report.Table{r.columnTable()},
 		Privacy: &report.Privacy{Synthetic: r.distances[0], Holdout: r.distances[1]},
 		Notes:   slices.Concat(r.referenceNotes(), r.effectNotes(), r.notes),
 	}
 	fidelity, effects, privacy := r.fidelityFindings(), r.effectFindings(), r.privacyFindings()
 	r.fidelity, r.privacy = fidelity.worst(), privacy
+	fidelity = append(fidelity, r.groupFindings()...)
 	page.Findings = slices.Concat(effects, fidelity, privacy)
 	page.Grade = findings(page.Findings).worst()
 	page.Verdict = r.verdict(fidelity.worst(), effects.worst(), privacy.worst())

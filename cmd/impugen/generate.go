@@ -47,6 +47,7 @@ func (a *app) generateCommand() *cobra.Command {
 	ownFlags.add(command, func(flags *pflag.FlagSet) {
 		flags.StringVar(&c.modelName, "model", "", "use this model `file`, in place of DATA")
 		flags.IntVarP(&c.options.Rows, "rows", "n", 0, "make `N` rows (default: as many as the source has)")
+		flags.IntVar(&c.options.Groups, "groups", 0, "make `N` whole groups, in place of a count of rows")
 		flags.StringVar(&c.options.Sampler, "sampler", "", "the sampler's `name`: "+choices(func(m impugen.Method) []string { return append([]string{"auto"}, m.Samplers...) }))
 		flags.StringArrayVar(&c.options.Where, "where", nil, "a `condition` that every row meets, as 'age >= 65' (repeatable)")
 		flags.StringVar(&c.givenName, "given", "", "complete each partial row of this `table`")
@@ -69,6 +70,8 @@ func (c *generateCommand) checkArguments(command *cobra.Command, args []string) 
 	switch {
 	case given("rows") && c.options.Rows < 1:
 		return fault.Usagef("%v must be at least 1", fault.Text{Command: "-n", Python: "n="})
+	case given("groups") && c.options.Groups < 1:
+		return fault.Usagef("%v must be at least 1", fault.Groups)
 	case given("given") && c.givenName == "", slices.Contains(c.balance, ""):
 		return fault.Usagef("%v and %v cannot be empty", fault.Flag("given"), fault.Flag("balance"))
 	case len(c.balance) > 1:
@@ -140,7 +143,7 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 	}
 	description := model.Describe()
 	counter := &rowCounter{Writer: sink, meter: c.newOutputMeter("generating", c.tables)}
-	if given == nil {
+	if given == nil && c.options.Groups == 0 {
 		counter.total = cmp.Or(c.options.Rows, description.Rows)
 	}
 	summary, err := c.generate(ctx, model, counter)

@@ -44,6 +44,7 @@ func (a *app) imputeCommand() *cobra.Command {
 		flags.Float64Var(&c.options.Interval, "interval", 0, "add each filled number's bounds at this `level`, such as 0.9, and each filled category's probability")
 		flags.StringArrayVar(&c.shifts, "shift", nil, "add to a column's fills, as `COLUMN=DELTA` (repeatable)")
 		flags.StringSliceVar(&c.options.FillInapplicable, "fill-inapplicable", nil, "also fill gaps that mean \"does not apply\", in these `columns` or all")
+		flags.BoolVar(&c.options.PastOnly, "past-only", false, "in a series, never fill a row from later ones")
 		flags.BoolVar(&c.mark, "mark", false, "add a was-filled column for each column with gaps")
 		c.report.add(flags)
 		c.summary.add(flags)

@@ -130,8 +130,21 @@ func formatDescription(d *impugen.Description) string {
 		}
 		rows = append(rows, []string{displayName(c.Name, j), c.Kind, gaps, c.Why})
 	}
-	sections := []string{heading, formatLedger(d), grid(rows), formatPatterns(d), formatUnobserved(d), formatRules(d.Rules), formatProtection(d.Protection), formatNotes(d.Notes)}
+	sections := []string{heading, formatLedger(d), grid(rows), formatPatterns(d), formatGroups(d.Groups), formatUnobserved(d), formatRules(d.Rules), formatProtection(d.Protection), formatNotes(d.Notes)}
 	return strings.Join(slices.DeleteFunc(sections, func(s string) bool { return s == "" }), "\n")
+}
+
+func formatGroups(g *impugen.Groups) string {
+	if g == nil {
+		return ""
+	}
+	var rows [][]string
+	for k, columns := range [][]string{g.Group, g.Order, g.Constants} {
+		if len(columns) > 0 {
+			rows = append(rows, []string{[]string{"group", "order", "constant in a group"}[k], strings.Join(columns, ", ")})
+		}
+	}
+	return grid(rows)
 }
 
 func formatUnobserved(d *impugen.Description) string {

@@ -34,6 +34,8 @@ func (a *app) maskCommand() *cobra.Command {
 	ownFlags.add(command, func(flags *pflag.FlagSet) {
 		flags.StringVar(&c.mechanism, "mechanism", "mcar", "the `name` of the way that gaps fall: mcar, mar or mnar")
 		flags.Float64Var(&c.options.Rate, "rate", 0.3, "the `share` of cells to hide")
+		flags.IntVar(&c.options.Runs, "runs", 0, "hide runs of `N` successive rows, as an outage does")
+		flags.BoolVar(&c.options.WholeRows, "whole-rows", false, "hide a row's cells together, but for its group and order")
 		flags.StringSliceVar(&c.options.Keep, "keep", nil, "hide nothing in these `columns` (a,b)")
 	})
 	c.columns.add(command)

@@ -91,7 +91,7 @@ func generate(c *Codec, source encoded.Cells, rows int, complete bool) [][]strin
 			}
 		}
 	}
-	if g.WantFlags(wanted) {
+	if g.WantFlags(wanted, cells.Width) {
 		sample()
 	}
 	g.WantValues(cells, keys, wanted)

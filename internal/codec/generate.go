@@ -90,11 +90,11 @@ func (g *Generator) Columns() []table.Column {
 	return columns
 }
 
-// WantFlags marks the gap flags and nothing else, and reports whether there are any to fill.
-func (g *Generator) WantFlags(wanted []bool) (some bool) {
+// WantFlags marks the gap flags and nothing else, in rows of a width, and reports whether there are any to fill.
+func (g *Generator) WantFlags(wanted []bool, width int) (some bool) {
 	columns := g.codec.columns
 	for i := range wanted {
-		wanted[i] = columns[i%len(columns)].Role == encoded.GapFlag && !g.complete
+		wanted[i] = i%width < len(columns) && columns[i%width].Role == encoded.GapFlag && !g.complete
 		some = some || wanted[i]
 	}
 	return some

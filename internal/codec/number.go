@@ -22,6 +22,8 @@ type number struct {
 	Huge   *huge       `json:"huge,omitempty"`
 	Limits *limits     `json:"limits,omitempty"`
 	Flags  []flag      `json:"flags,omitempty"`
+	// Open lets values leave the range.
+	Open bool `json:"open,omitempty"`
 	// Period is set for numbers that wrap around, such as angles.
 	Period float64 `json:"period,omitempty"`
 
@@ -148,6 +150,9 @@ func (n *number) decode(value float64, choice choice) string {
 		return n.style.FormatWhole(n.Huge.decode(value))
 	}
 	value = n.column().Round(n.column().Near(value, n.Min/2+n.Max/2))
+	if cell, ok := n.beyond(value); ok {
+		return cell
+	}
 	if cell, ok := n.limitAt(clamp(value, n.Min, n.Max), choice); ok {
 		return cell
 	}

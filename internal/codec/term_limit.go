@@ -21,6 +21,9 @@ func inward(part interval.Interval, count, point func(float64) float64) interval
 
 // Snap narrows a set to the values that the column can spell, within its Bounds.
 func (t *Term) Snap(values interval.Set) interval.Set {
+	if t.bound.coder == nil { // an identifier, which a rule may tie to a date
+		return values
+	}
 	return values.Intersect(t.Bounds).Map(t.bound.coder.snap)
 }
 

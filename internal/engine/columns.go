@@ -13,6 +13,9 @@ type ColumnOptions struct {
 	Personal                     []string
 	Person                       string
 	Public                       []string
+	Group                        []string
+	Order                        string
+	Independent                  bool
 	NA                           []string
 	Rules                        []string
 	DropRules                    []string
@@ -38,5 +41,5 @@ func (o ColumnOptions) Overrides() (overrides schema.Overrides, rules schema.Rul
 	}
 	rules.Declared = slices.Concat(rules.Declared, o.Rules)
 	rules.Dropped = slices.Concat(rules.Dropped, o.DropRules)
-	return overrides, rules, err
+	return overrides, rules, cmp.Or(err, o.CheckGroups())
 }

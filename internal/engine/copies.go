@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/protect"
@@ -20,7 +21,7 @@ const trialRows, trialSeed = 4 * method.BatchRows, 1 << 63
 func (m *Model) countCopies(ctx context.Context, trial copyTrial, threads int) (protect.Tally, error) {
 	var drawn table.Table
 	options := GenerateOptions{Rows: trialRows, Sampler: trial.sampler, Complete: trial.complete, NoProtection: true, Seed: trialSeed, Threads: threads}
-	if _, err := m.Generate(ctx, &drawn, options); err != nil {
+	if _, err := m.Generate(ctx, &drawn, options); err != nil && !errors.Is(err, errNoMoreGroups) {
 		return protect.Tally{}, err
 	}
 	return m.source.Protection.Tally(m.terms, drawn.Rows), nil

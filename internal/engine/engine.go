@@ -29,13 +29,14 @@ type Model struct {
 	Training method.Training
 
 	source   source
-	columns  []encoded.Column // the values of a row
+	columns  []encoded.Column // the values of a row, and any context
 	terms    []codec.Term     // the source's columns, as rules see them
 	rules    []*rule.Rule
 	network  method.Model   // nil if there was nothing to learn
 	replicas []method.Model // of the network, for multiple imputation
-	workers  workerPool
-	quotas   sync.Map // by copyTrial
+	related
+	workers workerPool
+	quotas  sync.Map // by copyTrial
 }
 
 // source is what a model keeps of the table that it was fitted on.
@@ -48,6 +49,8 @@ type source struct {
 	Rules      []rule.Entry  `json:"rules,omitempty"`
 	// Unobserved has, by column, the region of another column in which the fit saw only gaps.
 	Unobserved map[int]overlap.Region `json:"unobserved,omitempty"`
+	// Groups is set if the rows are related.
+	Groups *groups `json:"groups,omitempty"`
 	// KeysByValues makes a row's own values part of its key in a draw. A model of format 1 lacks it.
 	KeysByValues bool `json:"keys_by_values,omitempty"`
 	// Privacy is set if the model saw only a differentially private sample. Rows is then a noisy count.

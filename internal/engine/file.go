@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/modelfile"
 	"github.com/impugen/impugen/internal/schema"
 )
@@ -29,10 +30,10 @@ func (m *Model) File() (modelfile.File, error) {
 	training, trainingErr := json.Marshal(m.Training)
 	file := modelfile.File{Method: m.Method.Name, Schema: source, Training: training}
 	if m.network != nil {
-		file.State = m.network.State()
+		file.State = m.stateOf(m.parts(), func(part *Model) method.Model { return part.network })
 	}
-	for _, replica := range m.replicas {
-		file.Replicas = append(file.Replicas, replica.State())
+	for k := range m.replicas {
+		file.Replicas = append(file.Replicas, m.stateOf(m.replicated(), func(part *Model) method.Model { return part.replicas[k] }))
 	}
 	return file, cmp.Or(sourceErr, trainingErr)
 }
@@ -87,16 +88,18 @@ func (m *Model) restore(file modelfile.File) (err error) {
 	if err := m.compile(); err != nil || len(m.columns) == 0 {
 		return err
 	}
-	m.network, err = m.Method.Load(m.columns, file.State)
+	if err := m.relate(); err != nil {
+		return err
+	}
+	err = m.loadState(m.parts(), file.State, func(part *Model, network method.Model) { part.network = network })
 	if err != nil {
 		return err
 	}
 	for k, state := range file.Replicas {
-		replica, err := m.Method.Load(m.columns, state)
+		err := m.loadState(m.replicated(), state, func(part *Model, replica method.Model) { part.replicas = append(part.replicas, replica) })
 		if err != nil {
 			return fmt.Errorf("replica %d: %w", k+1, err)
 		}
-		m.replicas = append(m.replicas, replica)
 	}
 	return nil
 }

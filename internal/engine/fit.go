@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/impugen/impugen/internal/protect"
 	"github.com/impugen/impugen/internal/rule"
 	"github.com/impugen/impugen/internal/schema"
+	"github.com/impugen/impugen/internal/unit"
 	"github.com/impugen/impugen/table"
 )
 
@@ -47,12 +49,16 @@ func Fit(ctx context.Context, data table.Reader, plan Plan) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !idle && len(m.columns) > 0 {
-		learned := encoded.Data{Columns: m.columns, Cells: p.values, Units: p.units}
-		plan.Training = p.trainingOptions(plan)
-		if err := m.train(ctx, learned, plan); err != nil {
-			return nil, err
-		}
+	plan.Training = p.trainingOptions(plan)
+	switch {
+	case idle || len(m.columns) == 0:
+	case p.layout != nil:
+		err = m.trainGroups(ctx, p, plan)
+	default:
+		err = m.train(ctx, encoded.Data{Columns: m.columns, Cells: p.values, Units: p.units}, plan)
+	}
+	if err != nil {
+		return nil, err
 	}
 	if err := m.dropFingerprints(ctx, plan.Training.Threads); err != nil {
 		return nil, err
@@ -75,10 +81,11 @@ func hasGapsToFill(c schema.Column) bool { return c.Gaps > 0 && c.WhyUnfilled() 
 // A preparation is a sample on its way to being trained on. Each stage sets the fields below its name.
 type preparation struct {
 	// infer
-	sample *sample
-	schema *schema.Schema
-	rules  schema.Rules
-	noisy  bool // whether the sample is a differentially private one
+	columns ColumnOptions
+	sample  *sample
+	schema  *schema.Schema
+	rules   schema.Rules
+	noisy   bool // whether the sample is a differentially private one
 	// encode
 	codec  *codec.Codec
 	values encoded.Cells
@@ -87,6 +94,8 @@ type preparation struct {
 	people     []int // each row's person, or nil if each row is one
 	units      []int
 	isShared   func(rows []int) bool // nil unless the model is shareable
+	layout     *unit.Layout          // nil if the rows are independent
+	study      *protect.Study        // kept only for related rows
 }
 
 // infer samples a table, and says what its columns are.
@@ -95,7 +104,7 @@ func infer(ctx context.Context, data table.Reader, columns ColumnOptions, seed u
 	if err != nil {
 		return nil, err
 	}
-	rows, err := takeSample(ctx, data, seed, fitLimits)
+	rows, err := takeSample(ctx, data, seed, fitLimits, columns.findRelatives)
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +113,7 @@ func infer(ctx context.Context, data table.Reader, columns ColumnOptions, seed u
 		return nil, rows.locate(err)
 	}
 	rows.raiseIdentifiers(inferred.Columns)
-	return &preparation{sample: rows, schema: inferred, rules: rules}, nil
+	return &preparation{columns: columns, sample: rows, schema: inferred, rules: rules}, nil
 }
 
 // prepare returns a model that has all but its network.
@@ -139,6 +148,7 @@ func (p *preparation) prepare(plan Plan) (m *Model, err error) {
 	}
 	if err == nil && plan.Generate != nil {
 		_, err = m.newGeneration(*plan.Generate)
+		err = cmp.Or(err, checkGroupCount(p.layout, *plan.Generate))
 	}
 	return m, err
 }
@@ -151,12 +161,16 @@ func (p *preparation) protect(plan Plan, coding codec.Options) (*Profile, error)
 	if err != nil {
 		return nil, err
 	}
+	if err := p.findLayout(study, terms); err != nil {
+		return nil, err
+	}
 	p.protection, p.people = study.Plan, study.Units()
 	described := *p.codec.Schema()
 	if !plan.ImputeOnly { // these notes may be passed on with the rows
 		described.Notes = study.Censor(described.Notes)
 	}
 	profile := newProfile(&described, p.sample.total, study.Plan, terms)
+	profile.addLayout(p.layout)
 	if !plan.Shareable {
 		return profile, nil
 	}

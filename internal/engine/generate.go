@@ -15,6 +15,7 @@ import (
 // GenerateOptions are those of the root package, which documents them.
 type GenerateOptions struct {
 	Rows         int
+	Groups       int
 	Sampler      string
 	Complete     bool
 	Where        []string
@@ -28,8 +29,9 @@ type GenerateOptions struct {
 
 // Generate writes synthetic rows to dst.
 func (m *Model) Generate(ctx context.Context, dst table.Writer, options GenerateOptions) (*Summary, error) {
+	m = cmp.Or(m.generating, m)
 	g, err := m.newGeneration(options)
-	if err != nil {
+	if err := cmp.Or(err, checkGroupCount(m.layout(), options)); err != nil {
 		return nil, err
 	}
 	if m.untrained() {
@@ -42,7 +44,11 @@ func (m *Model) Generate(ctx context.Context, dst table.Writer, options Generate
 		}
 	}
 	g.rows.prepare(g.targets)
-	err = runJobs(ctx, ThreadCount(g.Threads), func() (*job, error) { return g.next(ctx, dst) })
+	if m.guide != nil {
+		err = g.generateGroups(ctx, dst, options)
+	} else {
+		err = runJobs(ctx, ThreadCount(g.Threads), func() (*job, error) { return g.next(ctx, dst) })
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -76,6 +82,8 @@ type request struct {
 	// person numbers the row's invented person. Profile has their constant cells, or is nil.
 	person  int
 	profile []string
+	// context has the cells after the values of a related row. Those that are no context get drawn.
+	context []float64
 
 	tried, copies int // candidates
 	row           []string

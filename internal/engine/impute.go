@@ -19,6 +19,7 @@ type ImputeOptions struct {
 	IntervalColumns  []int
 	Shift            map[string]float64
 	FillInapplicable []string
+	PastOnly         bool
 	Seed             uint64
 	Draw, Offset     int
 	Key              string
@@ -64,6 +65,10 @@ type imputation struct {
 	intervals     intervals
 	shifts        shifts
 
+	// These are set for related rows. Head fills the constants that whole groups lack.
+	reader *groupReader
+	head   *imputation
+
 	counts fillCounts
 }
 
@@ -71,7 +76,8 @@ type imputation struct {
 type chunk struct {
 	batch      *table.Table
 	start, end int
-	firstRow   int // the batch's number in the table
+	firstRow   int           // the batch's number in the table
+	related    *relatedBatch // nil for independent rows
 
 	fills     []fill
 	tally     codec.Tally
@@ -83,6 +89,14 @@ type chunk struct {
 	inapplicable []int
 }
 
+// number is that of a row of the batch in the table.
+func (c *chunk) number(row int) int {
+	if c.related != nil && c.related.numbers != nil {
+		return c.related.numbers[row]
+	}
+	return c.firstRow + row
+}
+
 // A fill is the new cell for a gap of a batch.
 type fill struct {
 	row, column int
@@ -90,6 +104,9 @@ type fill struct {
 }
 
 func (im *imputation) run(ctx context.Context, src table.Reader) (*Summary, error) {
+	if im.model.guide != nil && (im.Draws == 0 || im.completed > 0) {
+		im.reader = &groupReader{im: im, src: src}
+	}
 	err := runJobs(ctx, ThreadCount(im.Threads), func() (*job, error) { return im.read(ctx, src) })
 	if err != nil {
 		return nil, err
@@ -99,12 +116,13 @@ func (im *imputation) run(ctx context.Context, src table.Reader) (*Summary, erro
 
 // read makes the job for the next batch.
 func (im *imputation) read(ctx context.Context, src table.Reader) (*job, error) {
-	batch, err := readBatch(ctx, src, im.input)
-	if err == nil && im.binding == nil {
-		err = im.bind(batch)
-	}
+	batch, related, err := im.nextBatch(ctx, src)
 	if err != nil {
 		return nil, err
+	}
+	seen := batch
+	if related != nil {
+		seen = related.seen
 	}
 	firstRow := im.Offset + im.counts.rows
 	im.counts.rows += len(batch.Rows)
@@ -112,11 +130,28 @@ func (im *imputation) read(ctx context.Context, src table.Reader) (*job, error) 
 	return &job{
 		rows: len(batch.Rows),
 		chunk: func(i, start, end int) error {
-			chunks[i] = chunk{batch: batch, start: start, end: end, firstRow: firstRow}
+			chunks[i] = chunk{batch: seen, start: start, end: end, firstRow: firstRow, related: related}
 			return im.fill(&chunks[i])
 		},
 		finish: func() error { return im.write(batch, chunks) },
 	}, nil
+}
+
+func (im *imputation) nextBatch(ctx context.Context, src table.Reader) (*table.Table, *relatedBatch, error) {
+	if im.reader != nil {
+		related, err := im.reader.next(ctx)
+		return related.Table, &related, err
+	}
+	batch, err := im.readBatch(ctx, src)
+	return batch, nil, err
+}
+
+func (im *imputation) readBatch(ctx context.Context, src table.Reader) (*table.Table, error) {
+	batch, err := readBatch(ctx, src, im.input)
+	if err == nil && im.binding == nil {
+		err = im.bind(batch)
+	}
+	return batch, err
 }
 
 // bind matches the table's columns to the model's, and readies each stage for them.
@@ -147,7 +182,12 @@ func (im *imputation) bind(first *table.Table) (err error) {
 		return err
 	}
 	im.shifts, err = newShifts(im.Shift, im.binding, im.input)
-	return err
+	if err != nil || im.model.head == nil {
+		return err
+	}
+	im.head = &imputation{ImputeOptions: im.ImputeOptions, model: im.model.head, completed: im.completed}
+	im.head.Shift = nil
+	return im.head.bind(first)
 }
 
 // fill takes a chunk through the stages.
@@ -162,14 +202,19 @@ func (im *imputation) fill(c *chunk) error {
 	if im.model.untrained() && w.wantsAny() {
 		return errUntrained
 	}
+	values := len(im.model.columns) - im.model.contextCells
+	c.takeContext(w, values, len(im.model.columns))
 	var unfilled encoded.Cells
 	if im.intervals.width > 0 || len(im.model.source.Unobserved) > 0 {
 		unfilled = encoded.Cells{Width: w.values.Width, Values: slices.Clone(w.values.Values)}
 	}
+	c.takeContext(w, 0, values)
 	drawKeys := im.keys.set(w, c)
 	w.fillInStages(im.Estimate, im.rules.stages)
 	im.binding.Decode(c.batch, c.start, c.end, w.values, drawKeys, func(row, column int, cell string) {
-		c.fills = append(c.fills, fill{row, column, cell})
+		if im.predicts(column) {
+			c.fills = append(c.fills, fill{row, column, cell})
+		}
 	})
 	ruled := im.rules.keep(w, c, drawKeys != nil)
 	c.extrapolated = im.findExtrapolated(c, unfilled)
@@ -179,6 +224,7 @@ func (im *imputation) fill(c *chunk) error {
 			return im.shifts.apply(f.column, lower), im.shifts.apply(f.column, upper)
 		})
 	}
+	im.addSettled(c)
 	for i, f := range c.fills {
 		c.fills[i].cell = im.shifts.apply(f.column, f.cell)
 	}

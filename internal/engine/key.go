@@ -41,16 +41,22 @@ func (k rowKeys) set(w *worker, c *chunk) []uint64 {
 		return nil
 	}
 	for i := range w.keys {
-		number := uint64(c.firstRow + c.start + i)
-		if k.column >= 0 {
-			number = hashText(c.batch.Rows[c.start+i][k.column])
-		}
-		w.keys[i] = random.Key(k.seed, uint64(k.draw), number)
-		if k.byValues {
-			w.keys[i] = withValues(w.keys[i], w.values.Row(i))
-		}
+		w.keys[i] = k.of(c.number(c.start+i), c.batch.Rows[c.start+i], w.values.Row(i))
 	}
 	return w.keys
+}
+
+// of returns the key of a drawn row.
+func (k rowKeys) of(number int, row []string, values []float64) uint64 {
+	name := uint64(number)
+	if k.column >= 0 {
+		name = hashText(row[k.column])
+	}
+	key := random.Key(k.seed, uint64(k.draw), name)
+	if k.byValues {
+		return withValues(key, values)
+	}
+	return key
 }
 
 // withValues mixes in a row's known values, which are the same in any spelling and column order.

@@ -15,6 +15,7 @@ import (
 	"github.com/impugen/impugen/internal/protect"
 	"github.com/impugen/impugen/internal/rule"
 	"github.com/impugen/impugen/internal/schema"
+	"github.com/impugen/impugen/internal/unit"
 )
 
 // A Profile is what was found in a table. Its caller must not change it.
@@ -25,6 +26,7 @@ type Profile struct {
 	Protection *protect.Plan
 	Rules      []rule.Entry
 	Unobserved map[int]Unobserved // by column
+	Layout     *unit.Layout       // nil if the rows are independent
 	Notes      []schema.Note
 	Privacy    *privacy.Ledger
 }
@@ -50,6 +52,7 @@ func (p *Profile) notef(format string, args ...any) {
 // Profile says what the model took its table for.
 func (m *Model) Profile() *Profile {
 	p := newProfile(m.source.Codec.Schema(), m.source.Rows, m.source.Protection, m.terms)
+	p.addLayout(m.layout())
 	p.addRules(m.source.Rules, nil)
 	p.Unobserved = describeUnobserved(m.source.Unobserved, m.source.Codec, m.terms)
 	if p.Protection.Shareable {

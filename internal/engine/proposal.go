@@ -102,7 +102,7 @@ func (p *proposer) proposeOnce(w *worker, candidates []*candidate, round uint64)
 		w.keys[i] = random.Key(c.key, round)
 		steps = max(steps, len(c.target.limits))
 	}
-	if p.generator.WantFlags(w.wanted) {
+	if p.generator.WantFlags(w.wanted, w.values.Width) {
 		w.fill(DrawEstimate, flagStream)
 	}
 	for i, c := range candidates {

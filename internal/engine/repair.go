@@ -58,7 +58,7 @@ func (w *worker) repair(c *codec.Codec, terms []codec.Term, rows []brokenRow, dr
 
 // forgetFlags is for a gap that is to be filled, as no model has seen a value where a flag says that there is none.
 func (w *worker) forgetFlags(values []float64) {
-	for feature, column := range w.columns {
+	for feature, column := range w.model.columns {
 		if column.Role == encoded.GapFlag {
 			values[feature] = math.NaN()
 		}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -24,33 +25,36 @@ func (m *Model) WithReplicas(ctx context.Context, data table.Reader, options Imp
 	if _, ok := m.network.(method.Tunable); !ok {
 		return nil, m.tooFewReplicas(options.Draws, "the method %s makes them only in a fit", m.Method.Name)
 	}
-	values, err := m.tuningValues(ctx, data, options)
+	learned, err := m.tuningValues(ctx, data, options)
 	if err != nil {
 		return nil, err
 	}
 	tuned := &Model{source: m.source, Method: m.Method, network: m.network, Training: m.Training}
 	tuned.source.Privacy = nil // the replicas learn from data, outside any budget
-	if err := tuned.compile(); err != nil {
+	if err := cmp.Or(tuned.compile(), tuned.relate()); err != nil {
 		return nil, err
 	}
+	for k, part := range m.parts() {
+		tuned.parts()[k].network = part.network
+	}
 	plan := method.Options{Seed: options.Seed, Threads: ThreadCount(options.Threads), Progress: options.Progress}
-	if err := tuned.fitReplicas(ctx, encoded.Data{Columns: m.columns, Cells: values}, options.Draws, plan); err != nil {
+	if err := tuned.replicateParts(ctx, learned, options.Draws, plan); err != nil {
 		return nil, err
 	}
 	return tuned, nil
 }
 
 // tuningValues encodes a sample of data. Its gap flags stay unknown, as they are in filling.
-func (m *Model) tuningValues(ctx context.Context, data table.Reader, options ImputeOptions) (encoded.Cells, error) {
-	rows, err := takeSample(ctx, data, options.Seed, fitLimits)
+func (m *Model) tuningValues(ctx context.Context, data table.Reader, options ImputeOptions) ([]encoded.Data, error) {
+	rows, err := takeSample(ctx, data, options.Seed, fitLimits, m.findRelatives)
 	if err != nil {
-		return encoded.Cells{}, err
+		return nil, err
 	}
 	binding, err := m.source.Codec.Bind(&rows.Table)
 	if err != nil {
-		return encoded.Cells{}, err
+		return nil, err
 	}
-	values := encoded.NewCells(len(rows.Rows), len(m.columns))
+	values := encoded.NewCells(len(rows.Rows), len(m.source.Codec.Columns()))
 	tally := make(codec.Tally, len(rows.Columns))
 	binding.Encode(&rows.Table, 0, len(rows.Rows), values, make([]bool, len(values.Values)), tally)
 	fitted := m.source.Codec.Schema()
@@ -61,11 +65,11 @@ func (m *Model) tuningValues(ctx context.Context, data table.Reader, options Imp
 		known := len(rows.Rows) - tally[j].Gaps
 		needed := min((fitted.Rows-fitted.Columns[binding.Source(j)].Gaps+1)/2, ampleValues)
 		if known < needed {
-			return values, m.tooFewReplicas(options.Draws, "tuning them needs %s values of %q, where this table has %s",
+			return nil, m.tooFewReplicas(options.Draws, "tuning them needs %s values of %q, where this table has %s",
 				humanize.Comma(int64(needed)), column.Name, humanize.Comma(int64(known)))
 		}
 	}
-	return values, nil
+	return m.tuningData(ctx, binding.Terms(), rows.Rows, values, options)
 }
 
 func (m *Model) tooFewReplicas(draws int, whyNotTuned string, args ...any) error {

@@ -152,6 +152,7 @@ func (p *proposer) newCandidates(requests []*request, keys []uint64) []*candidat
 	for i, r := range requests {
 		block[i] = candidate{request: r, key: keys[i], fixed: r.own, known: known.Row(i), values: values.Row(i)}
 		candidates[i] = &block[i]
+		copy(known.Row(i)[known.Width-len(r.context):], r.context)
 		setKnown := func(t *codec.Term, cell string) {
 			if t.Feature >= 0 && p.plan.Columns[t.At].Fake == nil { // a real name would bring its bearer's other cells
 				known.Row(i)[t.Feature] = t.Encode(cell)
@@ -192,6 +193,7 @@ func (s *rowSampler) complete(w *worker, candidates []*candidate) {
 		w.drawDecidedFlags(s.model)
 	}
 	s.generator.WantValues(w.values, w.keys, w.wanted)
+	s.model.wantExtent(w.wanted)
 	w.fillInStages(s.sampler, s.stages)
 	for i, c := range candidates {
 		copy(c.values, w.values.Row(i))
@@ -265,6 +267,7 @@ func (s *rowSampler) accept(c *candidate) *rule.Rule {
 	}
 	s.generator.Identify(c.cells, c.number)
 	c.row = c.cells
+	copy(c.context, c.values[len(c.values)-len(c.context):])
 	return nil
 }
 

@@ -36,9 +36,14 @@ func (s *sample) locate(err error) error {
 	return err
 }
 
-// takeSample reads data to its end.
-func takeSample(ctx context.Context, data table.Reader, seed uint64, limits reservoir.Limits) (*sample, error) {
+// takeSample reads data to its end. Its regrouping may be nil.
+func takeSample(ctx context.Context, data table.Reader, seed uint64, limits reservoir.Limits, regroup regrouping) (*sample, error) {
 	s, r := new(sample), reservoir.New(seed, limits)
+	if regroup != nil {
+		r.Regroup = func(rows [][]string) reservoir.Together {
+			return regroup(&table.Table{Columns: s.Columns, Dialect: s.Dialect, Rows: rows})
+		}
+	}
 	for {
 		batch, err := readBatch(ctx, data, s.Columns)
 		if err == io.EOF {

@@ -30,7 +30,7 @@ func TestASampleIsBoundedUniformAndInOrder(t *testing.T) {
 		"cells": {Rows: plenty, Cells: 2000, Bytes: plenty},
 		"bytes": {Rows: plenty, Cells: plenty, Bytes: 54_500},
 	} {
-		s, err := takeSample(t.Context(), numbered(rows).Reader(), 1, limits)
+		s, err := takeSample(t.Context(), numbered(rows).Reader(), 1, limits, nil)
 		if err != nil || s.total != rows || s.whole() || len(s.Rows) < 900 || len(s.Rows) > 1100 {
 			t.Fatalf("%s: %d of %d rows, %v", name, len(s.Rows), s.total, err)
 		}
@@ -52,7 +52,7 @@ func TestASampleIsBoundedUniformAndInOrder(t *testing.T) {
 
 func TestASampleDependsOnItsSeed(t *testing.T) {
 	take := func(seed uint64) []int {
-		s, _ := takeSample(t.Context(), numbered(500).Reader(), seed, reservoir.Limits{Rows: 20, Cells: 100, Bytes: 10_000})
+		s, _ := takeSample(t.Context(), numbered(500).Reader(), seed, reservoir.Limits{Rows: 20, Cells: 100, Bytes: 10_000}, nil)
 		return s.numbers
 	}
 	if first := take(1); !slices.Equal(first, take(1)) || slices.Equal(first, take(2)) {
@@ -61,7 +61,7 @@ func TestASampleDependsOnItsSeed(t *testing.T) {
 }
 
 func TestASmallTableIsKeptWhole(t *testing.T) {
-	if s, _ := takeSample(t.Context(), numbered(20).Reader(), 0, reservoir.Limits{Rows: 20, Cells: 40, Bytes: 10_000}); len(s.Rows) != 20 || !s.whole() {
+	if s, _ := takeSample(t.Context(), numbered(20).Reader(), 0, reservoir.Limits{Rows: 20, Cells: 40, Bytes: 10_000}, nil); len(s.Rows) != 20 || !s.whole() {
 		t.Errorf("kept %d of 20 rows", len(s.Rows))
 	}
 }

@@ -77,12 +77,12 @@ func (im *imputation) summary() *Summary {
 			c.Extrapolated, c.Unobserved = im.counts.extrapolated[j], regions[im.binding.Source(j)].Where
 		}
 		if c.Left > 0 {
-			c.Why = cmp.Or(im.model.whyUnfilled(im.binding, j), "a rule leaves it empty")
+			c.Why = cmp.Or(im.model.whyUnfilled(im.binding, j), im.whyUnpredicted(j), "a rule leaves it empty")
 		}
 		if im.shifts[j] != nil && filled == 0 {
 			s.Notes = append(s.Notes, schema.Note{Columns: []string{c.Name}, Text: "nothing was filled, so nothing was shifted"})
 		}
-		if c.Unseen+c.Unreadable > 0 {
+		if c.Unseen+c.Unreadable > 0 && !im.namesGroups(j) {
 			s.Notes = append(s.Notes, unknownCellsNote(c.Name, count))
 		}
 		s.Columns = append(s.Columns, c)
@@ -91,7 +91,7 @@ func (im *imputation) summary() *Summary {
 	if im.counts.broken > 0 {
 		s.note(fmt.Sprintf("rows whose own cells leave no fill that keeps every rule: %d", im.counts.broken), "")
 	}
-	s.Notes = append(s.Notes, im.model.advice(im.Estimate)...)
+	s.Notes = slices.Concat(s.Notes, im.reader.notes(), im.model.advice(im.Estimate))
 	switch {
 	case im.model.source.Privacy != nil:
 		s.note("the filled table is not private: it keeps its real cells, and each fill follows from them", "the guarantee covers the model, and the rows that it generates")

@@ -7,15 +7,16 @@ import (
 	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/random"
+	"github.com/impugen/impugen/internal/unit"
 )
 
 // A worker is the buffers and samplers that one chunk of rows needs.
 type worker struct {
 	network method.Model
-	columns []encoded.Column
+	model   *Model
 	// These are made on first use.
 	samplers     map[string]method.Sampler
-	cellGivenRow *method.Conditional
+	cellGivenRow conditional
 
 	values      encoded.Cells
 	wanted      []bool
@@ -58,13 +59,27 @@ func (w *worker) fill(sampler string, stream uint64) {
 func (w *worker) sampler(name string) method.Sampler {
 	if w.samplers[name] == nil {
 		w.samplers[name] = w.network.Sampler(name)
+		if w.model.projection != nil {
+			w.samplers[name] = w.model.projection.Sampler(w.samplers[name])
+		}
 	}
 	return w.samplers[name]
 }
 
-func (w *worker) conditional() *method.Conditional {
+// A conditional is a [method.Conditional], which may be behind a projection.
+type conditional interface {
+	Exact() bool
+	Bound(cells, filled encoded.Cells, wanted []bool, keys []uint64, bounds method.Bounds)
+	FillWithin(cells encoded.Cells, limits []method.Limit, keys []uint64) (chances []float64)
+}
+
+func (w *worker) conditional() conditional {
 	if w.cellGivenRow == nil {
-		w.cellGivenRow = method.NewConditional(w.network, w.columns)
+		inner := method.NewConditional(w.network, w.model.learnedColumns())
+		w.cellGivenRow = inner
+		if w.model.projection != nil {
+			w.cellGivenRow = unit.Conditional{Projection: w.model.projection, Conditional: inner}
+		}
 	}
 	return w.cellGivenRow
 }
@@ -82,7 +97,7 @@ func (m *Model) takeWorker(rows int) *worker { return m.takeWorkerOf(m.network, 
 func (m *Model) takeWorkerOf(network method.Model, rows int) *worker {
 	w := m.workers.take()
 	if w == nil || w.network != network {
-		w = &worker{network: network, columns: m.columns, samplers: map[string]method.Sampler{}}
+		w = &worker{network: network, model: m, samplers: map[string]method.Sampler{}}
 	}
 	w.resize(rows, len(m.columns))
 	return w

@@ -14,6 +14,9 @@ var (
 	Personal    = option("personal", "ColumnOptions.Personal")
 	Person      = option("person", "ColumnOptions.Person")
 	Public      = option("public", "ColumnOptions.Public")
+	Group       = option("group", "ColumnOptions.Group")
+	Order       = option("order", "ColumnOptions.Order")
+	Independent = toggle("independent", "ColumnOptions.Independent")
 	NA          = option("na", "ColumnOptions.NA")
 	DropRule    = option("drop-rule", "ColumnOptions.DropRules")
 	Schema      = option("schema", "ColumnOptions.Schema")
@@ -35,6 +38,7 @@ var (
 	Interval     = option("interval", "ImputeOptions.Interval")
 	Mark         = toggle("mark", "ImputeOptions.Mark")
 	Where        = option("where", "GenerateOptions.Where")
+	Groups       = option("groups", "GenerateOptions.Groups")
 	Balance      = option("balance", "GenerateOptions.Balance")
 	NoProtection = toggle("no-protection", "GenerateOptions.NoProtection")
 

@@ -23,7 +23,7 @@ func (p *Plan) Unprotected(terms []codec.Term) *Plan {
 		rest.People.Sex = p.People.Sex
 	}
 	for j, c := range p.Columns {
-		if terms[j].Range == nil && c.Fake != nil {
+		if (terms[j].Range == nil || c.GroupKey) && c.Fake != nil {
 			rest.Columns[j] = Column{Fake: c.Fake, Why: c.Why}
 		}
 	}

@@ -62,6 +62,8 @@ type Column struct {
 	// Constant says that a person's rows have one value, and GapsVary that only some of them may lack it.
 	Constant bool `json:"constant,omitempty"`
 	GapsVary bool `json:"gaps_vary,omitempty"`
+	// GroupKey says that its fakes tell new groups apart, so that it needs them even without protection.
+	GroupKey bool `json:"group_key,omitempty"`
 }
 
 func (c *Column) withholds(value float64) bool { return c.Safe != nil && !c.Safe.Has(value) }

@@ -42,6 +42,7 @@ type Page struct {
 	Pairs     []metric.Pair
 	Details   []Table // shown below the columns
 
+	Series  []Series
 	Curve   []method.Checkpoint
 	Privacy *Privacy
 	Notes   []string
@@ -98,6 +99,7 @@ type view struct {
 	Associations associations
 	GapRates     *figure
 	GapPatterns  Table
+	Lines        []*figure
 	Training     *figure
 	Distances    *figure
 }
@@ -110,6 +112,7 @@ func (p *Page) WriteHTML(w io.Writer) error {
 		Associations: p.associations(),
 		GapRates:     p.gapRates(),
 		GapPatterns:  p.gapPatterns(),
+		Lines:        p.seriesFigures(),
 		Training:     trainingCurve(p.Curve),
 		Distances:    p.Privacy.distances(),
 	})

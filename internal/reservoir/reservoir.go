@@ -18,13 +18,19 @@ type Limits struct{ Rows, Cells, Bytes int }
 type Reservoir struct {
 	// Total counts the rows that were added.
 	Total int
+	// Regroup, if set, is shown every row so far when the first is about to be turned out. Its result, unless nil, keeps rows together.
+	Regroup func(rows [][]string) Together
 
 	limits      Limits
 	seed        uint64
+	together    Together
 	kept        rowHeap
 	threshold   uint64 // the lowest priority that was ever turned out
 	first, last row
 }
+
+// Together gives a row a number. Rows with one number are kept or turned out together.
+type Together func(number int, cells []string) uint64
 
 type row struct {
 	number   int
@@ -47,7 +53,7 @@ func New(seed uint64, limits Limits) *Reservoir {
 // Add offers the next rows of the table. Those that stay are not copied.
 func (r *Reservoir) Add(rows [][]string) {
 	for _, cells := range rows {
-		r.last = row{r.Total, random.Key(r.seed, uint64(r.Total)), cells}
+		r.last = row{r.Total, r.priority(r.Total, cells), cells}
 		if r.Total == 0 {
 			r.first = r.last
 		}
@@ -56,12 +62,34 @@ func (r *Reservoir) Add(rows [][]string) {
 	}
 }
 
+func (r *Reservoir) priority(number int, cells []string) uint64 {
+	if r.together != nil {
+		return random.Key(r.seed, r.together(number, cells))
+	}
+	return random.Key(r.seed, uint64(number))
+}
+
+func (r *Reservoir) regroup() {
+	rows := make([][]string, r.kept.Len())
+	for _, one := range r.kept.rows {
+		rows[one.number] = one.cells
+	}
+	r.together, r.Regroup = r.Regroup(rows), nil
+	for k, one := range r.kept.rows {
+		r.kept.rows[k].priority = r.priority(one.number, one.cells)
+	}
+	heap.Init(&r.kept)
+}
+
 func (r *Reservoir) offer(next row) {
 	if next.priority > r.threshold {
 		return
 	}
 	heap.Push(&r.kept, next)
 	for r.kept.Len() > r.limits.Rows || r.kept.Len()*len(next.cells) > r.limits.Cells || r.kept.bytes > r.limits.Bytes {
+		if r.Regroup != nil {
+			r.regroup()
+		}
 		r.threshold = heap.Pop(&r.kept).(row).priority
 	}
 }
