@@ -77,7 +77,7 @@ func Run(ctx context.Context, columns []Column, rows, sigma float64, account *bu
 
 // round reports whether the model moved by more than the noise would explain.
 func (s *search) round(account *budget.Accountant, rho float64) bool {
-	sigma := account.Sigma(measuringShare * rho)
+	sigma := max(account.Sigma(measuringShare*rho), 1) // the noise is never less
 	c := s.candidates[account.Select(choosing, s.scores(sigma), scoreUnit, (1-measuringShare)*rho, s.fits)]
 	s.measure(account, c.columns, measuringShare*rho)
 	s.model.Fit(roundSteps)
