@@ -30,7 +30,7 @@ func (f *fitFlags) checkPrivacy(command *cobra.Command) error {
 }
 
 // followMeasuring shows a private fit's first part, and leaves the screen to the training.
-func (a *app) followMeasuring(options *impugen.FitOptions) (clear func()) {
+func (a *app) followMeasuring(options *impugen.FitOptions) (finish func()) {
 	const scale = 1000
 	meter, described := a.newMeter("measuring"), options.Described
 	options.Measuring = func(spent float64) { meter.update(int(spent*scale), scale, fmt.Sprintf("ε = %v", options.Epsilon)) }

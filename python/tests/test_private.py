@@ -1,12 +1,11 @@
 import pickle
 
+import impugen
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-
-import impugen
 
 
 def frame():

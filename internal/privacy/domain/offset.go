@@ -29,7 +29,7 @@ func (s *scale) hasDates() bool {
 // A row's key follows from its own two cells.
 func (f *Finder) findOffset(columns []*Column, j int, data *Data) {
 	c, k := columns[j], j-1
-	for k >= 0 && !(columns[k].scale.hasDates() && len(columns[k].bins) > 0) {
+	for k >= 0 && (!columns[k].scale.hasDates() || len(columns[k].bins) == 0) {
 		k--
 	}
 	if k < 0 || !c.scale.hasDates() {

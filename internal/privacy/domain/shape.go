@@ -167,7 +167,8 @@ func momentShape(masked string) string {
 	out := []byte(shape)
 	for k, run := range runs {
 		endsInZeros := !strings.ContainsAny(shape[run[0]:], digits[1:])
-		if !endsInZeros && !(doubtful && k < 2 && shape[run[0]:run[1]] == "13") {
+		isDay := doubtful && k < 2 && shape[run[0]:run[1]] == "13"
+		if !endsInZeros && !isDay {
 			copy(out[run[0]:], strings.Repeat("1", run[1]-run[0]))
 		}
 	}

@@ -5,8 +5,8 @@ import itertools
 import lightgbm
 import numpy as np
 import pandas as pd
+from domains import Case
 from sklearn.metrics import roc_auc_score
-from tables import Case
 
 
 def total_variation(case: Case, synthetic: pd.DataFrame, ways: int) -> float:

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from domains import Case
 from dpmm.models.aim import AIM
 from dpmm.models.mst import MSTGM
-from tables import Case
 
 
-class RefittedAIM(AIM):
+class RefittedAIM(AIM):  # type: ignore[misc]
     """Ends with a fit of 2,500 steps, however few each round takes."""
 
     def _fit(self, *args: Any, **kwargs: Any) -> Any:
