@@ -51,7 +51,10 @@ func (a *app) evaluateSyntheticCommand() *cobra.Command {
 		flags.StringVar(&e.extra, "holdout", "", "a `table` of real rows that it never saw")
 		analysis.add(flags, "")
 	})
-	return e.complete(command)
+	return a.alsoDatabases(e.complete(command), &e.tables, &e.columns, func(_ *cobra.Command, name string, source store.Database, _ *impugen.DatabaseModel) error {
+		source.Close()
+		return evaluateDatabase(e).run(command, []string{name})
+	})
 }
 
 // analysisFlags say what a synthetic table is to be used for.

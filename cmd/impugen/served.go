@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/impugen/impugen"
+	"github.com/impugen/impugen/internal/link"
 )
 
 // modelInMemory is the name that a request gives its model.
@@ -18,27 +19,41 @@ const modelInMemory = "\x00model"
 func inMemory(name string) bool { return strings.HasPrefix(name, "\x00") }
 
 // residentModels are kept by the caller's numbers. Each is parsed when it is first used.
-type residentModels map[int]func() (*impugen.Model, error)
+type residentModels map[int]residentModel
+
+// A residentModel is of a table or of a database. The function for a database gives nil if it is not.
+type residentModel struct {
+	table    func() (*impugen.Model, error)
+	database func() (*impugen.DatabaseModel, error)
+}
 
 func (m residentModels) update(r *request) {
 	for _, number := range r.Forget {
 		delete(m, number)
 	}
 	if data, sent := r.memory[modelInMemory]; sent {
-		m[r.Model] = sync.OnceValues(func() (*impugen.Model, error) { return impugen.Read(bytes.NewReader(data)) })
+		m[r.Model] = residentModel{
+			sync.OnceValues(func() (*impugen.Model, error) { return impugen.Read(bytes.NewReader(data)) }),
+			sync.OnceValues(func() (*impugen.DatabaseModel, error) {
+				if !link.IsModel(data) {
+					return nil, nil
+				}
+				return impugen.ReadDatabase(bytes.NewReader(data))
+			}),
+		}
 	}
 }
 
 // served is what a command has when it runs for "impugen serve".
 type served struct {
 	memory  map[string][]byte
-	model   func() (*impugen.Model, error)
+	model   residentModel
 	summary *runSummary // left by impute and generate
 }
 
 func (a *app) loadModel(name string) (*impugen.Model, error) {
 	if name == modelInMemory {
-		return a.served.model()
+		return a.served.model.table()
 	}
 	return impugen.Load(name)
 }
@@ -65,7 +80,11 @@ func (a *app) createModelFile(name string, others ...string) (modelFile, error) 
 // copyCommand saves a model from memory, or loads one into it.
 func (a *app) copyCommand() *cobra.Command {
 	return &cobra.Command{Use: "copy MODEL COPY", Args: cobra.ExactArgs(2), RunE: func(_ *cobra.Command, args []string) error {
-		model, err := a.loadModel(args[0])
+		var model *impugen.Model
+		whole, err := a.loadDatabaseModel(args[0])
+		if whole == nil && err == nil {
+			model, err = a.loadModel(args[0])
+		}
 		if err != nil {
 			return err
 		}
@@ -74,6 +93,9 @@ func (a *app) copyCommand() *cobra.Command {
 			return err
 		}
 		defer file.Abort()
+		if whole != nil {
+			return a.saveDatabaseModel(whole, file, args[1])
+		}
 		return a.saveModel(model, file, args[1])
 	}}
 }

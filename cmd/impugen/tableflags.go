@@ -11,7 +11,9 @@ import (
 // tableFlags say how to read a command's input and where to write its output.
 type tableFlags struct {
 	store.Options
-	output string
+	output   string
+	database bool
+	scale    float64
 }
 
 func (f *tableFlags) addReading(command *cobra.Command) {
@@ -31,6 +33,23 @@ func (f *tableFlags) addWriting(command *cobra.Command) {
 		flags.StringVar(&f.OutTable, "out-table", "", "the `name` of the database table to write")
 		flags.BoolVar(&f.Replace, "replace", false, "if that table exists, replace its rows and keep its definition")
 	})
+}
+
+// addDatabase adds the flags for a whole database that suit the command.
+func (f *tableFlags) addDatabase(command *cobra.Command) {
+	readGroup.add(command, func(flags *pflag.FlagSet) {
+		flags.BoolVar(&f.database, "database", false, "take a folder, a workbook or a database whole (default: if it has several tables)")
+	})
+	if command.Flags().Lookup("replace") != nil {
+		writeGroup.add(command, func(flags *pflag.FlagSet) {
+			flags.StringVar(&f.Format, "format", "", "the `extension` of the files in an output folder (default: as the source's, or csv)")
+		})
+	}
+	if command.Flags().Lookup("rows") != nil {
+		ownFlags.add(command, func(flags *pflag.FlagSet) {
+			flags.Float64Var(&f.scale, "scale", 0, "give each table of a database `N` times its rows (default 1)")
+		})
+	}
 }
 
 // addTokensOf takes over the spellings of a gap that a model knows, if there is one.
