@@ -75,6 +75,7 @@ type LinkResult struct {
 	Siblings *float64 `json:"siblings"`
 
 	name   string
+	closes bool // a cycle
 	counts [2][]float64
 }
 
@@ -144,7 +145,7 @@ func (r *DatabaseResult) addLinks(c *link.Comparison) {
 		child, parent := c.Tables[f.Child], c.Tables[f.Parent]
 		l := LinkResult{
 			Child: child.Name, Columns: child.Names(f.Columns), Parent: parent.Name, Orphans: f.Orphans[1], RealOrphans: f.Orphans[0],
-			Ties: kept(f.Ties), Siblings: kept(f.Siblings), name: c.Describe(f.Link), counts: f.Children,
+			Ties: kept(f.Ties), Siblings: kept(f.Siblings), name: c.Describe(f.Link), closes: f.Deferred, counts: f.Children,
 		}
 		own := r.Tables[slices.IndexFunc(r.Tables, func(t TableResult) bool { return t.Name == child.Name })]
 		r.Orphans += excess(l.Orphans, l.RealOrphans, own.Rows, own.RealRows)

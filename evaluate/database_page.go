@@ -133,7 +133,7 @@ func (r *DatabaseResult) tablesTable() report.Table {
 		case t.result != nil:
 			scores, row.Grade = *t.Scores, t.result.fidelity
 		case t.Copied:
-			row.Remark = "a lookup table"
+			row.Remark = "lookup"
 		}
 		row.Figures = []string{
 			humanize.Comma(int64(t.RealRows)), humanize.Comma(int64(t.Rows)), figure(scores.Shape), figure(scores.Trend), figure(scores.DetectorAUC), figure(scores.ExactCopies),
@@ -204,7 +204,7 @@ func (r *DatabaseResult) drawings() *report.Database {
 		d.Tables = append(d.Tables, report.Box{Name: t.Name, Remark: remark})
 	}
 	for _, l := range r.Links {
-		d.Links = append(d.Links, report.Arrow{Name: l.name, Child: place(l.Child), Parent: place(l.Parent), Grade: l.grade(), Children: l.counts})
+		d.Links = append(d.Links, report.Arrow{Name: l.name, Child: place(l.Child), Parent: place(l.Parent), Grade: l.grade(), Closes: l.closes, Children: l.counts})
 	}
 	return d
 }

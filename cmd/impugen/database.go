@@ -179,7 +179,7 @@ func (a *app) fitDatabase(ctx context.Context, source store.Database, fit impuge
 			}
 		}
 	}
-	a.tellNotes(notes)
+	a.tellNotes(merged(notes))
 	if rules > 0 {
 		a.tellNotes([]impugen.Note{{Text: fmt.Sprintf("new rows will keep %s that the source does", english.Plural(rules, "rule", "")), Hint: fmt.Sprintf("%v lists them", fault.Inspect)}})
 	}

@@ -25,6 +25,18 @@ func qualifyNotes(table string, notes []impugen.Note) (qualified []impugen.Note)
 	return qualified
 }
 
+// merged joins the notes that say the same of different columns.
+func merged(notes []impugen.Note) (all []impugen.Note) {
+	for _, note := range notes {
+		if k := slices.IndexFunc(all, func(n impugen.Note) bool { return n.Text == note.Text && n.Hint == note.Hint }); k >= 0 {
+			all[k].Columns = append(all[k].Columns, note.Columns...)
+		} else {
+			all = append(all, note)
+		}
+	}
+	return all
+}
+
 // joined puts the tables' summaries into one, in which a column is named TABLE.COLUMN.
 func joined(s *impugen.DatabaseSummary) *impugen.Summary {
 	all := &impugen.Summary{Columns: []impugen.ColumnSummary{}}
@@ -36,6 +48,7 @@ func joined(s *impugen.DatabaseSummary) *impugen.Summary {
 			all.Columns = append(all.Columns, c)
 		}
 	}
+	all.Notes = merged(all.Notes)
 	return all
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/impugen/impugen/internal/protect"
 	"github.com/impugen/impugen/internal/random"
 	"github.com/impugen/impugen/internal/rule"
+	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
 )
 
@@ -26,7 +27,9 @@ type Row struct {
 	// Person is whose row it is. A draw sets it if it is nil. Profile, if set, is another row of theirs.
 	Person  *protect.Person
 	Profile []string
-	Given   []string
+	// IsPerson says that the row is a new person, of its own number.
+	IsPerson bool
+	Given    []string
 
 	// A draw sets the cells as the model has them, and as protection leaves them.
 	Drawn, Shown []string
@@ -57,10 +60,12 @@ func (m *Model) NewDrawer(options GenerateOptions, identities uint64, copies pro
 // Columns are as a writer needs them.
 func (d *Drawer) Columns() []table.Column { return d.g.columns }
 
-// Summary says what protection did to so many rows.
+// Summary says what protection did to so many rows. Whom it counted is for the database's plan to say.
 func (d *Drawer) Summary(rows int) *Summary {
 	d.g.started = rows
-	return d.g.summary()
+	s, people := d.g.summary(), peopleNotes(d.g.guard.plan.People, d.g.guard.terms)
+	s.Notes = slices.DeleteFunc(s.Notes, func(n schema.Note) bool { return len(people) > 0 && n.Text == people[0].Text })
+	return s
 }
 
 // HasConstants reports whether a person's rows agree in some column, and so need a Profile.
@@ -90,8 +95,8 @@ func (d *Drawer) Draw(ctx context.Context, rows []Row, attempt int) error {
 	s.seed = random.Key(d.g.Seed, uint64(attempt))
 	var unowned []*request
 	for i, r := range rows {
-		rows[i].request = &request{number: r.Number, target: d.g.targets[0], given: r.Given, own: d.context, profile: r.Profile}
-		if r.Person == nil {
+		rows[i].request = &request{number: r.Number, target: d.g.targets[0], given: r.Given, own: d.context, person: r.Number, profile: r.Profile}
+		if r.Person == nil && !r.IsPerson {
 			unowned = append(unowned, rows[i].request)
 		}
 	}

@@ -176,15 +176,19 @@ func binBoth(sides [2]*data, t *Table, j int, rows [2][]int) (bins [2][]uint8) {
 }
 
 // add counts a pair of columns if a tenth of the real rows would have to move to make them independent, and chance does not explain that.
+// It takes off both sums what two real samples would differ by.
 func (d *Dependence) add(a, b [2][]uint8) {
 	const leastPairs, leastDeparture = 100, 0.2
-	real, made := block.Departure(a[0], b[0], comparedBins), block.Departure(a[1], b[1], comparedBins)
-	var own Dependence
+	real, realVariance := block.Departure(a[0], b[0], comparedBins)
+	made, madeVariance := block.Departure(a[1], b[1], comparedBins)
+	var departure, missed, chance float64
 	for k := range real {
-		own.Real += math.Abs(real[k])
-		own.Missed += math.Abs(real[k] - made[k])
+		departure += math.Abs(real[k])
+		missed += math.Abs(real[k] - made[k])
+		chance += math.Sqrt(2 / math.Pi * (realVariance[k] + madeVariance[k]))
 	}
-	if len(a[0]) >= leastPairs && own.Real > leastDeparture && block.Dependence(a[0], b[0], 100) > 0 {
-		d.Real, d.Missed = d.Real+own.Real, d.Missed+own.Missed
+	if len(a[0]) >= leastPairs && departure > max(leastDeparture, 2*chance) {
+		d.Real += departure - chance
+		d.Missed += max(missed-chance, 0)
 	}
 }

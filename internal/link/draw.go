@@ -69,6 +69,7 @@ func (d *draw) drawRows(open []int, read func([]string, int)) error {
 		for k, row := range open {
 			r := &requests[k]
 			r.Number, r.Person, r.Given = d.own.numbers[row], d.own.people[row], make([]string, d.wideWidth())
+			r.IsPerson = d.People
 			read(r.Given[d.contextStart():], row)
 			if r.Person != nil {
 				r.Profile = d.profiles[r.Person.Number]

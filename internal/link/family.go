@@ -214,7 +214,7 @@ func (g *generation) mend(mk *maker, changed, fixed []int) error {
 	mk.eachPlace(func(place, j int) {
 		bound = bound || slices.Contains(fixed, j) && mk.drawer.Binds(place)
 		isKey := slices.ContainsFunc(mk.all, func(c *constraint) bool { return c.check == nil && slices.Contains(c.columns, j) })
-		isFixed[place] = slices.Contains(fixed, j) || isKey || mk.Columns[j].Faked
+		isFixed[place] = slices.Contains(fixed, j) || isKey || mk.Columns[j].Faked || slices.Contains(mk.Named, j)
 	})
 	if !bound {
 		return nil

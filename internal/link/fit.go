@@ -95,6 +95,10 @@ func (a *analysis) prepareTable(t *Table, search bool) (reading engine.ColumnOpt
 			return reading, fault.Usagef("the rule '%s': %v", text, err)
 		}
 		declared, needs = append(declared, translated), append(needs, more...)
+		for _, f := range more {
+			up := a.end(t, f.Path)
+			up.Named = append(up.Named, f.Column)
+		}
 	}
 	for _, text := range a.plans[t.Index].rules.Dropped {
 		if translated, _, err := a.forEngine(t, text); err == nil {

@@ -84,6 +84,8 @@ type Table struct {
 	Copies   []*CopyRule `json:"copies,omitempty"`
 	Sums     []*SumRule  `json:"sums,omitempty"`
 	Declared []string    `json:"declared,omitempty"`
+	// Named lists its columns that the declared rules of its descendants name, which nothing may change once those are drawn.
+	Named []int `json:"named,omitempty"`
 	// FromChecks are the rules of its engine that restate a CHECK.
 	FromChecks []string `json:"from_checks,omitempty"`
 

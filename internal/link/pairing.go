@@ -13,7 +13,7 @@ type Pairing struct {
 	ChildTraits  []Trait `json:"child_traits,omitempty"`
 	ParentTraits []Trait `json:"parent_traits,omitempty"`
 	// Repeat is how often a row takes the parent of the sibling before it, while that has room, beyond chance.
-	Repeat float64 `json:"repeat,omitempty"`
+	Repeat   float64   `json:"repeat,omitempty"`
 	Locality *Locality `json:"locality,omitempty"`
 }
 

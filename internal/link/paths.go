@@ -42,8 +42,9 @@ const (
 	rowsPerSlip = 200
 )
 
-// agree reports whether two paths from a table lead to the same row, wherever both lead to one. If strictly, they must also end early together.
-func (d *data) agree(t *Table, a, b []int, strictly bool) bool {
+// agreeing counts the rows from which two paths lead to the same row. It is 0 unless nearly all do, of
+// those from which both lead to one. If strictly, the paths must also end early together.
+func (d *data) agreeing(t *Table, a, b []int, strictly bool) int {
 	compared, differing := 0, 0
 	for _, row := range d.some(t, screenRows) {
 		x, y := d.follow(a, row), d.follow(b, row)
@@ -55,7 +56,10 @@ func (d *data) agree(t *Table, a, b []int, strictly bool) bool {
 			differing++
 		}
 	}
-	return compared > 0 && differing <= compared/rowsPerSlip
+	if differing > compared/rowsPerSlip {
+		return 0
+	}
+	return compared - differing
 }
 
 // findPaths finds the keys that follow from others, as a payment's customer does from its rental, and the parents that share an ancestor.
@@ -65,7 +69,7 @@ func (a *analysis) findPaths(t *Table) {
 		for _, up := range a.ancestors(others, 3) {
 			isLonger := len(up.path) > 1 && up.Table == a.parent(k)
 			leadsOthers := slices.ContainsFunc(t.Links, func(other int) bool { return slices.Contains(a.Links[other].Follows, k) })
-			if l := a.Links[k]; isLonger && k != t.Owner && l.Follows == nil && !leadsOthers && a.data.agree(t, []int{k}, up.path, true) {
+			if l := a.Links[k]; isLonger && k != t.Owner && l.Follows == nil && !leadsOthers && a.data.agreeing(t, []int{k}, up.path, true) >= leastEvidence {
 				l.Follows = up.path
 			}
 		}
@@ -82,14 +86,18 @@ func (a *analysis) findPaths(t *Table) {
 func (a *analysis) findMeetings(t *Table, l *Link, earlier []int) {
 	mine := a.ancestors(earlier, 2)
 	if l.Deferred && l.Child != l.Parent {
-		mine = append(mine, ancestor{Table: t})
+		mine = slices.Insert(mine, 0, ancestor{Table: t})
 	}
 	for _, theirs := range a.ancestors(a.early(a.Tables[l.Parent]), 2) {
 		if slices.ContainsFunc(l.Meets, func(known Meeting) bool { return known.FromParent[0] == theirs.path[0] }) {
 			continue
 		}
 		for _, up := range mine {
-			if up.Table == theirs.Table && a.data.agree(t, up.path, slices.Concat([]int{l.Index}, theirs.path), false) {
+			enough := leastEvidence
+			if up.path == nil { // it is no accident that even a few managers work in their own departments
+				enough = 1
+			}
+			if up.Table == theirs.Table && a.data.agreeing(t, up.path, slices.Concat([]int{l.Index}, theirs.path), false) >= enough {
 				l.Meets = append(l.Meets, Meeting{up.path, theirs.path})
 				break
 			}

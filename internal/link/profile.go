@@ -56,6 +56,7 @@ func (m *Model) shownRules(t *Table) (shown []rule.Entry) {
 		compiled, _ := rule.Compile([]rule.Entry{active}, t.profile.Terms)
 		uses := func(place int) bool { return len(compiled) > 0 && compiled[0].Uses(place) }
 		guides := slices.ContainsFunc(upTo(len(t.Context)), func(k int) bool { return uses(t.contextStart()+k) && !m.isExact(t, t.Context[k]) })
+		t.eachPlace(func(place, j int) { guides = guides || uses(place) && t.Columns[j].Role == depth })
 		isOwn := len(compiled) == 0 || slices.ContainsFunc(upTo(len(t.Own)), uses)
 		if isOwn && !guides && (e.Found || !slices.Contains(t.FromChecks, e.Text)) {
 			e.Text = rename(e.Text, spellName)
@@ -65,7 +66,10 @@ func (m *Model) shownRules(t *Table) (shown []rule.Entry) {
 	return shown
 }
 
-// isExact reports whether a feature is a cell that the output has as the engine saw it.
+// isExact reports whether a feature is a cell that the output has as the engine saw it. A sum is added up later, and other numbers may follow it.
 func (m *Model) isExact(t *Table, f Feature) bool {
-	return f.Kind == cell && !m.end(t, f.Path).isSum(f.Column)
+	up := m.end(t, f.Path)
+	c := up.Columns[f.Column]
+	mayChange := c.Role == Drawn && c.Kind.IsNumber() && slices.ContainsFunc(up.Sums, func(s *SumRule) bool { return !s.Off })
+	return f.Kind == cell && (!mayChange || slices.Contains(up.Named, f.Column))
 }

@@ -26,6 +26,8 @@ type Arrow struct {
 	Name          string
 	Child, Parent int
 	Grade         Grade
+	// Closes says that it closes a cycle, and so may point to the right.
+	Closes bool
 	// Children has, for each side, how many children each parent has.
 	Children [2][]float64
 }
@@ -44,26 +46,15 @@ func (d *Database) WriteHTML(w io.Writer, p *Page) error {
 	}{p, d.diagram(), d.families()})
 }
 
-// levels puts each table to the right of its parents, as far as cycles allow.
+// levels puts each table to the right of its parents.
 func (d *Database) levels() []int {
-	const unset, open = -1, -2
-	levels := slices.Repeat([]int{unset}, len(d.Tables))
-	var visit func(table int) int
-	visit = func(table int) int {
-		if levels[table] == unset {
-			level := 0
-			levels[table] = open
-			for _, l := range d.Links {
-				if l.Child == table {
-					level = max(level, visit(l.Parent)+1)
-				}
+	levels := make([]int, len(d.Tables))
+	for range d.Tables {
+		for _, l := range d.Links {
+			if !l.Closes {
+				levels[l.Child] = max(levels[l.Child], levels[l.Parent]+1)
 			}
-			levels[table] = level
 		}
-		return levels[table]
-	}
-	for table := range levels {
-		visit(table)
 	}
 	return levels
 }
@@ -90,7 +81,7 @@ func (d *Database) places() (x, y []float64) {
 			}
 		}
 		slices.SortStableFunc(tables, func(a, b int) int { return cmp.Compare(wanted[a], wanted[b]) })
-		free := 12 + float64(level%2)*(boxHeight+boxGapY)/2 // so that a long arrow passes between the boxes
+		free := boxGapY + float64(level%2)*(boxHeight+boxGapY)/2 // so that a long arrow passes between the boxes
 		for _, table := range tables {
 			x[table], y[table] = 1+float64(level)*(boxWidth+boxGapX), max(free, wanted[table]-boxHeight)
 			free = y[table] + boxHeight + boxGapY
@@ -105,10 +96,13 @@ func (d *Database) diagram() *figure {
 	for _, l := range d.Links {
 		fromX, fromY, toX, toY := x[l.Child], y[l.Child]+boxHeight/2, x[l.Parent]+boxWidth, y[l.Parent]+boxHeight/2
 		curve := fmt.Sprintf("M%.0f %.0fC%.0f %.0f %.0f %.0f %.0f %.0f", fromX, fromY, fromX-boxGapX/2, fromY, toX+boxGapX/2, toY, toX, toY)
-		if l.Child == l.Parent {
-			curve = fmt.Sprintf("M%.0f %.0fc0 -16 50 0 20 20", toX-20, y[l.Child])
+		head := "m7 -4l-7 4l7 4"
+		if l.Closes { // from top to top
+			fromX, toX = fromX+boxWidth/3, toX-boxWidth/3
+			top := min(y[l.Child], y[l.Parent]) - boxGapY
+			curve, head = fmt.Sprintf("M%.0f %.0fC%.0[1]f %.0[3]f %.0f %.0[3]f %.0[4]f %.0f", fromX, y[l.Child], top, toX, y[l.Parent]), "m-4 -7l4 7l4 -7"
 		}
-		f.draw("arrow "+string(l.Grade), curve+"m7 -4l-7 4l7 4")
+		f.draw("arrow "+string(l.Grade), curve+head)
 	}
 	for k, t := range d.Tables {
 		f.draw("box", rectangle(x[k], y[k], boxWidth, boxHeight))

@@ -98,18 +98,19 @@ func Dependence(a, b []uint8, tests int) float64 {
 	return 2*half - chance((filled(c.rows)-1)*(filled(c.columns)-1), tests)
 }
 
-// Departure gives each cell's share of the pairs, less what independence would give it. Both traits have under size bins.
-func Departure(a, b []uint8, size int) []float64 {
+// Departure gives each cell's share of the pairs, less what independence would give it, and about how that varies
+// from sample to sample. Both traits have under size bins.
+func Departure(a, b []uint8, size int) (departure, variance []float64) {
 	c := newContingency(size, size)
 	for i := range a {
 		c.add(a[i], b[i])
 	}
-	var departure []float64
 	total := max(c.total, 1)
 	for i, row := range c.cells {
 		for j, n := range row {
-			departure = append(departure, (n-c.rows[i]*c.columns[j]/total)/total)
+			p, q := c.rows[i]/total, c.columns[j]/total
+			departure, variance = append(departure, n/total-p*q), append(variance, p*(1-p)*q*(1-q)/total)
 		}
 	}
-	return departure
+	return departure, variance
 }
