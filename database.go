@@ -130,16 +130,17 @@ func (m *DatabaseModel) Generate(ctx context.Context, dst table.DatabaseWriter, 
 	}))
 }
 
-// DatabaseImputeOptions steer [DatabaseModel.Impute]. They are as in [ImputeOptions].
+// DatabaseImputeOptions steer [ImputeDatabase] and [DatabaseModel.Impute]. They are as in [ImputeOptions].
 type DatabaseImputeOptions struct {
-	Estimate string
-	Seed     uint64
-	Threads  int
-	Progress func(DatabaseProgress)
+	Estimate         string
+	FillInapplicable []string
+	Seed             uint64
+	Threads          int
+	Progress         func(DatabaseProgress)
 }
 
 func (o DatabaseImputeOptions) forLink() link.ImputeOptions {
-	return link.ImputeOptions{Estimate: o.Estimate, Seed: o.Seed, Threads: o.Threads, Progress: reportDatabaseTo(o.Progress)}
+	return link.ImputeOptions{Estimate: o.Estimate, FillInapplicable: o.FillInapplicable, Seed: o.Seed, Threads: o.Threads, Progress: reportDatabaseTo(o.Progress)}
 }
 
 // Impute copies a database that has the model's tables to dst, with its gaps filled. It holds the database in memory.
@@ -150,16 +151,15 @@ func (m *DatabaseModel) Impute(ctx context.Context, dst table.DatabaseWriter, so
 }
 
 // ImputeDatabase copies a database to dst with its gaps filled, from each row's own cells and from its parents,
-// siblings and children. It holds the database in memory. Of the options, it takes Fit.Estimate, Fit.Seed and Fit.Threads for the fills too.
-func ImputeDatabase(ctx context.Context, dst table.DatabaseWriter, source table.Database, options DatabaseOptions) (_ *DatabaseSummary, err error) {
+// siblings and children. It fits a model for just that, and holds the database in memory.
+func ImputeDatabase(ctx context.Context, dst table.DatabaseWriter, source table.Database, fit DatabaseOptions, options DatabaseImputeOptions) (_ *DatabaseSummary, err error) {
 	defer fault.Recover(&err)
-	options.Fit.OwnGapsOnly = true
-	forLink, err := options.forLink()
+	fit.Fit.Estimate, fit.Fit.OwnGapsOnly = options.Estimate, true
+	forLink, err := fit.forLink()
 	if err != nil {
 		return nil, err
 	}
-	fills := DatabaseImputeOptions{options.Fit.Estimate, options.Fit.Seed, options.Fit.Threads, options.Progress}
-	return summariseDatabase(link.FitAndImpute(ctx, dst, source, forLink, fills.forLink()))
+	return summariseDatabase(link.FitAndImpute(ctx, dst, source, forLink, options.forLink()))
 }
 
 // A DatabaseSummary says what became of each table.

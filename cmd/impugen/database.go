@@ -22,7 +22,7 @@ import (
 
 // databaseFlags are all that a command takes for a whole database. Any other flag is for one table.
 var databaseFlags = strings.Fields(`seed threads quiet output replace format database scale model report summary json schema-out fail-on real
-	sampler estimate no-protection method effort time steps set device delimiter encoding no-header
+	sampler estimate fill-inapplicable no-protection method effort time steps set device delimiter encoding no-header
 	categorical numeric ignore personal person public na schema rule drop-rule`)
 
 // flagForOneTable names a flag that was given and that no database takes, or is "".
@@ -36,7 +36,11 @@ func flagForOneTable(command *cobra.Command) (name string) {
 }
 
 func refuseTableFlags(command *cobra.Command) error {
-	switch name := flagForOneTable(command); name {
+	name := flagForOneTable(command)
+	if command.Name() == "generate" && command.Flags().Changed("fill-inapplicable") {
+		name = "fill-inapplicable"
+	}
+	switch name {
 	case "":
 		return nil
 	case "rows":

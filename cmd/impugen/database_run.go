@@ -94,10 +94,12 @@ func (c *imputeCommand) runDatabase(command *cobra.Command, name string, source 
 	}
 	defer sink.Abort()
 	var summary *impugen.DatabaseSummary
+	options := impugen.DatabaseImputeOptions{Estimate: fit.Estimate, FillInapplicable: c.options.FillInapplicable, Seed: c.seed, Threads: c.threads, Progress: meter.update}
 	if model == nil {
-		summary, err = impugen.ImputeDatabase(ctx, sink, source, c.databaseOptions(source, fit, meter, func(d *impugen.DatabaseDescription) error { return sink.Check(d.Catalog) }))
+		check := func(d *impugen.DatabaseDescription) error { return sink.Check(d.Catalog) }
+		summary, err = impugen.ImputeDatabase(ctx, sink, source, c.databaseOptions(source, fit, meter, check), options)
 	} else {
-		summary, err = model.Impute(ctx, sink, source, impugen.DatabaseImputeOptions{Estimate: fit.Estimate, Seed: c.seed, Threads: c.threads, Progress: meter.update})
+		summary, err = model.Impute(ctx, sink, source, options)
 	}
 	meter.clear()
 	if err != nil {

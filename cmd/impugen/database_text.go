@@ -72,11 +72,14 @@ func (c *console) tellDatabaseGenerated(s *impugen.DatabaseSummary) {
 func (c *console) tellDatabaseImputed(s *impugen.DatabaseSummary) {
 	all := joined(s)
 	c.tellNotes(all.Notes)
-	var filled []string
+	var filled, inapplicable []string
 	total := 0
 	for _, column := range all.Columns {
 		if total += column.Filled; column.Filled > 0 {
 			filled = append(filled, withCount(column.Name, column.Filled))
+		}
+		if column.Inapplicable > 0 {
+			inapplicable = append(inapplicable, withCount(column.Name, column.Inapplicable))
 		}
 	}
 	if tables := english.Plural(len(s.Tables), "table", ""); total == 0 {
@@ -85,6 +88,9 @@ func (c *console) tellDatabaseImputed(s *impugen.DatabaseSummary) {
 		c.tell(wrapList(fmt.Sprintf("filled %s in %s: ", english.Plural(total, "gap", ""), tables), filled))
 	}
 	c.tell(formatExtrapolated(all))
+	if inapplicable != nil {
+		c.tell(wrapList("left blank where the column does not apply: ", inapplicable))
+	}
 	c.tell(formatLeft(all, "left unfilled", withCount))
 }
 

@@ -19,7 +19,9 @@ func (t *Table) usable() []int {
 func (d *data) ancestorFeatures(t *Table, links []int, longest int) (features []Feature) {
 	var kept []ancestor
 	for _, up := range d.ancestors(links, longest) {
-		if slices.ContainsFunc(kept, func(known ancestor) bool { return known.Table == up.Table && d.agreeing(t, known.path, up.path, true) > 0 }) {
+		if slices.ContainsFunc(kept, func(known ancestor) bool {
+			return known.Table == up.Table && d.agreeing(t, known.path, up.path, true) > 0
+		}) {
 			continue
 		}
 		kept = append(kept, up)

@@ -62,7 +62,7 @@ func (a *analysis) placeRules(texts []string) error {
 		homes := only(a.Tables, func(t *Table) bool {
 			_, isSum := a.parseSum(t, text)
 			_, _, err := a.forEngine(t, text)
-			return strings.Contains(text, t.Name+".") && (isSum || err == nil)
+			return strings.Contains(text, t.Name+".") && (isSum || err == nil && !strings.Contains(text, "sum("))
 		})
 		if len(homes) == 0 {
 			return fault.WithHint(fault.Usagef("the rule '%s' does not name columns of one table and of its ancestors", text),

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/impugen/impugen/internal/engine"
+	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/random"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
@@ -15,10 +17,11 @@ import (
 
 // ImputeOptions are those of the root package, which documents them.
 type ImputeOptions struct {
-	Estimate string
-	Seed     uint64
-	Threads  int
-	Progress func(Progress)
+	Estimate         string
+	FillInapplicable []string
+	Seed             uint64
+	Threads          int
+	Progress         func(Progress)
 }
 
 // An imputation fills a database that it holds in memory. Parents come first, so a child sees its parents' fills.
@@ -101,6 +104,11 @@ func (t *Table) placesIn(other *table.Table) (places []int, err error) {
 func (im *imputation) run(dst table.DatabaseWriter, catalog table.Catalog) (summaries []Summary, err error) {
 	if im.Progress == nil {
 		im.Progress = func(Progress) {}
+	}
+	for _, name := range im.FillInapplicable {
+		if name != everyColumn && !slices.ContainsFunc(im.Tables, func(t *Table) bool { return t.column(strings.TrimPrefix(name, t.Name+".")) >= 0 }) {
+			return nil, fault.Usagef("%v: no table has a column %q", fault.Flag("fill-inapplicable"), name)
+		}
 	}
 	for _, t := range im.Tables {
 		im.fills, im.refused = append(im.fills, map[[2]int]bool{}), append(im.refused, map[int]int{})
@@ -211,12 +219,20 @@ func (im *imputation) solve(s *SumRule, total *Column, stated float64, family []
 	}
 }
 
+// everyColumn may stand among those whose gaps are filled though they mean "does not apply".
+const everyColumn = "all"
+
 func (im *imputation) fillByModel(t *Table) (s engine.Summary, err error) {
 	if t.engine == nil {
 		return s, nil
 	}
 	var filled table.Table
 	options := engine.ImputeOptions{Estimate: im.Estimate, Threads: im.Threads, Seed: random.Key(im.Seed, tableStream, uint64(t.Index))}
+	for _, name := range im.FillInapplicable {
+		if name = strings.TrimPrefix(name, t.Name+"."); name == everyColumn || slices.Contains(t.Names(t.Own), name) {
+			options.FillInapplicable = append(options.FillInapplicable, name)
+		}
+	}
 	summary, err := t.engine.Impute(im.ctx, &filled, im.wideTable(t, upTo(len(im.tables[t.Index].cells))).Reader(), options)
 	if err != nil {
 		return s, err
@@ -276,7 +292,7 @@ func (im *imputation) apply(t *Table, s *engine.Summary) {
 				whole.Columns[places[j]] = im.columns[t.Index][place]
 			}
 		}
-		column.Filled, column.Left = 0, 0
+		column.Filled, column.Left = 0, -column.Inapplicable
 		for row, cells := range im.tables[t.Index].cells {
 			if im.isFill(t, row, j) {
 				whole.Fill(row, places[j], cells[j])
@@ -285,7 +301,7 @@ func (im *imputation) apply(t *Table, s *engine.Summary) {
 				column.Left++
 			}
 		}
-		switch {
+		switch column.Left = max(column.Left, 0); {
 		case column.Left == 0:
 			column.Why = ""
 		case c.Role == Linked:

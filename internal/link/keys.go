@@ -123,6 +123,9 @@ type candidate struct {
 	included      float64
 }
 
+// leadsKeyless reports whether the key is the first column of a parent that has no primary one.
+func (c candidate) leadsKeyless() bool { return c.parent.Key == nil && c.parent.Columns[0] == c.key }
+
 // A linkSign is evidence for a foreign key, beyond its values being among the parent's.
 type linkSign struct {
 	why string
@@ -141,7 +144,7 @@ var linkSigns = []linkSign{
 	}},
 	{"it is named like the table's key", false, func(c candidate) bool {
 		name, key := squeeze(c.column.Name), squeeze(c.key.Name)
-		isLabel := name == key && c.parent.Key == nil && !c.key.isQuantity() && c.parent.Columns[0] == c.key
+		isLabel := name == key && c.leadsKeyless() && !c.key.isQuantity()
 		return c.repeats && (isLabel || c.isPrimary && strings.HasSuffix(name, key) && !slices.Contains(keyWords, key))
 	}},
 	{"it is named like a row's superior", false, func(c candidate) bool {
@@ -154,7 +157,7 @@ var linkSigns = []linkSign{
 		return c.child != c.parent && c.isPrimary && c.repeats && isPerson && c.parent.subject() == personal.People && c.included == 1
 	}},
 	{"it has the same codes", false, func(c candidate) bool {
-		return c.isPrimary && c.repeats && c.column.Style == nil && c.column.Layout == nil && c.column.inferred.Distinct >= 5 && c.included >= 0.99
+		return (c.isPrimary || c.leadsKeyless()) && c.repeats && c.column.Style == nil && c.column.Layout == nil && c.column.inferred.Distinct >= 5 && c.included >= 0.99
 	}},
 }
 

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"github.com/impugen/impugen/internal/random"
 )
 
@@ -14,7 +12,7 @@ import (
 // A player's goals fall in a few years. Generation gives each parent a place on that scale, by a Gaussian copula.
 type Locality struct {
 	Feature
-	// Correlation is that of two siblings' normal scores, among the parents of one class.
+	// Correlation is the copula's, 2·sin(πρ/6), where ρ is that of two siblings' ranks among the parents of one class.
 	Correlation float64 `json:"correlation"`
 }
 
@@ -44,7 +42,7 @@ func (d *data) findLocality(l *Link, features []Feature, children []int) (best *
 		var products, squares, pairs float64
 		for _, rows := range classes {
 			last := map[int32]float64{}
-			scores := normalScores(pick(values, rows))
+			scores := centredRanks(pick(values, rows))
 			for _, k := range random.New(0).Perm(len(rows)) {
 				if other, seen := last[parents[rows[k]]]; seen {
 					products, squares, pairs = products+other*scores[k], squares+(other*other+scores[k]*scores[k])/2, pairs+1
@@ -52,7 +50,7 @@ func (d *data) findLocality(l *Link, features []Feature, children []int) (best *
 				last[parents[rows[k]]] = scores[k]
 			}
 		}
-		r := products / max(squares, 1)
+		r := 2 * math.Sin(math.Pi/6*products/max(squares, 1e-9))
 		if pairs >= leastPairs && r > max(leastCorrelation, 4/math.Sqrt(pairs)) && (best == nil || r > best.Correlation) {
 			best = &Locality{f, r}
 		}
@@ -60,19 +58,15 @@ func (d *data) findLocality(l *Link, features []Feature, children []int) (best *
 	return best
 }
 
-// normalScores gives equal values the score of their middle rank, less the mean score.
-func normalScores(values []float64) []float64 {
-	sorted, scores, total := slices.Sorted(slices.Values(values)), make([]float64, len(values)), 0.0
+// centredRanks run from −½ to ½. Equal values get their middle rank.
+func centredRanks(values []float64) []float64 {
+	sorted, ranks := slices.Sorted(slices.Values(values)), make([]float64, len(values))
 	for k, x := range values {
 		below, _ := slices.BinarySearch(sorted, x)
 		through, _ := slices.BinarySearch(sorted, math.Nextafter(x, math.Inf(1)))
-		scores[k] = distuv.UnitNormal.Quantile(float64(below+max(through, below+1)) / float64(2*len(values)))
-		total += scores[k]
+		ranks[k] = float64(below+through)/float64(2*len(values)) - 0.5
 	}
-	for k := range scores {
-		scores[k] -= total / float64(len(scores))
-	}
-	return scores
+	return ranks
 }
 
 // lineUp sorts places, each of which names its parent, so that rows which take them from the end meet a parent's close together.

@@ -60,13 +60,16 @@ class Command:
             options = {**options, "summary": None}
         table = None
         if options.get("output") is None:
-            stream = self.run({**options, "output": RESULT})
-            table = convert(pa.ipc.open_stream(pa.py_buffer(stream)).read_all())
+            table = convert(_frames.read_result(self.run({**options, "output": RESULT})))
         else:
             self.run(options)
         return (table, Summary._parse(self.summary)) if paired else table
 
     def _attach(self, source: _frames.Source, name: str) -> str:
+        if isinstance(source, _frames.DatabaseSource):
+            for own, table in source.sources.items():
+                self._attach(table, f"{name}/{own}")
+            return _engine.IN_MEMORY + name
         if source.table is None:
             return locate(source.data)
         stream = pa.BufferOutputStream()

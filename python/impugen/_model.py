@@ -21,7 +21,7 @@ def describe_model(model: ModelBytes, options: Mapping[str, Any]) -> dict[str, A
 
 
 class Model:
-    """A model of one table, from ``fit`` or ``load``. It can be pickled, and shared between threads."""
+    """A model of one table or of a database, from ``fit`` or ``load``. It can be pickled, and shared between threads."""
 
     def __init__(self, data: ModelBytes, forms: Forms) -> None:
         self._bytes, self._forms = data, forms
@@ -86,6 +86,8 @@ class Model:
 
     def __repr__(self) -> str:
         about = self.describe()
+        if "tables" in about:
+            return f"<impugen.Model of {len(about['tables'])} tables, {len(about['links'])} foreign keys>"
         return f"<impugen.Model {about['training']['method']} of {about['rows']} rows, {len(about['columns'])} columns>"
 
     def _command(self, name: str) -> Command:

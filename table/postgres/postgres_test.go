@@ -84,6 +84,7 @@ func TestServer(t *testing.T) {
 	t.Run("months in the last row", d.monthsInTheLastRow)
 	t.Run("foreign keys are marked", d.foreignKeysAreMarked)
 	t.Run("reading refusals", d.readingRefusals)
+	t.Run("whole databases", d.wholeDatabases)
 }
 
 func (d database) roundTrips(t *testing.T) {

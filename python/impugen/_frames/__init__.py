@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -9,9 +10,10 @@ import pyarrow as pa
 
 from impugen._frames.arrow import ArrowSource
 from impugen._frames.base import Form, Source
+from impugen._frames.database import DatabaseForm, DatabaseSource, read_result
 from impugen._frames.pandas import FileSource, PandasForm, PandasSource
 
-__all__ = ["Form", "PandasForm", "Source", "wrap"]
+__all__ = ["DatabaseForm", "DatabaseSource", "Form", "PandasForm", "Source", "read_result", "wrap"]
 
 
 def wrap(data: Any) -> Source:
@@ -21,11 +23,13 @@ def wrap(data: Any) -> Source:
         return ArrowSource(data)
     if isinstance(data, str | os.PathLike):
         return FileSource(data)
+    if isinstance(data, Mapping):
+        return DatabaseSource({name: wrap(table) for name, table in data.items()})
     if "polars" in sys.modules and isinstance(data, sys.modules["polars"].DataFrame):
         from impugen._frames.polars import PolarsSource
 
         return PolarsSource(data)
     raise TypeError(
-        f"expected a pandas or Polars DataFrame, an Arrow table or a path, not {type(data).__name__}; "
+        f"expected a pandas or Polars DataFrame, an Arrow table, a dict of those or a path, not {type(data).__name__}; "
         "impugen.Imputer takes arrays, and impugen.spark takes Spark's DataFrames"
     )
