@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -104,13 +105,7 @@ func (a *analysis) infer(t *Table, rows [][]string) error {
 		return a.infer(t, nil)
 	}
 	if cell, ok := errors.AsType[*schema.CellError](err); ok && len(rows) < t.Rows {
-		if err := a.eachRow(t, func(number int, row []string) {
-			if j := t.column(cell.Column); normal(row[j]) == normal(cell.Cell) {
-				cell.Row = number + 1
-			}
-		}); err != nil {
-			return err
-		}
+		return cmp.Or(a.locate(t, cell), err)
 	}
 	if err != nil {
 		return err
@@ -119,6 +114,17 @@ func (a *analysis) infer(t *Table, rows [][]string) error {
 		t.Columns[j].adopt(c)
 	}
 	return nil
+}
+
+// locate gives an error about a cell of a sample the first row of the table that has that cell.
+func (a *analysis) locate(t *Table, cell *schema.CellError) error {
+	j := t.column(cell.Column)
+	cell.Row = t.Rows
+	return a.eachRow(t, func(number int, row []string) {
+		if normal(row[j]) == normal(cell.Cell) {
+			cell.Row = min(cell.Row, number+1)
+		}
+	})
 }
 
 // study reads the source, and finds all that holds across its tables.

@@ -38,9 +38,10 @@ func (a *analysis) holdsPeople(t *Table) bool {
 	if subject := t.subject(); subject != personal.Unknown {
 		return subject == personal.People
 	}
+	hasOwner := slices.ContainsFunc(a.Links, func(l *Link) bool { return l.Child == t.Index && a.Tables[l.Parent].subject() == personal.People })
 	return slices.ContainsFunc(t.Columns, func(c *Column) bool {
 		present := len(a.surveys[t.Index].Rows) - c.inferred.Gaps
-		isLifelong := c.Kind == schema.Kind(personal.LastName) || personal.NamesBirth(c.Name)
+		isLifelong := !hasOwner && (c.Kind == schema.Kind(personal.LastName) || personal.NamesBirth(c.Name))
 		return isLifelong && 4*c.inferred.Distinct >= present || slices.Contains(identities, personal.Kind(c.Kind)) && 10*c.inferred.Distinct >= 9*present
 	})
 }
