@@ -49,7 +49,7 @@ func takeSurvey(ctx context.Context, source table.Database, t *Table) (*survey, 
 		if s.Columns == nil {
 			s.Columns, s.Dialect = slices.Clone(batch.Columns), batch.Dialect
 			for _, c := range s.Columns {
-				s.columns = append(s.columns, &sketch{rows: map[uint64]int32{}, limit: ^uint64(0), whole: true})
+				s.columns = append(s.columns, &sketch{values: map[uint64]bool{}, limit: ^uint64(0), whole: true})
 				t.Columns = append(t.Columns, &Column{Column: c, Defined: table.ColumnDefinition{Name: c.Name}})
 			}
 		}
@@ -72,10 +72,11 @@ func takeSurvey(ctx context.Context, source table.Database, t *Table) (*survey, 
 	return s, err
 }
 
-// A sketch counts the rows of the values whose hash is within a limit. All columns keep the same values, so they can be compared.
+// A sketch keeps the values whose hash is within a limit. All columns keep the same values, so they can be compared.
 type sketch struct {
-	rows  map[uint64]int32
-	limit uint64
+	values  map[uint64]bool
+	limit   uint64
+	repeats bool
 
 	present, runs int // cells, and runs of equal ones
 	longest       int
@@ -107,21 +108,22 @@ func (s *sketch) add(cell string) {
 		s.highest = max(s.highest, n)
 	}
 	if hash := hashOf(cell); hash <= s.limit {
-		s.rows[hash]++
+		s.repeats = s.repeats || s.values[hash]
+		s.values[hash] = true
 	}
-	if len(s.rows) > sketchValues {
+	if len(s.values) > sketchValues {
 		s.limit /= 2
-		maps.DeleteFunc(s.rows, func(hash uint64, _ int32) bool { return hash > s.limit })
+		maps.DeleteFunc(s.values, func(hash uint64, _ bool) bool { return hash > s.limit })
 	}
 }
 
 // distinct is exact up to sketchValues.
 func (s *sketch) distinct() int {
-	return int(float64(len(s.rows)) * float64(^uint64(0)) / float64(s.limit))
+	return int(float64(len(s.values)) * float64(^uint64(0)) / float64(s.limit))
 }
 
 func (s *sketch) unique() bool {
-	return len(s.rows) > 0 && slices.Max(slices.Collect(maps.Values(s.rows))) == 1
+	return len(s.values) > 0 && !s.repeats
 }
 
 // sorted reports whether equal cells mostly stand together.
@@ -134,10 +136,10 @@ func (s *sketch) sorted() bool {
 func (s *sketch) shareIn(other *sketch, gaps []string) (share float64, sure bool) {
 	const enough = 10
 	compared, found := 0.0, 0.0
-	for hash := range s.rows {
+	for hash := range s.values {
 		if hash <= other.limit && !slices.ContainsFunc(gaps, func(gap string) bool { return hashOf(gap) == hash }) {
 			compared++
-			found += ones(other.rows[hash] > 0)
+			found += ones(other.values[hash])
 		}
 	}
 	if compared == 0 {

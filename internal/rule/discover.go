@@ -3,6 +3,7 @@ package rule
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/impugen/impugen/internal/random"
 )
@@ -68,6 +69,9 @@ func (f *fitter) try(e Entry, maxBroken int, columns ...int) bool {
 	if err != nil || !r.isOn(columns...) { // such as too many combinations, or a name that reads as another
 		return false
 	}
+	if f.onlyDescribesContext(r) {
+		return false
+	}
 	most := max(maxBroken, fewOf(len(f.rows)))
 	f.count(r, &e, most+1)
 	if e.Rows == 0 || e.Broken > most {
@@ -77,6 +81,12 @@ func (f *fitter) try(e Entry, maxBroken int, columns ...int) bool {
 	f.entries = append(f.entries, e)
 	f.rules = append(f.rules, r)
 	return true
+}
+
+// onlyDescribesContext is true of a rule about context alone, and of one that says which band of a row's own value some context is.
+func (f *fitter) onlyDescribesContext(r *Rule) bool {
+	isOwn := func(j int) bool { return !f.terms[j].Context }
+	return !slices.ContainsFunc(r.columns, isOwn) || r.Result() >= 0 && !isOwn(r.Result()) && strings.Contains(r.Text, "band(")
 }
 
 // mayTry counts one more pass over the whole sample.

@@ -30,6 +30,7 @@ def fit(data: Any, **options: Unpack[FitOptions]) -> Model:
     ----------
     data
         A pandas or Polars DataFrame, an Arrow table, a path or a database URL. An index is not learned.
+        A dict of tables by name is a database, here and in ``impute``, ``generate``, ``inspect`` and ``evaluate``.
     """
     source = _frames.wrap(data)
     model = ModelBytes(bytes(Command("fit").read(source).run({**options, "output": RESULT})))

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from impugen._frames import Form, Source
+from impugen._frames import DatabaseForm, DatabaseSource, Form, Source
 from impugen._frames.base import levels_of
 
 
@@ -31,6 +31,10 @@ def forms_of(source: Source, options: Mapping[str, Any], describe: Callable[[], 
     """Ask the engine which levels it releases, if any dtype lists some. A shareable model keeps no others."""
     if options.get("epsilon"):
         return Forms(source.bare_form(), source.bare_form())
+    if isinstance(source, DatabaseSource):
+        tables = {table["name"]: table["protection"]["columns"] or [] for table in describe()["tables"]}
+        forms = {name: _protected_by_name(own, tables[str(name)]) for name, own in source.sources.items()}
+        return Forms(source.form({}), DatabaseForm(forms))
     columns = [] if source.table is None else source.table.columns
     listed = [j for j, column in enumerate(columns) if pa.types.is_dictionary(column.type)]
     if not listed:
@@ -39,6 +43,15 @@ def forms_of(source: Source, options: Mapping[str, Any], describe: Callable[[], 
     protection = description["protection"]["columns"]
     protected = source.form({j: _shown(columns[j], protection[j].get("levels", [])) for j in listed})
     return Forms(protected if description.get("shareable") else source.form({}), protected)
+
+
+def _protected_by_name(source: Source, protection: list[dict[str, Any]]) -> Form:
+    """A column that is not drawn, such as a key, lists only the levels that it has."""
+    assert source.table is not None
+    released = {column["name"]: column.get("levels", []) for column in protection}
+    columns = enumerate(zip(source.table.column_names, source.table.columns, strict=True))
+    listed = [(j, name, column) for j, (name, column) in columns if pa.types.is_dictionary(column.type)]
+    return source.form({j: _shown(column, released.get(name, [])) for j, name, column in listed})
 
 
 def _shown(column: pa.ChunkedArray, released: list[str]) -> pa.Array:

@@ -56,6 +56,7 @@ class Summary:
 
     ``seed`` repeats the call. ``protection`` is set by ``generate``, and is as ``inspect`` gives it.
     So is ``privacy``, the ledger, if the model is differentially private.
+    Of a database, each column is named ``table.column``, and ``tables`` has each table's own summary.
     """
 
     rows: int
@@ -64,9 +65,11 @@ class Summary:
     seed: int
     protection: dict[str, Any] | None = field(default=None, repr=False)
     privacy: dict[str, Any] | None = field(default=None, repr=False)
+    tables: dict[str, Self] = field(default_factory=dict, repr=False)
 
     @classmethod
     def _parse(cls, keys: Mapping[str, Any]) -> Self:
         columns = [ColumnSummary(**column) for column in keys["columns"]]
         notes = [Note(**note) for note in keys["notes"]]
-        return cls(keys["rows"], columns, notes, keys["seed"], keys.get("protection"), keys.get("privacy"))
+        tables = {table["name"]: cls._parse(table | {"seed": keys["seed"]}) for table in keys.get("tables", [])}
+        return cls(keys["rows"], columns, notes, keys["seed"], keys.get("protection"), keys.get("privacy"), tables)

@@ -82,7 +82,15 @@ class _Privacy(TypedDict, total=False):
     rows_per_person: Annotated[int, "With ``epsilon`` and ``person``, a cap on each one's rows. Paid for by default."]
 
 
-class FitOptions(TrainOptions, _Privacy, ReadOptions, RunOptions, total=False):
+class _Database(TypedDict, total=False):
+    database: Annotated[bool, "Take a folder, a workbook or a database whole. By default, if it has several tables."]
+
+
+class _DatabaseOutput(_Database, total=False):
+    format: Annotated[str, "The extension of the files in an output folder. By default as the source's, or ``csv``."]
+
+
+class FitOptions(TrainOptions, _Privacy, _Database, ReadOptions, RunOptions, total=False):
     """The options of ``fit``."""
 
     sampler: Annotated[Sampler, "Prepare the model for this sampler, as ``dmr`` needs."]
@@ -122,7 +130,9 @@ class _Part(TypedDict, total=False):
     offset: Annotated[int, "The number of rows before these, so that parts made apart equal the whole."]
 
 
-class ModelImputeOptions(FillOptions, _Draws, _Part, _Report, _Summary, ReadOptions, WriteOptions, RunOptions):
+class ModelImputeOptions(
+    FillOptions, _Draws, _Part, _Report, _Summary, _DatabaseOutput, ReadOptions, WriteOptions, RunOptions
+):
     """The options of ``Model.impute``."""
 
 
@@ -140,10 +150,13 @@ class DrawOptions(TypedDict, total=False):
     no_protection: Annotated[bool, "Allow real names, rare levels, extreme values and copies of real rows."]
 
 
-class ModelGenerateOptions(DrawOptions, _Part, _Summary, ReadOptions, WriteOptions, RunOptions, total=False):
+class ModelGenerateOptions(
+    DrawOptions, _Part, _Summary, _DatabaseOutput, ReadOptions, WriteOptions, RunOptions, total=False
+):
     """The options of ``Model.generate``."""
 
     given: Annotated[Any, "A table of partial rows to complete, in place of a count."]
+    scale: Annotated[float, "Give each table of a database so many times its rows. 1 by default."]
 
 
 class GenerateOptions(ModelGenerateOptions, _Report, _Analysis, TrainOptions, _Privacy):
@@ -158,7 +171,7 @@ class SparkGenerateOptions(DrawOptions, RunOptions):
     """The options of ``spark.generate``."""
 
 
-class InspectOptions(ColumnOptions, RuleOptions, ReadOptions, RunOptions, total=False):
+class InspectOptions(ColumnOptions, RuleOptions, _Database, ReadOptions, RunOptions, total=False):
     """The options of ``inspect``."""
 
     schema_out: Annotated[FilePath, "Write a YAML file to edit and pass as ``schema``."]
@@ -172,7 +185,7 @@ class MaskOptions(ColumnOptions, ReadOptions, WriteOptions, RunOptions, total=Fa
     keep: Annotated[Columns, "Hide nothing in these columns."]
 
 
-class EvaluateOptions(ColumnOptions, _Report, _Analysis, ReadOptions, RunOptions, total=False):
+class EvaluateOptions(ColumnOptions, _Report, _Analysis, _Database, ReadOptions, RunOptions, total=False):
     """The options of ``evaluate``."""
 
     real: Annotated[Any, "For a synthetic table: the table that the generator learned from."]

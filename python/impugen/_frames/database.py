@@ -45,6 +45,9 @@ class DatabaseSource(Source):
     def form(self, levels: Mapping[int, pa.Array]) -> DatabaseForm:
         return DatabaseForm({name: source.form({}) for name, source in self.sources.items()})
 
+    def bare_form(self) -> DatabaseForm:
+        return DatabaseForm({name: source.bare_form() for name, source in self.sources.items()})
+
     def plain(self, table: Tables) -> dict[Hashable, Any]:
         return {name: source.plain(table[str(name)]) for name, source in self.sources.items()}
 

@@ -19,7 +19,9 @@ class PandasForm(Form):
     names: pd.Index | None = None
     dtypes: tuple[tuple[Any, pa.DataType], ...] = ()
 
-    def build(self, table: pa.Table) -> pd.DataFrame:
+    def build(self, table: pa.Table) -> Any:
+        if isinstance(table, dict):  # a database
+            return {name: self.build(rows) for name, rows in table.items()}
         if not self.dtypes:
             names = table.column_names if self.names is None else self.names
             return _frame([plain(column) for column in table.columns], names)
@@ -36,10 +38,10 @@ class FileSource(Source):
     def bare_form(self) -> PandasForm:
         return PandasForm()
 
-    def plain(self, table: pa.Table) -> pd.DataFrame:
+    def plain(self, table: pa.Table) -> Any:
         return PandasForm().build(table)
 
-    def updated(self, table: pa.Table, long: bool = False) -> pd.DataFrame:
+    def updated(self, table: pa.Table, long: bool = False) -> Any:
         return self.plain(table)
 
 
@@ -62,7 +64,7 @@ class PandasSource(Source):
     def bare_form(self) -> PandasForm:
         return PandasForm(pd.Index(self.data.columns.tolist(), name=self.data.columns.name))
 
-    def plain(self, table: pa.Table) -> pd.DataFrame:
+    def plain(self, table: pa.Table) -> Any:
         return PandasForm().build(table)
 
     def updated(self, table: pa.Table, long: bool = False) -> pd.DataFrame:
