@@ -130,7 +130,8 @@ func (r *DatabaseResult) addTable(ctx context.Context, f link.TableFigures, opti
 	}
 	if f.Action != link.Copy && slices.ContainsFunc(f.Own, func(j int) bool { return f.Columns[j].Usable }) && min(t.Rows, t.RealRows) >= minScoredRows {
 		options.Columns, options.Names = impugen.ColumnOptions(f.Reading), nil
-		if t.result, err = Synthetic(ctx, synthetic, real, SyntheticOptions{Options: options}); err == nil {
+		t.result, err = Synthetic(ctx, synthetic, real, SyntheticOptions{Options: options})
+		if err == nil {
 			t.Scores = &t.result.Scores
 		}
 	}
@@ -162,7 +163,8 @@ func (r *DatabaseResult) addLinks(c *link.Comparison) {
 		siblings = link.Dependence{Real: siblings.Real + f.Siblings.Real, Missed: siblings.Missed + f.Siblings.Missed}
 		r.Links = append(r.Links, l)
 	}
-	if r.Ties, r.Siblings = kept(ties), kept(siblings); distances != nil {
+	r.Ties, r.Siblings = kept(ties), kept(siblings)
+	if distances != nil {
 		r.Children = new(stat.Mean(distances, nil))
 	}
 }

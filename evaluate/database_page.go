@@ -24,7 +24,8 @@ func (r *DatabaseResult) page(notes []string) report.Page {
 	if len(r.Links) > 0 {
 		page.Scores = append(page.Scores, r.linksTable())
 	}
-	if broken := r.brokenTable(); broken.Rows != nil {
+	broken := r.brokenTable()
+	if broken.Rows != nil {
 		page.Scores = append(page.Scores, broken)
 	}
 	valid, families, privacy := r.validityFindings(), r.familyFindings(), r.privacyFindings()
@@ -111,7 +112,8 @@ func (r *DatabaseResult) privacyFindings() (f findings) {
 			copied = append(copied, t.Name)
 		}
 		for k := 0; t.result != nil && k < len(t.result.privacy); k++ {
-			if own := t.result.privacy[k]; own.Grade == report.Poor {
+			own := t.result.privacy[k]
+			if own.Grade == report.Poor {
 				f.add(own.Grade, "In %s: %s", t.Name, own.Text)
 			}
 		}

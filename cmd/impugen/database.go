@@ -88,7 +88,8 @@ func isWhole(command *cobra.Command, name string, source store.Database, tables 
 	if !store.IsWorkbook(name) {
 		return len(catalog.Tables) > 1 || catalog.System == ""
 	}
-	if writes := command.Flags().Lookup("replace") != nil; len(catalog.Tables) < 2 || flagForOneTable(command) != "" || writes && !store.HoldsTables(tables.output) {
+	writes := command.Flags().Lookup("replace") != nil
+	if len(catalog.Tables) < 2 || flagForOneTable(command) != "" || writes && !store.HoldsTables(tables.output) {
 		return false
 	}
 	if tables.Schema != nil {

@@ -116,7 +116,10 @@ func (c *inspectCommand) runDatabase(command *cobra.Command, name string, source
 	var d *impugen.DatabaseDescription
 	if model != nil {
 		d = model.Describe()
-	} else if d, err = c.inspectDatabase(command.Context(), source); err != nil {
+	} else {
+		d, err = c.inspectDatabase(command.Context(), source)
+	}
+	if err != nil {
 		return err
 	}
 	if c.schemaOut != "" {

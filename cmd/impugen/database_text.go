@@ -14,7 +14,8 @@ import (
 func qualifyNotes(table string, notes []impugen.Note) (qualified []impugen.Note) {
 	for _, note := range notes {
 		columns := note.Columns
-		if note.Columns = nil; len(columns) == 0 {
+		note.Columns = nil
+		if len(columns) == 0 {
 			note.Text = fmt.Sprintf("table %q: %s", table, note.Text)
 		}
 		for _, column := range columns {
@@ -28,7 +29,8 @@ func qualifyNotes(table string, notes []impugen.Note) (qualified []impugen.Note)
 // merged joins the notes that say the same of different columns.
 func merged(notes []impugen.Note) (all []impugen.Note) {
 	for _, note := range notes {
-		if k := slices.IndexFunc(all, func(n impugen.Note) bool { return n.Text == note.Text && n.Hint == note.Hint }); k >= 0 {
+		k := slices.IndexFunc(all, func(n impugen.Note) bool { return n.Text == note.Text && n.Hint == note.Hint })
+		if k >= 0 {
 			all[k].Columns = append(all[k].Columns, note.Columns...)
 		} else {
 			all = append(all, note)
@@ -60,7 +62,8 @@ func (c *console) tellDatabaseGenerated(s *impugen.DatabaseSummary) {
 		byAction[t.Action] = append(byAction[t.Action], withCount(t.Name, t.Rows))
 	}
 	for _, action := range [][2]string{{"generate", "generated: "}, {"copy", "copied: "}, {"skip", "skipped: "}} {
-		if tables := byAction[action[0]]; tables != nil {
+		tables := byAction[action[0]]
+		if tables != nil {
 			c.tell(wrapAll(action[1], tables))
 		}
 	}
@@ -75,14 +78,16 @@ func (c *console) tellDatabaseImputed(s *impugen.DatabaseSummary) {
 	var filled, inapplicable []string
 	total := 0
 	for _, column := range all.Columns {
-		if total += column.Filled; column.Filled > 0 {
+		total += column.Filled
+		if column.Filled > 0 {
 			filled = append(filled, withCount(column.Name, column.Filled))
 		}
 		if column.Inapplicable > 0 {
 			inapplicable = append(inapplicable, withCount(column.Name, column.Inapplicable))
 		}
 	}
-	if tables := english.Plural(len(s.Tables), "table", ""); total == 0 {
+	tables := english.Plural(len(s.Tables), "table", "")
+	if total == 0 {
 		c.notef("no gaps to fill in %s", tables)
 	} else {
 		c.tell(wrapList(fmt.Sprintf("filled %s in %s: ", english.Plural(total, "gap", ""), tables), filled))
@@ -120,7 +125,8 @@ func formatDatabase(d *impugen.DatabaseDescription) string {
 			people = "each row is one"
 		}
 		tables = append(tables, []string{t.Name, commas(t.Rows), t.Action, people, strings.Join(t.PrimaryKey, ", ")})
-		if text := formatTable(t); text != "" {
+		text := formatTable(t)
+		if text != "" {
 			sections = append(sections, text)
 		}
 	}
@@ -150,7 +156,8 @@ func formatTable(t impugen.TableDescription) string {
 		if c.Gaps > 0 {
 			gaps = share(c.Gaps, t.SampledRows)
 		}
-		if p := t.Protection.Columns[j]; p.Fakes != "" {
+		p := t.Protection.Columns[j]
+		if p.Fakes != "" {
 			treatment = "fakes (" + p.Fakes + ")"
 		} else if p.Blurred {
 			treatment = "blurred"

@@ -138,7 +138,8 @@ func (d *Drawer) sample(w *worker, rows []Row) {
 			if c.row != nil {
 				continue
 			}
-			if broken := s.accept(c); broken != nil && c.tried >= foundRuleTries+c.copies {
+			broken := s.accept(c)
+			if broken != nil && c.tried >= foundRuleTries+c.copies {
 				c.row, byRequest[c.request].Broken = c.cells, broken
 			} else if c.row != nil && c.tried > foundRuleTries {
 				byRequest[c.request].Broken = c.repair.Broken(rule.Found)
@@ -172,7 +173,8 @@ func (d *Drawer) Mend(ctx context.Context, rows []Row, fixed []bool) error {
 		for i := range rows {
 			r := &rows[i]
 			r.request = &request{row: slices.Clone(r.Given)}
-			if repair := d.g.targets[0].solver.Read(r.request.row, fixed); repair.Start() {
+			repair := d.g.targets[0].solver.Read(r.request.row, fixed)
+			if repair.Start() {
 				unknown := encoded.NewCells(1, len(m.columns)).Values
 				broken = append(broken, brokenRow{Repair: repair, cells: r.request.row, values: unknown, key: random.Key(d.g.Seed, repairStream, uint64(r.Number))})
 			}

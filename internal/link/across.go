@@ -69,7 +69,8 @@ func (d *data) tryCopy(t *Table, c *CopyRule, whole bool) (n tally, loneGaps int
 	own, theirs := t.Columns[c.Column], up.Columns[c.From]
 	for _, row := range d.some(t, screenRows) {
 		cell, source := d.tables[t.Index].cells[row][c.Column], ""
-		switch parent := d.follow(c.Path, row); {
+		parent := d.follow(c.Path, row)
+		switch {
 		case !whole && n.hopeless():
 			return n, loneGaps
 		case parent == unknownParent:
@@ -225,7 +226,8 @@ func (a *analysis) findSumsOver(t *Table, l *Link, forms [][]int) {
 			isOwnCopy := slices.ContainsFunc(a.Tables[l.Child].Copies, func(c *CopyRule) bool {
 				return slices.Contains(factors, c.Column) && c.From == j && slices.Equal(c.Path, []int{l.Index})
 			})
-			if n := a.data.trySum(t, s, families, false); n.convincing() && !isOwnCopy {
+			n := a.data.trySum(t, s, families, false)
+			if n.convincing() && !isOwnCopy {
 				s.Found, s.Off = true, a.isDropped(t, s.Text)
 				t.Sums = append(t.Sums, s)
 			}

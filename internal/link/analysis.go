@@ -140,7 +140,8 @@ func (a *analysis) study() error {
 		return err
 	}
 	err := a.each(func(t *Table) (err error) {
-		if cells := a.data.tables[t.Index].cells; len(cells) > len(a.surveys[t.Index].Rows) {
+		cells := a.data.tables[t.Index].cells
+		if len(cells) > len(a.surveys[t.Index].Rows) {
 			err = a.infer(t, cells)
 		}
 		a.assignRoles(t)

@@ -21,7 +21,8 @@ func newBins(c *Column, cells []string, parts, levels int) (b Bins) {
 	if c.isQuantity() {
 		var values []float64
 		for _, cell := range cells {
-			if x := c.value(cell); !math.IsNaN(x) {
+			x := c.value(cell)
+			if !math.IsNaN(x) {
 				values = append(values, x)
 			}
 		}

@@ -71,7 +71,8 @@ func (c *Column) adopt(inferred schema.Column) {
 }
 
 func (c *Column) isGap(cell string) bool {
-	if cell = strings.TrimSpace(cell); cell == "" || len(c.Missing) == 0 {
+	cell = strings.TrimSpace(cell)
+	if cell == "" || len(c.Missing) == 0 {
 		return cell == ""
 	}
 	gaps := schema.NewGaps(c.Missing, c.Style)
@@ -132,7 +133,8 @@ func plain(x float64) string {
 // normal spells a cell so that equal keys are equal text: 7.0, as pandas writes a key beside gaps, is 7.
 func normal(cell string) string {
 	cell = strings.TrimSpace(cell)
-	if whole, fraction, found := strings.Cut(cell, "."); found && strings.Trim(fraction, "0") == "" {
+	whole, fraction, found := strings.Cut(cell, ".")
+	if found && strings.Trim(fraction, "0") == "" {
 		if _, err := strconv.ParseInt(whole, 10, 64); err == nil {
 			return whole
 		}

@@ -65,7 +65,8 @@ func (m *Model) constraints(t *Table) (all []*constraint) {
 				c.terms = append(c.terms, e)
 			}
 		}
-		if e, err := m.parse(t, cmp.Or(u.Where, "1")); err == nil {
+		e, err := m.parse(t, cmp.Or(u.Where, "1"))
+		if err == nil {
 			c.where, c.columns = e, append(c.columns, e.Columns...)
 		}
 	}
@@ -117,11 +118,13 @@ func (all constraints) broken(row []string) *constraint {
 
 func (all constraints) admit(row []string) {
 	for _, c := range all {
-		if hash, applies := c.hash(row); applies {
+		hash, applies := c.hash(row)
+		if applies {
 			c.seen[hash] = struct{}{}
 		}
 		if len(c.key) == 1 && c.Columns[c.key[0]].isQuantity() {
-			if x := c.Columns[c.key[0]].value(row[c.key[0]]); x > c.highest {
+			x := c.Columns[c.key[0]].value(row[c.key[0]])
+			if x > c.highest {
 				c.highest = x
 			}
 		}
@@ -130,7 +133,8 @@ func (all constraints) admit(row []string) {
 
 func (all constraints) release(row []string) {
 	for _, c := range all {
-		if hash, applies := c.hash(row); applies {
+		hash, applies := c.hash(row)
+		if applies {
 			delete(c.seen, hash)
 		}
 	}

@@ -84,7 +84,8 @@ func (a *analysis) candidates(t *Table, targets []int) []Feature {
 			features = append(features, Feature{Name: countName(l), Column: l.Count})
 		}
 		for _, j := range a.Tables[l.Child].usable() {
-			switch c := a.Tables[l.Child].Columns[j]; {
+			c := a.Tables[l.Child].Columns[j]
+			switch {
 			case c.Kind.IsMoment():
 				add([]featureKind{earliest, latest}, l.Index, l.ChildName+".", c, j)
 			case c.isAmount():

@@ -60,7 +60,8 @@ func (a *analysis) planHidden() {
 
 // person identifies whose a row is, by a table and a row of it. It is -1 if that is not known.
 func (d *data) person(t *Table, row int) int {
-	if row = d.follow(t.Person, row); row < 0 {
+	row = d.follow(t.Person, row)
+	if row < 0 {
 		return -1
 	}
 	return row*len(d.Tables) + d.end(t, t.Person).Index
@@ -72,7 +73,8 @@ func (d *data) isShared(l *Link) []bool {
 	for _, family := range d.families(l.Index) {
 		var people []int
 		for _, row := range family {
-			if person := d.person(d.Tables[l.Child], row); person >= 0 && len(people) < protect.MinPeople && !slices.Contains(people, person) {
+			person := d.person(d.Tables[l.Child], row)
+			if person >= 0 && len(people) < protect.MinPeople && !slices.Contains(people, person) {
 				people = append(people, person)
 			}
 		}
@@ -147,9 +149,11 @@ func (d *data) deriveHidden() {
 				}
 			}
 		}
-		if j := t.hidden(label, ""); j >= 0 {
+		j := t.hidden(label, "")
+		if j >= 0 {
 			for _, row := range cells {
-				if _, isCommon := slices.BinarySearch(t.Common, d.labelOf(t, row)); isCommon {
+				_, isCommon := slices.BinarySearch(t.Common, d.labelOf(t, row))
+				if isCommon {
 					row[j] = d.labelOf(t, row)
 				}
 			}
@@ -167,7 +171,8 @@ func (a *analysis) countChildren(t *Table) (err error) {
 	visit := func(_ int, row []string) {
 		for _, k := range t.Links {
 			l := a.Links[k]
-			switch parent := a.data.find(l, indexes[k], row); {
+			parent := a.data.find(l, indexes[k], row)
+			switch {
 			case a.data.namesItself(l, row):
 				l.Nulls++
 				l.OwnRoots = true
@@ -215,12 +220,14 @@ func (a *analysis) keepCounts(l *Link, counts []int) {
 		parents.cells[row][l.Count] = strconv.Itoa(n)
 	}
 	sorted := slices.Sorted(slices.Values(counts[:parents.learned]))
-	if top := sorted[max(len(sorted)-protect.MinPeople, 0):]; len(sorted) >= 10*protect.MinPeople && top[0] > 0 {
+	top := sorted[max(len(sorted)-protect.MinPeople, 0):]
+	if len(sorted) >= 10*protect.MinPeople && top[0] > 0 {
 		copy(top, apportion(slices.Repeat([]int{1}, len(top)), sum(top), 0))
 		slices.Sort(top)
 	}
 	for _, n := range sorted {
-		if last := len(l.Sizes) - 1; last < 0 || l.Sizes[last].Children != n {
+		last := len(l.Sizes) - 1
+		if last < 0 || l.Sizes[last].Children != n {
 			l.Sizes = append(l.Sizes, Size{Children: n})
 		}
 		l.Sizes[len(l.Sizes)-1].Parents++

@@ -104,7 +104,8 @@ func (d *data) families(link int) [][]int {
 		}
 	}
 	t, cells := d.Tables[l.Child], d.tables[l.Child].cells
-	if j := slices.IndexFunc(t.Columns, func(c *Column) bool { return c.Role == Position }); j >= 0 && link == t.Owner {
+	j := slices.IndexFunc(t.Columns, func(c *Column) bool { return c.Role == Position })
+	if j >= 0 && link == t.Owner {
 		for _, family := range families {
 			slices.SortStableFunc(family, func(a, b int) int { return number(cells[a][j]) - number(cells[b][j]) })
 		}

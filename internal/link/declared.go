@@ -49,7 +49,8 @@ func (m *Model) resolve(t *Table, name string) (up ancestor, column int, ok bool
 	name = strings.Trim(strings.TrimSpace(name), "`")
 	for _, up := range append([]ancestor{{name: t.Name, Table: t}}, m.ancestors(m.early(t), 3)...) {
 		rest, isPrefixed := strings.CutPrefix(name, up.name+".")
-		if j := up.column(rest); j >= 0 && (isPrefixed || up.path == nil) {
+		j := up.column(rest)
+		if j >= 0 && (isPrefixed || up.path == nil) {
 			return up, j, true
 		}
 	}
@@ -112,7 +113,8 @@ func (m *Model) parseSum(t *Table, text string) (*SumRule, bool) {
 		var factors []int
 		for name := range strings.SplitSeq(parts[3], "*") {
 			name, isChilds := strings.CutPrefix(strings.Trim(name, " `"), l.ChildName+".")
-			if factors = append(factors, m.Tables[l.Child].column(name)); !isChilds {
+			factors = append(factors, m.Tables[l.Child].column(name))
+			if !isChilds {
 				factors[0] = -1
 			}
 		}

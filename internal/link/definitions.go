@@ -24,7 +24,8 @@ func (t *Table) places(names []string) (columns []int, err error) {
 func (a *analysis) readColumns(t *Table) (err error) {
 	defined := a.definition(t)
 	for _, c := range defined.Columns {
-		if j := t.column(c.Name); j >= 0 {
+		j := t.column(c.Name)
+		if j >= 0 {
 			t.Columns[j].Defined = c
 			if a.surveys[t.Index].columns[j].longest > c.Length { // SQLite enforces no length
 				t.Columns[j].Defined.Length = 0
@@ -46,7 +47,8 @@ func (a *analysis) readLinks(t *Table) error {
 			a.note(fmt.Sprintf("table %q: a foreign key is taken for a plain column, since %v", t.Name, err), "")
 		}
 	}
-	if planned := a.plans[t.Index].Links; planned != nil {
+	planned := a.plans[t.Index].Links
+	if planned != nil {
 		for _, key := range *planned {
 			if err := a.addLink(t, key); err != nil {
 				return a.plans[t.Index].blame(err)
@@ -62,7 +64,8 @@ func (a *analysis) addLink(t *Table, key table.ForeignKey) (err error) {
 		return fmt.Errorf("there is no table %q", key.Parent)
 	}
 	l := &Link{Child: t.Index, Parent: parent.Index, To: parent.Key}
-	if l.Columns, err = t.places(key.Columns); err == nil && len(key.To) > 0 {
+	l.Columns, err = t.places(key.Columns)
+	if err == nil && len(key.To) > 0 {
 		l.To, err = parent.places(key.To)
 	}
 	switch {
@@ -136,7 +139,8 @@ func (m *Model) withKeys() table.Catalog {
 			if l.Parent == t.Index && !slices.Equal(l.To, t.Key) && isNew {
 				d.Unique = append(d.Unique, table.Unique{Columns: t.Names(l.To)})
 			}
-			if parent := m.Tables[l.Parent]; l.Child == t.Index {
+			parent := m.Tables[l.Parent]
+			if l.Child == t.Index {
 				d.ForeignKeys = append(d.ForeignKeys, table.ForeignKey{Columns: t.Names(l.Columns), Parent: parent.Name, To: parent.Names(l.To)})
 			}
 		}

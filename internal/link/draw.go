@@ -30,7 +30,8 @@ type draw struct {
 func (g *generation) draw(mk *maker) (left map[int]string, err error) {
 	d := &draw{g, mk, g.tables[mk.Index], mk.tests[drawing].checks(), map[int]string{}, map[int][]string{}}
 	for row := range d.own.cells {
-		if owner := g.follow(mk.Person, row); mk.Person != nil && owner >= 0 {
+		owner := g.follow(mk.Person, row)
+		if mk.Person != nil && owner >= 0 {
 			d.own.people[row] = g.tables[g.end(mk.Table, mk.Person).Index].people[owner]
 		}
 	}
@@ -116,7 +117,8 @@ func (d *draw) accept(row int, r *engine.Row, isLast bool) bool {
 		return true
 	}
 	tests.admit(shown)
-	if d.own.people[row] = r.Person; r.Person == nil {
+	d.own.people[row] = r.Person
+	if r.Person == nil {
 		d.own.people[row] = &protect.Person{Number: r.Number}
 	} else if d.drawer != nil && d.drawer.HasConstants() && d.Person != nil && r.Profile == nil {
 		d.profiles[r.Person.Number] = r.Drawn

@@ -122,7 +122,8 @@ func (g *generation) deriveCells(mk *maker) {
 		}
 		place := int64(0)
 		for row := 0; row < len(own.cells) && c.Role == Position; row++ {
-			if parents := g.parents[mk.Owner]; row > 0 && (parents[row] != parents[row-1] || parents[row] < 0) {
+			parents := g.parents[mk.Owner]
+			if row > 0 && (parents[row] != parents[row-1] || parents[row] < 0) {
 				place = 0
 			}
 			own.set(row, j, strconv.FormatInt(c.First+place, 10))
@@ -239,7 +240,8 @@ func (g *generation) mend(mk *maker, changed, fixed []int) error {
 		for k, row := range chunk {
 			cells, shown := slices.Clone(own.cells[row]), slices.Clone(own.shown[row])
 			mk.eachPlace(func(place, j int) {
-				if r := &requests[k]; r.Drawn[place] != r.Given[place] {
+				r := &requests[k]
+				if r.Drawn[place] != r.Given[place] {
 					cells[j], shown[j] = r.Drawn[place], r.Shown[place]
 				}
 			})

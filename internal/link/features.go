@@ -78,7 +78,8 @@ func (d *data) reader(t *Table, f Feature) featureReader {
 	case cell:
 		up := d.tables[d.end(t, f.Path).Index]
 		return featureReader{read: func(row int) string {
-			if row = d.follow(f.Path, row); row < 0 {
+			row = d.follow(f.Path, row)
+			if row < 0 {
 				return ""
 			}
 			return up.cells[row][f.Column]
@@ -120,7 +121,8 @@ func (d *data) historyReader(t *Table, f Feature) featureReader {
 		if parents[row] < 0 {
 			return ""
 		}
-		switch h := &histories[parents[row]]; f.Kind {
+		h := &histories[parents[row]]
+		switch f.Kind {
 		case previous:
 			return h.last
 		case mean:
@@ -141,7 +143,8 @@ func (d *data) historyReader(t *Table, f Feature) featureReader {
 		if f.Kind == previous {
 			h.last = own.cells[row][f.Column]
 		}
-		if x := valueOf(own.cells[row]); !math.IsNaN(x) {
+		x := valueOf(own.cells[row])
+		if !math.IsNaN(x) {
 			h.total += x
 			h.known++
 		}
@@ -159,16 +162,19 @@ func (d *data) siblingsReader(t *Table, f Feature) featureReader {
 		var h history
 		for _, row := range family {
 			found[row] = h.last
-			if own := cells[row][f.Column]; !c.isGap(own) {
+			own := cells[row][f.Column]
+			if !c.isGap(own) {
 				h.last = own
 			}
-			if x := c.value(cells[row][f.Column]); !math.IsNaN(x) {
+			x := c.value(cells[row][f.Column])
+			if !math.IsNaN(x) {
 				h.total += x
 				h.known++
 			}
 		}
 		for _, row := range family {
-			if x := c.value(cells[row][f.Column]); f.Kind == others && math.IsNaN(x) {
+			x := c.value(cells[row][f.Column])
+			if f.Kind == others && math.IsNaN(x) {
 				found[row] = plain(h.total / float64(h.known))
 			} else if f.Kind == others {
 				found[row] = plain((h.total - x) / float64(h.known-1))
@@ -265,7 +271,8 @@ func (d *data) featuresOf(t *Table, features []Feature, rows []int) [][]string {
 	found := make([][]string, len(rows))
 	_ = d.walk(t, features, 0, func(wave []int, read func([]string, int)) error {
 		for _, row := range wave {
-			if k := places[row]; k >= 0 {
+			k := places[row]
+			if k >= 0 {
 				found[k] = make([]string, len(features))
 				read(found[k], row)
 			}

@@ -84,7 +84,8 @@ func Read(r io.Reader) (*Model, error) {
 		if err != nil {
 			return nil, err
 		}
-		if t.profile = t.engine.Profile(); len(t.profile.Terms) != t.wideWidth() {
+		t.profile = t.engine.Profile()
+		if len(t.profile.Terms) != t.wideWidth() {
 			return nil, modelfile.Damaged(errMismatch)
 		}
 	}

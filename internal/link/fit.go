@@ -101,7 +101,8 @@ func (a *analysis) prepareTable(t *Table, search bool) (reading engine.ColumnOpt
 		}
 	}
 	for _, text := range a.plans[t.Index].rules.Dropped {
-		if translated, _, err := a.forEngine(t, text); err == nil {
+		translated, _, err := a.forEngine(t, text)
+		if err == nil {
 			dropped = append(dropped, translated)
 		}
 	}
@@ -138,7 +139,8 @@ func refuseFakes(t *Table, declared []string) error {
 	for _, text := range declared {
 		conditions, _ := rule.Conditions([]string{text}, t.profile.Terms)
 		for place, j := range t.Own {
-			if c := t.Columns[j]; c.Faked && slices.ContainsFunc(conditions, func(r *rule.Rule) bool { return r.Reads(place) }) {
+			c := t.Columns[j]
+			if c.Faked && slices.ContainsFunc(conditions, func(r *rule.Rule) bool { return r.Reads(place) }) {
 				return fault.WithHint(fault.Usagef("the rule '%s' names column %q, which gets fakes", text, c.Name), "if its values point to no one, list it in %v", fault.Public)
 			}
 		}
@@ -154,7 +156,8 @@ func (a *analysis) examine(t *Table) (profile *engine.Profile, err error) {
 			people[a.data.person(t, row)] = true
 		}
 		t.Counted = t.Person != nil && len(people) > protect.MinPeople
-		if profile, err = a.inspect(t, a.reading(t)); err != nil {
+		profile, err = a.inspect(t, a.reading(t))
+		if err != nil {
 			return nil, err
 		}
 	}

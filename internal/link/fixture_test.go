@@ -140,7 +140,8 @@ func by(t *testing.T, rows *table.Table, key ...string) map[string]record {
 		for _, column := range key {
 			cells = append(cells, r[column])
 		}
-		if joined := strings.Join(cells, " "); index[joined] != nil {
+		joined := strings.Join(cells, " ")
+		if index[joined] != nil {
 			t.Errorf("the key %q repeats: %s", key, joined)
 		}
 		index[strings.Join(cells, " ")] = r

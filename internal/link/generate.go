@@ -78,7 +78,8 @@ func (m *Model) Generate(ctx context.Context, dst table.DatabaseWriter, options 
 	}
 	step := max(1, math.Floor(float64(pieceRows)*g.Scale/float64(max(g.rows, 1))))
 	for g.to < g.Scale {
-		if g.from, g.to = g.to, g.to+step; g.to+1 > g.Scale {
+		g.from, g.to = g.to, g.to+step
+		if g.to+1 > g.Scale {
 			g.to = g.Scale
 		}
 		for g.part = 0; g.part < m.Parts; g.part++ {
@@ -94,7 +95,8 @@ func (m *Model) Generate(ctx context.Context, dst table.DatabaseWriter, options 
 func (m *Model) CheckScale(scale float64) error {
 	for _, t := range only(m.Tables, func(t *Table) bool { return t.Action == Generate }) {
 		for _, c := range t.Columns {
-			if most := c.Defined.Greatest; c.Role == Counter && most > 0 && float64(t.Rows)*scale > float64(most) {
+			most := c.Defined.Greatest
+			if c.Role == Counter && most > 0 && float64(t.Rows)*scale > float64(most) {
 				return fault.WithHint(fault.Usagef("table %q cannot have so many rows: its key %q goes up to %s", t.Name, c.Name, humanize.Comma(most)),
 					"give %v at most %.4g", fault.Flag("scale"), math.Floor(10*float64(most)/float64(t.Rows))/10)
 			}
@@ -143,7 +145,8 @@ func (g *generation) newMaker(t *Table) (err error) {
 	}
 	for _, c := range t.Columns[:t.Width] {
 		first := c.First
-		if most := c.Defined.Greatest; c.Role == Counter && most > 0 && float64(first)+1.01*float64(t.Rows)*g.Scale > float64(most) {
+		most := c.Defined.Greatest
+		if c.Role == Counter && most > 0 && float64(first)+1.01*float64(t.Rows)*g.Scale > float64(most) {
 			first = 1
 		}
 		mk.columns, mk.first = append(mk.columns, c.output()), append(mk.first, first)
@@ -165,7 +168,8 @@ func (g *generation) typeColumns(mk *maker) {
 	}
 	like := func(j int, origin *Table, from int) {
 		mk.columns[j] = origin.Columns[from].output()
-		if theirs := g.makers[origin.Index]; theirs != nil {
+		theirs := g.makers[origin.Index]
+		if theirs != nil {
 			mk.columns[j] = theirs.columns[from]
 		}
 		own, respell := mk.Columns[j], mk.columns[j].Canonical
@@ -247,7 +251,8 @@ func (g *generation) write(t *Table) error {
 	batch := &table.Table{Columns: mk.columns, Dialect: t.Dialect, Offset: mk.written, Rows: make([][]string, len(own.shown))}
 	for row, shown := range own.shown {
 		g.copyCells(t, row)
-		if broken := mk.all.checks().broken(shown); broken != nil && t.Action == Generate {
+		broken := mk.all.checks().broken(shown)
+		if broken != nil && t.Action == Generate {
 			return fault.WithHint(fmt.Errorf("a new row breaks %s, once its sums are added up", broken), "turn the sum off with %v", fault.DropRule)
 		}
 		batch.Rows[row] = slices.Clone(shown[:t.Width])
@@ -271,7 +276,8 @@ func (g *generation) finish() (summaries []Summary, err error) {
 		}
 		s.Summary.Rows = mk.written
 		for place, j := range mk.Own {
-			if c := &s.Summary.Columns[place]; c.Left > 0 && mk.Columns[j].Required {
+			c := &s.Summary.Columns[place]
+			if c.Left > 0 && mk.Columns[j].Required {
 				c.Left, c.Why, c.Fakes = 0, "", "placeholder"
 			}
 		}

@@ -19,7 +19,8 @@ func cannotHonour(sql string, why error) error {
 
 // readChecks keeps the checks that can be evaluated. Any other is an error, unless it is about one column whose cells will all be real levels or gaps.
 func (a *analysis) readChecks(t *Table) error {
-	if wanted := a.plans[t.Index].Checks; wanted != nil && !*wanted {
+	wanted := a.plans[t.Index].Checks
+	if wanted != nil && !*wanted {
 		return nil
 	}
 	for _, sql := range a.definition(t).Checks {
@@ -37,7 +38,8 @@ func (a *analysis) readChecks(t *Table) error {
 		}
 		c := t.Columns[e.Columns[0]]
 		isReal := c.Role == Drawn && c.Kind.HasLevels() && !c.Faked && !c.Withheld
-		if isBlank := c.inferred.WhyBlank() != "" && !c.Required; !isReal && !isBlank {
+		isBlank := c.inferred.WhyBlank() != "" && !c.Required
+		if !isReal && !isBlank {
 			return cannotHonour(sql, err)
 		}
 	}
@@ -66,7 +68,8 @@ func (a *analysis) rehearse(t *Table, profile *engine.Profile) error {
 		shown := slices.Clone(a.data.tables[t.Index].cells[picked[number]])
 		disguise(row, number)
 		for k, j := range t.Own {
-			if shown[j] = row[k]; t.Columns[j].inferred.WhyBlank() != "" {
+			shown[j] = row[k]
+			if t.Columns[j].inferred.WhyBlank() != "" {
 				shown[j] = ""
 			}
 		}
@@ -88,7 +91,8 @@ func (a *analysis) rehearse(t *Table, profile *engine.Profile) error {
 
 func whyBroken(c *constraint) error {
 	for _, j := range c.columns {
-		if column := c.Columns[j]; column.Faked || column.Withheld || column.Role == Counter {
+		column := c.Columns[j]
+		if column.Faked || column.Withheld || column.Role == Counter {
 			return fmt.Errorf("the invented values of column %q do not meet it", column.Name)
 		}
 	}
@@ -98,14 +102,16 @@ func whyBroken(c *constraint) error {
 // checkRules restates the checks that join columns, for the table's engine, with the context that they need.
 func (a *analysis) checkRules(t *Table) (rules []string, needs []Feature) {
 	value := func(j int) string {
-		if c := t.Columns[j]; !c.Usable || c.Role == Linked || t.isSum(j) {
+		c := t.Columns[j]
+		if !c.Usable || c.Role == Linked || t.isSum(j) {
 			return ""
 		}
 		return "`" + t.Columns[j].Name + "`"
 	}
 	isNull := func(j int) string {
 		for _, up := range a.ancestors(a.early(t), 1) {
-			if l := a.Links[up.path[0]]; slices.Equal(l.Columns, []int{j}) && l.Nulls > 0 {
+			l := a.Links[up.path[0]]
+			if slices.Equal(l.Columns, []int{j}) && l.Nulls > 0 {
 				needs = append(needs, up.presence())
 				return "`" + up.presence().Name + "` == 0"
 			}

@@ -64,7 +64,8 @@ func (m *Model) Impute(ctx context.Context, dst table.DatabaseWriter, source tab
 func (m *Model) load(ctx context.Context, source table.Database) (d *data, whole table.Tables, err error) {
 	d, whole = newData(m), table.Tables{}
 	for _, defined := range source.Catalog().Tables {
-		if whole[defined.Name], err = readWhole(ctx, source, defined.Name); err != nil {
+		whole[defined.Name], err = readWhole(ctx, source, defined.Name)
+		if err != nil {
 			return nil, nil, err
 		}
 	}
@@ -94,7 +95,8 @@ func (t *Table) placesIn(other *table.Table) (places []int, err error) {
 		return upTo(t.Width), nil
 	}
 	for _, c := range t.Columns[:t.Width] {
-		if places = append(places, find(names, c.Name)); slices.Contains(places, -1) {
+		places = append(places, find(names, c.Name))
+		if slices.Contains(places, -1) {
 			return nil, fmt.Errorf("table %q has no column %q", t.Name, c.Name)
 		}
 	}
@@ -123,7 +125,8 @@ func (im *imputation) run(dst table.DatabaseWriter, catalog table.Catalog) (summ
 	for k, t := range ordered {
 		im.Progress(Progress{"filling", t.Name, k, len(ordered)})
 		im.fillFromCopies(t, false)
-		if summaries[t.Index].Summary, err = im.fillByModel(t); err != nil {
+		summaries[t.Index].Summary, err = im.fillByModel(t)
+		if err != nil {
 			return nil, t.blame(err)
 		}
 	}
@@ -163,7 +166,8 @@ func (im *imputation) fillFromCopies(t *Table, upwards bool) {
 				continue
 			}
 			own, theirs := cells[c.Column], im.tables[up.Index].cells[parent][c.From]
-			switch lacksOwn, lacksTheirs := t.Columns[c.Column].isGap(own), up.Columns[c.From].isGap(theirs); {
+			lacksOwn, lacksTheirs := t.Columns[c.Column].isGap(own), up.Columns[c.From].isGap(theirs)
+			switch {
 			case lacksOwn && !lacksTheirs && !t.Columns[c.Column].inferred.NoFill:
 				im.fill(t, row, c.Column, theirs)
 			case lacksTheirs && !lacksOwn && upwards && up.Columns[c.From].Role != Linked && !up.Columns[c.From].inferred.NoFill:
@@ -210,7 +214,8 @@ func (im *imputation) solve(s *SumRule, total *Column, stated float64, family []
 		cells[at[1]] = c.spell(1)
 		x := (stated - im.total(s, only(family, func(k int) bool { return k != at[0] }))) / im.term(s, cells)
 		if !math.IsNaN(x) && !math.IsInf(x, 0) && !(x*c.value(old) < 0) {
-			if cells[at[1]] = c.spell(x); total.equals(stated, im.total(s, family)) {
+			cells[at[1]] = c.spell(x)
+			if total.equals(stated, im.total(s, family)) {
 				im.fill(child, at[0], at[1], cells[at[1]])
 				return
 			}
@@ -229,7 +234,8 @@ func (im *imputation) fillByModel(t *Table) (s engine.Summary, err error) {
 	var filled table.Table
 	options := engine.ImputeOptions{Estimate: im.Estimate, Threads: im.Threads, Seed: random.Key(im.Seed, tableStream, uint64(t.Index))}
 	for _, name := range im.FillInapplicable {
-		if name = strings.TrimPrefix(name, t.Name+"."); name == everyColumn || slices.Contains(t.Names(t.Own), name) {
+		name = strings.TrimPrefix(name, t.Name+".")
+		if name == everyColumn || slices.Contains(t.Names(t.Own), name) {
 			options.FillInapplicable = append(options.FillInapplicable, name)
 		}
 	}
@@ -286,7 +292,8 @@ func (im *imputation) apply(t *Table, s *engine.Summary) {
 		if im.Catalog.System == "" && output.Type == table.Text {
 			whole.Columns[places[j]] = output.output()
 		}
-		if place := slices.Index(t.Own, j); place >= 0 && byEngine != nil {
+		place := slices.Index(t.Own, j)
+		if place >= 0 && byEngine != nil {
 			column = byEngine[place]
 			if im.Catalog.System == "" && output.Type == table.Text {
 				whole.Columns[places[j]] = im.columns[t.Index][place]
@@ -301,7 +308,8 @@ func (im *imputation) apply(t *Table, s *engine.Summary) {
 				column.Left++
 			}
 		}
-		switch column.Left = max(column.Left, 0); {
+		column.Left = max(column.Left, 0)
+		switch {
 		case column.Left == 0:
 			column.Why = ""
 		case c.Role == Linked:

@@ -31,7 +31,8 @@ func (t *Table) conform(row []string, number int, checks constraints) {
 			return
 		}
 		for _, j := range broken.columns {
-			if c := t.Columns[j]; c.Withheld {
+			c := t.Columns[j]
+			if c.Withheld {
 				choices := slices.Concat(c.neutral(number), only(broken.check.Literals, c.takes))
 				row[j] = c.cut(choices[random.Key(inventStream, uint64(number), try, uint64(j))%uint64(len(choices))], "")
 			}
@@ -45,10 +46,12 @@ func (c *Column) cut(cell, suffix string) string {
 	if suffix == "" && (length == 0 || utf8.RuneCountInString(cell) <= length) {
 		return cell
 	}
-	if at := strings.LastIndexByte(cell, '@'); at > 0 && (length == 0 || len(suffix)+len(cell)-at < length) {
+	at := strings.LastIndexByte(cell, '@')
+	if at > 0 && (length == 0 || len(suffix)+len(cell)-at < length) {
 		cell, suffix = cell[:at], suffix+cell[at:]
 	}
-	if runes := []rune(cell); length > 0 {
+	runes := []rune(cell)
+	if length > 0 {
 		cell = strings.TrimSpace(string(runes[:min(len(runes), max(length-len(suffix), 0))]))
 	}
 	return cell + suffix[max(len(suffix)-length, 0)*min(length, 1):]

@@ -37,7 +37,8 @@ func TestAShop(t *testing.T) {
 		}
 	})
 	t.Run("nobody real is in it", func(t *testing.T) {
-		if text := fmt.Sprint(made["customers"].Rows, made["orders"].Rows); strings.Contains(text, "mail.test") || strings.Contains(text, " fax ") {
+		text := fmt.Sprint(made["customers"].Rows, made["orders"].Rows)
+		if strings.Contains(text, "mail.test") || strings.Contains(text, " fax ") {
 			t.Error("a real address, or one person's level, is in the output")
 		}
 	})
@@ -114,13 +115,15 @@ func TestALargeSourceIsSampledByWholeFamilies(t *testing.T) {
 	sampleLimits.rows, sampleLimits.whole = 1500, 100
 	real := shop(600)
 	m := must(Fit(t.Context(), real, options(5, plan("tables: {products: {action: generate}}"))))
-	if learned := m.table("orders").profile.Schema.Rows; m.Parts < 3 || 2*learned > len(real.Tables["orders"].Rows) || len(m.table("orders").Sums) != 1 {
+	learned := m.table("orders").profile.Schema.Rows
+	if m.Parts < 3 || 2*learned > len(real.Tables["orders"].Rows) || len(m.table("orders").Sums) != 1 {
 		t.Fatalf("%d parts, %d orders learned, sums %v", m.Parts, learned, m.table("orders").Sums)
 	}
 	made := generate(t, m, 1)
 	checkShop(t, made)
 	for name, rows := range real.Tables {
-		if got, want := float64(len(made[name].Rows)), float64(len(rows.Rows)); math.Abs(got-want) > 0.03*want {
+		got, want := float64(len(made[name].Rows)), float64(len(rows.Rows))
+		if math.Abs(got-want) > 0.03*want {
 			t.Errorf("%s has %v rows, and the source %v", name, got, want)
 		}
 	}
@@ -247,7 +250,8 @@ func TestFillingUsesParentsChildrenAndRules(t *testing.T) {
 		}
 	}
 	for _, column := range []string{"tier", "weight", "quantity"} {
-		if share := wrong[column] / hidden[column]; share > 0.25 {
+		share := wrong[column] / hidden[column]
+		if share > 0.25 {
 			t.Errorf("%.0f%% of the fills of %s are wrong", 100*share, column)
 		}
 	}
@@ -286,7 +290,8 @@ func TestACheckThatCannotBeHonouredStopsTheRunBeforeTraining(t *testing.T) {
 			continue
 		}
 		_, err := Fit(t.Context(), s, fit)
-		if wantError(t, err, want); trained {
+		wantError(t, err, want)
+		if trained {
 			t.Errorf("%s: training started", sql)
 		}
 		must(Inspect(t.Context(), s, options(1, plan("tables: {customers: {checks: false}}"))))
@@ -346,7 +351,8 @@ func TestThePlan(t *testing.T) {
 	written := must(must(Inspect(t.Context(), s, options(1, engine.ColumnOptions{}))).Plan())
 	edited := strings.Replace(string(written), "contact == customers.email: true", "contact == customers.email: false", 1)
 	m := must(Inspect(t.Context(), s, options(1, plan(edited))))
-	if orders := m.table("orders"); len(m.Links) != 4 || !orders.Copies[0].Off || orders.Sums[0].Off || m.table("categories").Action != Copy {
+	orders := m.table("orders")
+	if len(m.Links) != 4 || !orders.Copies[0].Off || orders.Sums[0].Off || m.table("categories").Action != Copy {
 		t.Errorf("the plan\n%s\ngave the links %q", edited, describeLinks(m))
 	}
 	made := generate(t, must(Fit(t.Context(), s, options(1, plan("tables: {lines: {action: skip}, orders: {links: []}}")))), 1)

@@ -21,7 +21,8 @@ func (d *data) scale(t *Table, f Feature) []float64 {
 	c, read := d.columnOf(t, f), d.reader(t, f).read
 	values := make([]float64, len(d.tables[t.Index].cells))
 	for row := range values {
-		if values[row] = c.value(read(row)); !c.isQuantity() || math.IsNaN(values[row]) {
+		values[row] = c.value(read(row))
+		if !c.isQuantity() || math.IsNaN(values[row]) {
 			values[row] = float64(hashOf(read(row)) >> 11)
 		}
 	}
@@ -44,7 +45,8 @@ func (d *data) findLocality(l *Link, features []Feature, children []int) (best *
 			last := map[int32]float64{}
 			scores := centredRanks(pick(values, rows))
 			for _, k := range random.New(0).Perm(len(rows)) {
-				if other, seen := last[parents[rows[k]]]; seen {
+				other, seen := last[parents[rows[k]]]
+				if seen {
 					products, squares, pairs = products+other*scores[k], squares+(other*other+scores[k]*scores[k])/2, pairs+1
 				}
 				last[parents[rows[k]]] = scores[k]

@@ -81,7 +81,8 @@ func (g *generation) matchDeferred(mk *maker) error {
 
 func (m *matcher) matchAll() map[int]string {
 	rows := len(m.own.cells)
-	if m.nulls = m.size(m.child, m.link.Nulls); rows != m.size(m.child, m.child.Rows) {
+	m.nulls = m.size(m.child, m.link.Nulls)
+	if rows != m.size(m.child, m.child.Rows) {
 		m.nulls = rows * m.link.Nulls / m.child.Rows
 	}
 	counts := apportion(m.places(m.link), rows-m.nulls, m.stream.Uint64())
@@ -230,7 +231,8 @@ func (m *matcher) place(row int, parent int32) bool {
 }
 
 func (m *matcher) cause(row int) string {
-	if broken := m.tests.broken(m.own.shown[row]); broken != nil {
+	broken := m.tests.broken(m.own.shown[row])
+	if broken != nil {
 		return broken.text
 	}
 	return "the key " + m.Describe(m.link)
@@ -251,7 +253,8 @@ func (m *matcher) repeat(row, last, class int) bool {
 }
 
 func (m *matcher) use(parent int32, childClass, class int) {
-	if m.room[parent]--; parent == noParent {
+	m.room[parent]--
+	if parent == noParent {
 		m.nulls--
 	}
 	m.quotas[childClass][class]--
@@ -280,7 +283,8 @@ func (m *matcher) takePlace(row, childClass int, s *scope) bool {
 }
 
 func (m *matcher) unlist(s *scope, class, place int) {
-	if places := s.places[class]; place >= 0 {
+	places := s.places[class]
+	if place >= 0 {
 		m.listed[places[place]]--
 		places[place] = places[len(places)-1]
 		s.places[class] = places[:len(places)-1]
@@ -298,7 +302,8 @@ func (m *matcher) drawPlace(childClass int, s *scope, reach int) (class, place i
 			}
 			const spent = 1e-6 // of a class whose quota is used up, which is then chosen by its real pairs
 			weight := max(m.quotas[childClass][c], spent*(spent+m.link.Pairing.Pairs[childClass][c]))
-			if total += weight; m.stream.Float64()*total <= weight {
+			total += weight
+			if m.stream.Float64()*total <= weight {
 				class = c
 			}
 		}
@@ -316,7 +321,8 @@ func (m *matcher) drawPlace(childClass int, s *scope, reach int) (class, place i
 			reach = math.MaxInt
 		}
 		place = len(places) - 1 - m.stream.IntN(min(len(places), reach))
-		if parent := places[place]; m.stream.IntN(m.listed[parent]) < m.room[parent] {
+		parent := places[place]
+		if m.stream.IntN(m.listed[parent]) < m.room[parent] {
 			return class, place
 		}
 		m.unlist(s, class, place) // a repeat has used it

@@ -147,7 +147,8 @@ func (t *Table) Names(columns []int) []string {
 
 // find takes a name in any letter case, unless one matches exactly. It returns -1 for none.
 func find(names []string, name string) int {
-	if k := slices.Index(names, name); k >= 0 {
+	k := slices.Index(names, name)
+	if k >= 0 {
 		return k
 	}
 	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(strings.TrimSpace(other), strings.TrimSpace(name)) })
@@ -160,7 +161,8 @@ func (m *Model) table(name string) *Table {
 	for _, t := range m.Tables {
 		names = append(names, t.Name)
 	}
-	if k := find(names, name); k >= 0 {
+	k := find(names, name)
+	if k >= 0 {
 		return m.Tables[k]
 	}
 	return nil

@@ -66,7 +66,8 @@ func (a *analysis) orderLinks(t *Table) {
 			t.Owner = l
 		}
 		path := slices.Concat([]int{l}, parent.Person)
-		if people := a.end(t, path); !t.People && people.People && people.Rows > mostPeople {
+		people := a.end(t, path)
+		if !t.People && people.People && people.Rows > mostPeople {
 			t.Person, mostPeople = path, people.Rows
 		}
 	}

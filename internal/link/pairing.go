@@ -117,7 +117,8 @@ func (d *data) repeatShare(t *Table, l *Link) float64 {
 	var open, same, chance float64
 	for _, family := range d.families(t.Owner) {
 		for place, row := range family {
-			if last := parents[family[max(place-1, 0)]]; place > 0 && last >= 0 && used[last] < sizes[last] {
+			last := parents[family[max(place-1, 0)]]
+			if place > 0 && last >= 0 && used[last] < sizes[last] {
 				open, same, chance = open+1, same+ones(parents[row] == last), chance+sizes[last]/rows
 			}
 			used[parents[row]]++

@@ -69,7 +69,8 @@ func (a *analysis) findPaths(t *Table) {
 		for _, up := range a.ancestors(others, 3) {
 			isLonger := len(up.path) > 1 && up.Table == a.parent(k)
 			leadsOthers := slices.ContainsFunc(t.Links, func(other int) bool { return slices.Contains(a.Links[other].Follows, k) })
-			if l := a.Links[k]; isLonger && k != t.Owner && l.Follows == nil && !leadsOthers && a.data.agreeing(t, []int{k}, up.path, true) >= leastEvidence {
+			l := a.Links[k]
+			if isLonger && k != t.Owner && l.Follows == nil && !leadsOthers && a.data.agreeing(t, []int{k}, up.path, true) >= leastEvidence {
 				l.Follows = up.path
 			}
 		}

@@ -69,7 +69,8 @@ func parsePlan(name string, text []byte) (plans []*tablePlan, err error) {
 }
 
 func yamlProblem(err error) string {
-	if _, unknown := errors.AsType[*yaml.TypeError](err); unknown || err == nil {
+	_, unknown := errors.AsType[*yaml.TypeError](err)
+	if unknown || err == nil {
 		return ""
 	}
 	return " (" + strings.TrimPrefix(err.Error(), "yaml: ") + ")"
@@ -176,7 +177,8 @@ func (a *analysis) distribute(option fault.Text, names []string, list func(*sche
 	for _, name := range names {
 		found := false
 		for _, t := range a.Tables {
-			if j := t.column(strings.TrimPrefix(name, t.Name+".")); j >= 0 {
+			j := t.column(strings.TrimPrefix(name, t.Name+"."))
+			if j >= 0 {
 				own := list(&a.plans[t.Index].overrides)
 				*own, found = append(*own, t.Columns[j].Name), true
 			}

@@ -14,7 +14,8 @@ import (
 // subject is what the table's name says that its rows are.
 func (t *Table) subject() personal.Subject {
 	for _, name := range t.singulars() {
-		if subject := personal.SubjectOf(name); subject != personal.Unknown {
+		subject := personal.SubjectOf(name)
+		if subject != personal.Unknown {
 			return subject
 		}
 	}
@@ -32,11 +33,12 @@ var identities = []personal.Kind{personal.Name, personal.Email, personal.Usernam
 
 // holdsPeople reports whether each row is a person: the table is named so, or has what a person has one of.
 func (a *analysis) holdsPeople(t *Table) bool {
-	if planned := a.plans[t.Index].People; planned != nil {
+	planned := a.plans[t.Index].People
+	if planned != nil {
 		return *planned
 	}
-	if subject := t.subject(); subject != personal.Unknown {
-		return subject == personal.People
+	if t.subject() != personal.Unknown {
+		return t.subject() == personal.People
 	}
 	hasOwner := slices.ContainsFunc(a.Links, func(l *Link) bool { return l.Child == t.Index && a.Tables[l.Parent].subject() == personal.People })
 	return slices.ContainsFunc(t.Columns, func(c *Column) bool {
@@ -103,13 +105,14 @@ func (a *analysis) isLookup(t *Table) bool {
 		return t.Columns[j].Style == nil && t.Columns[j].Layout == nil && t.Columns[j].Kind != schema.Identifier
 	}
 	isLabelled := len(plain) <= fewLabels && slices.ContainsFunc(slices.Concat(plain, t.Key), func(j int) bool { return isLabel(j) && 2*t.Columns[j].inferred.Distinct > t.Rows })
-	switch subject := t.subject(); {
+	subject := t.subject()
+	switch {
 	case t.People || t.Rows > maxLookupRows || subject == personal.People || subject == personal.Events:
 		return false
 	case slices.ContainsFunc(upTo(t.Width), func(j int) bool { return a.mayPointToPeople(t, j) }):
 		return false
 	}
-	return joinsLists || uses > 0 && isLabelled || t.subject() == personal.Things && uses >= leastUses*t.Rows && uses > 0
+	return joinsLists || uses > 0 && isLabelled || subject == personal.Things && uses >= leastUses*t.Rows && uses > 0
 }
 
 // chooseActions copies the lookup tables that refer only to copied ones.

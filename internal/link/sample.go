@@ -86,7 +86,8 @@ func (a *analysis) sampleTable(t *Table) error {
 	err := a.eachRow(t, func(number int, row []string) {
 		keep := !a.isThinned(t) || random.Key(a.options.Training.Seed, sampleStream, uint64(t.Index), uint64(number))%uint64(a.Parts) == 0
 		if owners != nil {
-			if owner := a.data.find(a.Links[t.Owner], owners, row); owner != noParent {
+			owner := a.data.find(a.Links[t.Owner], owners, row)
+			if owner != noParent {
 				keep = owner >= 0
 			}
 		}

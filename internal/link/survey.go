@@ -29,7 +29,8 @@ func read(ctx context.Context, source table.Database, name string, visit func(*t
 	r, err := source.Open(name)
 	for err == nil {
 		var batch *table.Table
-		if batch, err = r.Read(); err == nil {
+		batch, err = r.Read()
+		if err == nil {
 			err = errors.Join(batch.Check(), ctx.Err())
 		}
 		if err == nil {
@@ -94,7 +95,8 @@ func hashOf(text string) uint64 {
 }
 
 func (s *sketch) add(cell string) {
-	if cell = normal(cell); cell == "" {
+	cell = normal(cell)
+	if cell == "" {
 		return
 	}
 	s.present++

@@ -40,7 +40,8 @@ func (d *data) wideRows(t *Table, rows []int) [][]string {
 		context := wide[k]
 		wide[k] = t.widen(d.tables[t.Index].cells[row])
 		copy(wide[k][t.contextStart():], context)
-		if person := d.person(t, row); t.Counted && person >= 0 {
+		person := d.person(t, row)
+		if t.Counted && person >= 0 {
 			wide[k][len(t.Own)] = strconv.Itoa(person)
 		}
 	}
@@ -80,7 +81,8 @@ func (m *Model) reading(t *Table) engine.ColumnOptions {
 	options := engine.ColumnOptions{Like: &engine.Profile{Schema: new(schema.Schema)}, DropRules: []string{everyFoundRule}}
 	for place, c := range m.wideColumns(t) {
 		numbered := "#" + strconv.Itoa(place+1)
-		switch c.inferred.Name = c.Name; {
+		c.inferred.Name = c.Name
+		switch {
 		case c.inferred.Kind != "":
 			c.inferred.Person = c.inferred.Person && (!t.Counted || place == len(t.Own))
 			options.Like.Schema.Columns = append(options.Like.Schema.Columns, c.inferred)
@@ -109,7 +111,8 @@ func (d *data) layout(t *Table, rows []int) engine.Linked {
 			if unit < 0 {
 				unit = -1 - k
 			}
-			if _, seen := numbers[unit]; !seen {
+			_, seen := numbers[unit]
+			if !seen {
 				numbers[unit] = len(numbers)
 			}
 			units[k] = numbers[unit]

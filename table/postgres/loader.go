@@ -117,7 +117,8 @@ func (l *Loader) create(statements []string) error {
 func (l *Loader) Write(name string, t *table.Table) error {
 	err := typed.Each(t, func(batch *table.Table) (err error) {
 		if l.tables[name] == nil {
-			if l.tables[name], err = l.prepare(name, batch); err != nil {
+			l.tables[name], err = l.prepare(name, batch)
+			if err != nil {
 				return err
 			}
 		}
@@ -132,7 +133,8 @@ func (l *Loader) Write(name string, t *table.Table) error {
 func (l *Loader) prepare(name string, batch *table.Table) (w *Writer, err error) {
 	s := l.session
 	w = &Writer{ctx: s.ctx, conn: s.conn, options: WriteOptions{Table: name}, stage: fmt.Sprint(stage, len(l.tables))}
-	if w.quoted, err = identifier(s.ctx, s.conn, name); err != nil {
+	w.quoted, err = identifier(s.ctx, s.conn, name)
+	if err != nil {
 		return nil, err
 	}
 	if l.isNew && l.catalog.System != system {
@@ -142,7 +144,8 @@ func (l *Loader) prepare(name string, batch *table.Table) (w *Writer, err error)
 			return nil, err
 		}
 	}
-	if w.target, err = findTarget(s.ctx, s.conn, w.quoted); err != nil {
+	w.target, err = findTarget(s.ctx, s.conn, w.quoted)
+	if err != nil {
 		return nil, err
 	}
 	return w, w.createStage(batch)
@@ -177,7 +180,8 @@ func (w *Writer) inserts(all []relation) (statements []string) {
 	insert := func(into, condition string) {
 		statements = append(statements, fmt.Sprintf("INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT %[2]s FROM %s WHERE %s", into, names, w.stage, condition))
 	}
-	if k := slices.IndexFunc(all, func(r relation) bool { return r.Name == w.options.Table }); k >= 0 && !all[k].Partitioned {
+	k := slices.IndexFunc(all, func(r relation) bool { return r.Name == w.options.Table })
+	if k >= 0 && !all[k].Partitioned {
 		tree := withParts(all, all[k])
 		for _, part := range tree[:len(tree)-1] {
 			meets := "true"
@@ -197,7 +201,8 @@ func (l *Loader) keys() (statements []string) {
 	for _, d := range l.catalog.Tables {
 		clauses := typed.Keys(d)
 		for _, key := range d.ForeignKeys {
-			if parent := l.tables[key.Parent]; parent != nil {
+			parent := l.tables[key.Parent]
+			if parent != nil {
 				clauses = append(clauses, typed.ForeignKey(key, parent.quoted))
 			}
 		}

@@ -91,7 +91,8 @@ func (d database) wholeDatabases(t *testing.T) {
 			t.Errorf("%s: %s", name, got)
 		}
 		want, got := source.Catalog(), made.snapshot(t).Catalog()
-		if a, b := statementsOf(want), statementsOf(got); a != b {
+		a, b := statementsOf(want), statementsOf(got)
+		if a != b {
 			t.Errorf("%s has the definitions\n%s\nand the source\n%s", name, b, a)
 		}
 		ft.WantError(t, made.load(t, want, generate), "has rows")
@@ -101,7 +102,8 @@ func (d database) wholeDatabases(t *testing.T) {
 	ft.WantError(t, failed.load(t, source.Catalog(), func(dst table.DatabaseWriter) error {
 		return errors.Join(generate(dst), dst.Write("pay", ft.Made("99999,1", table.Column{Name: "staff"}, table.Column{Name: "amount"})))
 	}), "foreign key")
-	if left := failed.snapshot(t).Catalog(); len(left.Tables) > 0 || len(left.Before) > 1 {
+	left := failed.snapshot(t).Catalog()
+	if len(left.Tables) > 0 || len(left.Before) > 1 {
 		t.Errorf("a failure left %v", left)
 	}
 

@@ -129,7 +129,8 @@ func queryOf(d table.Definition, tree []relation) string {
 	for _, c := range d.Columns {
 		names = append(names, c.Name)
 	}
-	if whole := tree[len(tree)-1]; whole.Partitioned {
+	whole := tree[len(tree)-1]
+	if whole.Partitioned {
 		return "TABLE " + whole.Quoted
 	}
 	for _, r := range tree {
@@ -159,7 +160,8 @@ func (s *Snapshot) readColumns(d *table.Definition, whole relation) error {
 			ARRAY(SELECT '''' || replace(enumlabel, '''', '''''') || '''' FROM pg_enum WHERE enumtypid = id ORDER BY enumsortorder)
 		FROM types JOIN pg_type t ON t.oid = id AND typtype <> 'd' JOIN pg_attribute ON attrelid = $1 AND attnum = number ORDER BY attnum`, whole.ID)
 	_, err := pgx.ForEachRow(rows, []any{&c.Name, &c.NotNull, &c.Length, &c.Greatest, &c.Generated, &name, &category, &checks, &labels}, func() error {
-		if c.Neutral = neutral[name]; c.Neutral == "" {
+		c.Neutral = neutral[name]
+		if c.Neutral == "" {
 			c.Neutral = neutral[category]
 		}
 		d.Columns = append(d.Columns, c)

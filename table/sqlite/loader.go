@@ -42,10 +42,12 @@ func NewLoader(ctx context.Context, path string, replace bool) (_ *Loader, err e
 	if err := l.checkTarget(ctx); err != nil {
 		return nil, err
 	}
-	if l.file, err = atomicfile.Create(path); err != nil {
+	l.file, err = atomicfile.Create(path)
+	if err != nil {
 		return nil, err
 	}
-	if l.db, err = open(ctx, l.file.Path(), "rw"); err == nil {
+	l.db, err = open(ctx, l.file.Path(), "rw")
+	if err == nil {
 		// A model's file brings statements, which must reach no other file.
 		_, err = driver.Limit(l.db.conn, sqlite3.SQLITE_LIMIT_ATTACHED, 0)
 	}
@@ -61,7 +63,8 @@ func NewLoader(ctx context.Context, path string, replace bool) (_ *Loader, err e
 
 func (l *Loader) checkTarget(ctx context.Context) error {
 	for _, log := range []string{"-wal", "-journal"} {
-		if info, err := os.Stat(l.path + log); err == nil && info.Size() > 0 {
+		info, err := os.Stat(l.path + log)
+		if err == nil && info.Size() > 0 {
 			return fault.WithHint(errors.New("another program is using it"), "close that program, or choose another name")
 		}
 	}
@@ -100,7 +103,8 @@ func (l *Loader) Start(catalog table.Catalog) error {
 func (l *Loader) Write(name string, t *table.Table) error {
 	err := typed.Each(t, func(batch *table.Table) (err error) {
 		if l.tables[name] == nil {
-			if l.tables[name], err = l.prepare(name, batch); err != nil {
+			l.tables[name], err = l.prepare(name, batch)
+			if err != nil {
 				return err
 			}
 		}
@@ -130,7 +134,8 @@ func (l *Loader) prepare(name string, batch *table.Table) (*loadedTable, error) 
 	for _, d := range matched {
 		t.columns = append(t.columns, column{d, affinityOf(d.Type, defined.strict)})
 	}
-	if from, _ := batch.Origin.(*origin); from != nil && from.rowids != nil && defined.rowid != "" {
+	from, _ := batch.Origin.(*origin)
+	if from != nil && from.rowids != nil && defined.rowid != "" {
 		t.rowid, names = defined.rowid, append(names, defined.rowid)
 	}
 	statement := fmt.Sprintf("INSERT OR ABORT INTO %s (%s) VALUES (?%s)", typed.Quote(name), typed.Quote(names...), strings.Repeat(", ?", len(names)-1))

@@ -55,7 +55,8 @@ func TestAGeneratedDatabaseHasTheSourcesDefinitions(t *testing.T) {
 	figures := `SELECT (SELECT count(*) FROM pragma_foreign_key_check) || ' orphans, ' || (SELECT count(*) FROM reader) || ' readers, ' || (SELECT count(*) FROM [a loan]) || ' loans, ' ||
 		(SELECT count(*) FROM log) || ' logged, ' || (SELECT count(*) FROM search('example')) || ' found, ' || (SELECT max(length(email)) FROM reader) || ' long, ' ||
 		(SELECT count(*) FROM setting WHERE name != 'secret' AND since != '2021-05-06') || ' settings'`
-	if got := query(t, made, figures).Rows[0][0]; got != "0 orphans, 120 readers, 360 loans, 0 logged, 120 found, 22 long, 3 settings" {
+	got := query(t, made, figures).Rows[0][0]
+	if got != "0 orphans, 120 readers, 360 loans, 0 logged, 120 found, 22 long, 3 settings" {
 		t.Error(got)
 	}
 }
@@ -69,7 +70,8 @@ func TestAFilledDatabaseKeepsEveryStoredValue(t *testing.T) {
 	for _, kept := range []string{"SELECT quote(photo), * FROM reader", "SELECT rowid, reader, quote(shelf), quote(note), iif(rowid % 18, days, 0), days IS NULL AND rowid % 18 FROM [a loan]"} {
 		ft.Want(t, query(t, made, kept), ft.Spell(query(t, path, kept)))
 	}
-	if got := query(t, made, "SELECT count(days) FROM [a loan]").Rows[0][0]; got != "120" {
+	got := query(t, made, "SELECT count(days) FROM [a loan]").Rows[0][0]
+	if got != "120" {
 		t.Errorf("%s loans have days", got)
 	}
 }
@@ -80,7 +82,8 @@ func TestASnapshotDoesNotSeeLaterRows(t *testing.T) {
 	run(t, path, "INSERT INTO a VALUES (2)")
 	r, err := source.Open("a")
 	ft.OK(t, err)
-	if batch, err := r.Read(); err != nil || len(batch.Rows) != 1 {
+	batch, err := r.Read()
+	if err != nil || len(batch.Rows) != 1 {
 		t.Errorf("read %v, %v", batch, err)
 	}
 }
@@ -95,7 +98,8 @@ func TestALoaderLosesNothing(t *testing.T) {
 	ft.OK(t, loader.Write("shelf", rows))
 	ft.WantError(t, loader.Write("shelf", rows), `table "shelf": row 1`)
 	loader.Abort()
-	if left, _ := os.ReadDir(filepath.Dir(made)); len(left) > 0 {
+	left, _ := os.ReadDir(filepath.Dir(made))
+	if len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
 }

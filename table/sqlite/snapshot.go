@@ -76,7 +76,8 @@ func (s *Snapshot) readCatalog() error {
 	c := &s.catalog
 	for _, object := range objects {
 		name, sql := object[1].(string), object[2].(string)
-		switch borrowed := borrowedContent.FindStringSubmatch(sql); {
+		borrowed := borrowedContent.FindStringSubmatch(sql)
+		switch {
 		case object[0] != "table":
 			c.After = append(c.After, sql)
 		case borrowed != nil:
@@ -103,7 +104,8 @@ func (s *Snapshot) readColumns(d *table.Definition) (err error) {
 	const oneZeroByte = "AA=="
 	err = s.db.each(`SELECT name, upper(type), "notnull" OR pk FROM pragma_table_xinfo(?, 'main') WHERE hidden != 1 ORDER BY cid`, func(row []any) {
 		c := table.ColumnDefinition{Name: row[0].(string), NotNull: row[2] != int64(0), Neutral: oneZeroByte}
-		if length := declaredLength.FindStringSubmatch(row[1].(string)); length != nil {
+		length := declaredLength.FindStringSubmatch(row[1].(string))
+		if length != nil {
 			c.Length, _ = strconv.Atoi(length[1])
 		}
 		d.Columns = append(d.Columns, c)
@@ -121,7 +123,8 @@ func (s *Snapshot) readForeignKeys(d *table.Definition) error {
 		}
 		key := &d.ForeignKeys[len(d.ForeignKeys)-1]
 		key.Columns = append(key.Columns, row[2].(string))
-		if to, named := row[3].(string); named {
+		to, named := row[3].(string)
+		if named {
 			key.To = append(key.To, to)
 		}
 	}, d.Name)
@@ -139,7 +142,8 @@ func (s *Snapshot) readIndexes(d *table.Definition) error {
 		if len(rest) > 1 {
 			u.Where = textOf(sql, rest[1:])
 		}
-		switch name, isColumn := row[1].(string); {
+		name, isColumn := row[1].(string)
+		switch {
 		case !isColumn:
 			term := slices.DeleteFunc(terms[row[0].(int64)], func(t check.Token) bool { return t.Is("asc") || t.Is("desc") })
 			u.Expressions = append(u.Expressions, textOf(sql, term))

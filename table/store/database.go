@@ -36,7 +36,8 @@ func OpenDatabase(ctx context.Context, name string, options Options) (Database, 
 	var source snapshot
 	var err error
 	options.Schema = nil // it is the plan of the whole database
-	switch f := formatOf(name); {
+	f := formatOf(name)
+	switch {
 	case f.refusal != nil:
 		err = f.refusal
 	case postgresURL.MatchString(name):
@@ -108,7 +109,8 @@ type location struct {
 }
 
 func (f *files) add(d table.Definition, at location) error {
-	if other, taken := f.tables[d.Name]; taken {
+	other, taken := f.tables[d.Name]
+	if taken {
 		return fault.WithHint(fmt.Errorf("%s and %s would both be the table %q", filepath.Base(other.name), d.File, d.Name), "remove or rename one of them")
 	}
 	f.catalog.Tables, f.tables[d.Name] = append(f.catalog.Tables, d), at
@@ -187,7 +189,8 @@ func (f *files) listSheets(name string, options Options) error {
 	sheets, err := excel.SheetNames(workbook)
 	for _, sheet := range sheets {
 		options.Sheet = sheet
-		if source, err := Open(f.ctx, name, options); err != nil {
+		source, err := Open(f.ctx, name, options)
+		if err != nil {
 			f.notes = append(f.notes, fmt.Sprintf("a sheet is not read: %v", err))
 		} else {
 			source.Close()
@@ -216,7 +219,8 @@ func (f *files) Open(name string) (_ table.Reader, err error) {
 func (f *files) Notes() []string {
 	if f.open != nil {
 		for _, note := range f.open.Notes() {
-			if note = fmt.Sprintf("table %q: %s", f.openName, note); !slices.Contains(f.notes, note) {
+			note = fmt.Sprintf("table %q: %s", f.openName, note)
+			if !slices.Contains(f.notes, note) {
 				f.notes = append(f.notes, note)
 			}
 		}

@@ -63,14 +63,17 @@ func (s *workbookSink) Commit() (err error) {
 	var workbook []byte
 	edits := s.options.broughtSheets() != nil
 	if edits {
-		if workbook, err = os.ReadFile(s.options.Input); err != nil {
+		workbook, err = os.ReadFile(s.options.Input)
+		if err != nil {
 			return err
 		}
 	}
 	for _, d := range s.catalog.Tables {
 		t := s.tables[d.Name]
-		if t.Origin = nil; edits {
-			if t, err = s.refill(workbook, d.Name); err != nil {
+		t.Origin = nil
+		if edits {
+			t, err = s.refill(workbook, d.Name)
+			if err != nil {
 				return err
 			}
 		}

@@ -110,7 +110,8 @@ func substring(s string, start, length int) value {
 
 func ofMoment(call func(value) value) function {
 	return strict(1, 1, func(a []value) value {
-		if v := a[0].asMoment(); v.kind == moment {
+		v := a[0].asMoment()
+		if v.kind == moment {
 			return call(v)
 		}
 		return null

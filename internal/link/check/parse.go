@@ -53,7 +53,8 @@ func Parse(sql, system string, columns []Column) (*Expression, error) {
 	p.root = p.whole(sql)
 	if p.err != nil {
 		for _, t := range Split(sql, p.sqlite) {
-			if j := p.find(t.Text); j >= 0 && t.Kind != String {
+			j := p.find(t.Text)
+			if j >= 0 && t.Kind != String {
 				p.Columns = append(p.Columns, j)
 			}
 		}
@@ -169,7 +170,8 @@ var synonyms = map[string]string{"==": "=", "!=": "<>", "~~": "like", "~~*": "il
 
 func (p *parser) comparison(left *node, operator string) *node {
 	right := func() *node { return p.expression(comparisonLevel) }
-	switch operator = cmp.Or(synonyms[operator], operator); {
+	operator = cmp.Or(synonyms[operator], operator)
+	switch {
 	case operator == "not" && p.take("null"), operator == "notnull":
 		return p.apply("not", p.apply("is", left, constant(null)))
 	case operator == "not":
@@ -257,7 +259,8 @@ func (p *parser) literal(text string, read func(string) value) *node {
 }
 
 func (p *parser) primary() *node {
-	switch t := p.next(); {
+	t := p.next()
+	switch {
 	case t.Kind == String:
 		return p.literal(t.Text, textOf)
 	case t.Kind == Number:
@@ -356,7 +359,8 @@ func (p *parser) cast(n *node) *node {
 	isText := n.call == nil && n.constant.kind == text
 	switch {
 	case name == "interval" && isText:
-		if length := parseDuration(n.constant.text); length != null {
+		length := parseDuration(n.constant.text)
+		if length != null {
 			return constant(length)
 		}
 		return p.fail("the interval %q", n.constant.text)

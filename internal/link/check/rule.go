@@ -13,7 +13,8 @@ type Names struct{ Value, IsNull func(column int) string }
 // breaks one, and need not draw it afresh, which would favour the rows that meet it easily.
 func (e *Expression) Rules(names Names) (rules []string) {
 	for _, part := range e.root.conjuncts() {
-		if text := part.rule(names); text != "" {
+		text := part.rule(names)
+		if text != "" {
 			rules = append(rules, strings.TrimSuffix(strings.TrimPrefix(text, "("), ")"))
 		}
 	}
@@ -42,7 +43,8 @@ func (n *node) rule(names Names) string {
 	case n.read != nil:
 		return names.Value(n.column)
 	case n.name == "is" && n.args[0].read != nil && n.args[1].read == nil && n.args[1].call == nil && n.args[1].constant == null:
-		if test := names.IsNull(n.args[0].column); test != "" {
+		test := names.IsNull(n.args[0].column)
+		if test != "" {
 			return "(" + test + ")"
 		}
 		return ""

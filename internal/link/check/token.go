@@ -41,7 +41,8 @@ func Split(sql string, brackets bool) (tokens []Token) {
 			t.Kind++
 		}
 		t.Text = sql[t.Start:t.End]
-		switch closing := strings.IndexByte(sql[t.Start:], ']'); {
+		closing := strings.IndexByte(sql[t.Start:], ']')
+		switch {
 		case t.Kind == String || t.Kind == Name:
 			quote := t.Text[:1]
 			t.Text = strings.ReplaceAll(t.Text[1:len(t.Text)-1], quote+quote, quote)

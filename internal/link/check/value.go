@@ -96,7 +96,8 @@ func parseDuration(s string) value {
 
 // quantity reads text as a date or a number, if it is one.
 func (v value) quantity() value {
-	if v = v.asMoment(); v.kind == text {
+	v = v.asMoment()
+	if v.kind == text {
 		return parseNumber(v.text)
 	}
 	return v
@@ -204,7 +205,8 @@ func (e *Expression) Selects(row []string) bool { return e.root.evaluate(row).is
 
 // Text gives its value, or "" for a null.
 func (e *Expression) Text(row []string) string {
-	if v := e.root.evaluate(row); v != null {
+	v := e.root.evaluate(row)
+	if v != null {
 		return v.String()
 	}
 	return ""
