@@ -48,7 +48,7 @@ func (o DatabaseOptions) forLink() (options link.Options, err error) {
 	fit.Described, fit.Progress, fit.Generate, fit.Impute, fit.Columns.Rules = nil, nil, nil, nil, nil
 	switch {
 	case fit.Epsilon != 0:
-		return options, fault.Usagef("differential privacy applies only to one table")
+		return options, fault.WithHint(fault.Usagef("%v applies only to one table, and not yet to a database", fault.Epsilon), "name one table with %v, or join them with %v", fault.Table, fault.Query)
 	case fit.Shareable:
 		return options, fault.Usagef("%v applies only to one table", fault.Shareable)
 	case len(fit.Columns.Group) > 0 || fit.Columns.Order != "":

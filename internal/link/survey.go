@@ -109,7 +109,8 @@ func (s *sketch) add(cell string) {
 		s.whole = err == nil && (cell == "0" || !strings.HasPrefix(cell, "0"))
 		s.highest = max(s.highest, n)
 	}
-	if hash := hashOf(cell); hash <= s.limit {
+	hash := hashOf(cell)
+	if hash <= s.limit {
 		s.repeats = s.repeats || s.values[hash]
 		s.values[hash] = true
 	}
