@@ -21,7 +21,7 @@ def describe_model(model: ModelBytes, options: Mapping[str, Any]) -> dict[str, A
 
 
 class Model:
-    """A model of one table or of a database, from ``fit`` or ``load``. It can be pickled, and shared between threads."""
+    """A model of a table or a database, from ``fit`` or ``load``. It can be pickled, and shared between threads."""
 
     def __init__(self, data: ModelBytes, forms: Forms) -> None:
         self._bytes, self._forms = data, forms

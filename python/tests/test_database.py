@@ -4,12 +4,11 @@ import pickle
 import sqlite3
 from contextlib import closing
 
+import impugen
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-
-import impugen
 
 QUICK = {"steps": 20, "seed": 1, "quiet": True}
 
