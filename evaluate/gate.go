@@ -19,9 +19,9 @@ import (
 // A Gate fails a result of type R when any of its conditions holds.
 type Gate[R Result] struct{ conditions []condition }
 
-// Result is either kind of result.
+// Result is any kind of result.
 type Result interface {
-	*SyntheticResult | *ImputedResult
+	*SyntheticResult | *ImputedResult | *DatabaseResult
 	Text() string
 	WriteReport(io.Writer, ReportOptions) error
 	// variables gives each score by its JSON key, and why those that are nil are.

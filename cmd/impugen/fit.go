@@ -40,7 +40,7 @@ func (a *app) fitCommand() *cobra.Command {
 	})
 	c.fitting.add(command)
 	c.tables.addReading(command)
-	return command
+	return a.alsoDatabases(command, &c.tables, &c.fitting.columns, c.runDatabase)
 }
 
 func (c *fitCommand) run(command *cobra.Command, args []string) error {

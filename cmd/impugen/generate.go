@@ -62,7 +62,7 @@ func (a *app) generateCommand() *cobra.Command {
 	c.fitting.add(command)
 	c.tables.addReading(command)
 	c.tables.addWriting(command)
-	return command
+	return a.alsoDatabases(command, &c.tables, &c.fitting.columns, c.runDatabase)
 }
 
 func (c *generateCommand) checkArguments(command *cobra.Command, args []string) error {

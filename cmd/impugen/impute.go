@@ -53,7 +53,7 @@ func (a *app) imputeCommand() *cobra.Command {
 	c.fitting.add(command)
 	c.tables.addReading(command)
 	c.tables.addWriting(command)
-	return command
+	return a.alsoDatabases(command, &c.tables, &c.fitting.columns, c.runDatabase)
 }
 
 func (c *imputeCommand) run(command *cobra.Command, args []string) error {

@@ -120,15 +120,21 @@ func isModel(name string) bool {
 	if name == modelInMemory {
 		return true
 	}
+	start := startOf(name, modelfile.SniffBytes)
+	return modelfile.Sniff(start) || start != nil && filepath.Ext(name) == ".impugen"
+}
+
+// startOf reads up to so many bytes of a regular file. It is nil for anything else.
+func startOf(name string, size int64) []byte {
 	info, err := os.Stat(name)
 	if err != nil || !info.Mode().IsRegular() {
-		return false
+		return nil
 	}
 	file, err := os.Open(name)
 	if err != nil {
-		return false
+		return nil
 	}
 	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, modelfile.SniffBytes))
-	return modelfile.Sniff(start) || filepath.Ext(name) == ".impugen"
+	start, _ := io.ReadAll(io.LimitReader(file, size))
+	return start
 }

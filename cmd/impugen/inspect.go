@@ -39,7 +39,7 @@ func (a *app) inspectCommand() *cobra.Command {
 	})
 	c.columns.addWithRules(command)
 	c.tables.addReading(command)
-	return command
+	return a.alsoDatabases(command, &c.tables, &c.columns, c.runDatabase)
 }
 
 func (c *inspectCommand) run(command *cobra.Command, args []string) error {
@@ -51,7 +51,7 @@ func (c *inspectCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	if c.schemaOut != "" {
-		err := c.writeSchema(d, args[0])
+		err := c.writeSchema(d.Schema, args[0])
 		if err != nil || c.schemaOut == "-" {
 			return err
 		}
@@ -89,8 +89,8 @@ func (c *inspectCommand) describe(command *cobra.Command, name string) (*impugen
 	return d, in.blame(err)
 }
 
-func (c *inspectCommand) writeSchema(d *impugen.Description, input string) error {
-	text, err := d.Schema()
+func (c *inspectCommand) writeSchema(marshal func() ([]byte, error), input string) error {
+	text, err := marshal()
 	if err != nil {
 		return err
 	}

@@ -12,10 +12,14 @@ type runSummary struct {
 	impugen.Summary
 	Seed       uint64              `json:"seed"`
 	Protection *impugen.Protection `json:"protection,omitempty"` // of generate
+	Tables     []tableSummary      `json:"tables,omitempty"`     // of a database
 }
 
 // A summaryFile is the output of --summary.
-type summaryFile struct{ sideFile }
+type summaryFile struct {
+	sideFile
+	tables []tableSummary
+}
 
 func (f *summaryFile) add(flags *pflag.FlagSet) {
 	f.sideFile.add(flags, "summary", "also write the summary to this JSON `file`")
@@ -23,7 +27,7 @@ func (f *summaryFile) add(flags *pflag.FlagSet) {
 
 // write is called once every note has been told.
 func (f *summaryFile) write(a *app, summary *impugen.Summary, protection *impugen.Protection) error {
-	run := &runSummary{*summary, a.seed, protection}
+	run := &runSummary{*summary, a.seed, protection, f.tables}
 	run.Notes = append([]impugen.Note{}, a.notes...)
 	if a.served != nil {
 		a.served.summary = run
