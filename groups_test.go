@@ -181,6 +181,23 @@ func TestFillsUseTheGroup(t *testing.T) {
 	wantWithin(t, column(parse(lone), "born"), 1945, 1975)
 }
 
+func TestAMissingPublicLabelIsThatOfTheGroupWhichSuitsTheRow(t *testing.T) {
+	lines := strings.SplitAfter(economies, "\n")
+	rows := lines[1 : len(lines)-1]
+	rand.New(rand.NewPCG(1, 2)).Shuffle(len(rows), func(a, b int) { rows[a], rows[b] = rows[b], rows[a] })
+	shuffled := strings.Join(lines, "")
+	gappy := edited(shuffled, func(i int, cells []string) {
+		if i%12 == 0 {
+			cells[0], cells[1] = "", ""
+		}
+	})
+	model := fit(t, gappy, impugen.FitOptions{Steps: 5})
+	filled, _ := impute(t, model, gappy, impugen.ImputeOptions{})
+	wantSame(t, "countries and zones", filled, shuffled)
+	filled, _ = impute(t, model, "country,zone,year,gdp\n,,2000,2050\n", impugen.ImputeOptions{})
+	wantSame(t, "a lone row", filled, "country,zone,year,gdp\nChile,west,2000,2050\n")
+}
+
 func TestAMissingKeyOrTimeIsFilledOnlyWhereItsNeighboursShowIt(t *testing.T) {
 	gappy := edited(economies, func(i int, cells []string) {
 		switch i {

@@ -231,7 +231,7 @@ func (im *imputation) whyUnpredicted(column int) string {
 	case im.namesGroups(column):
 		return "nothing shows the row's group"
 	case !im.predicts(column) && im.head == nil:
-		return "the fit was for other gaps"
+		return "no related row has a value"
 	}
 	return ""
 }

@@ -158,7 +158,11 @@ func (w *window) isDue(row int) bool { return row >= w.first && row < w.end }
 
 // prepare settles what groups decide, and then derives the context of the rows that have other gaps.
 func (w *window) prepare(ctx context.Context) error {
-	w.units = slices.DeleteFunc(w.layout.Gather(w.terms, w.text.Rows), func(u unit.Unit) bool { return !slices.ContainsFunc(u.Rows, w.isDue) })
+	units := w.layout.Gather(w.terms, w.text.Rows)
+	if w.guessLabels(units) {
+		units = w.layout.Gather(w.terms, w.text.Rows)
+	}
+	w.units = slices.DeleteFunc(units, func(u unit.Unit) bool { return !slices.ContainsFunc(u.Rows, w.isDue) })
 	for _, u := range w.units {
 		w.settleTimes(u)
 		w.settleConstants(u)

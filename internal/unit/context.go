@@ -105,6 +105,20 @@ func (s *Series) Remember(group int) {
 	}
 }
 
+// DistanceFrom compares some [Series.Means] with those that the fit stored of a group. It is infinite if there are none.
+func (g *Guide) DistanceFrom(group int, means []float64) (squares float64) {
+	if group >= len(g.Means) || g.Means[group] == nil {
+		return math.Inf(1)
+	}
+	for k, mean := range means {
+		difference := mean - float64(g.Means[group][1+k])
+		if !math.IsNaN(difference) {
+			squares += difference * difference
+		}
+	}
+	return squares
+}
+
 // Means appends each track's mean score less its trend, or NaN if it has none.
 func (s *Series) Means(means []float64) []float64 {
 	for _, lane := range s.lanes[:len(s.guide.Tracks)] {
