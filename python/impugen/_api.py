@@ -1,6 +1,7 @@
 """The commands, as functions."""
 
 import json
+from collections.abc import Mapping
 from typing import Any, Unpack
 
 from impugen import _frames
@@ -22,6 +23,10 @@ from impugen.options import (
 )
 
 
+def _wrap(data: Any, options: Mapping[str, Any]) -> _frames.Source:
+    return _frames.wrap(data, timed=not options.get("independent") and options.get("epsilon") is None)
+
+
 @spell_out_options
 def fit(data: Any, **options: Unpack[FitOptions]) -> Model:
     """Train a model on a table, which may have gaps.
@@ -29,10 +34,11 @@ def fit(data: Any, **options: Unpack[FitOptions]) -> Model:
     Parameters
     ----------
     data
-        A pandas or Polars DataFrame, an Arrow table, a path or a database URL. An index is not learned.
+        A pandas or Polars DataFrame, an Arrow table, a path or a database URL. A DatetimeIndex gives the
+        order of the rows, and no other index is learned.
         A dict of tables by name is a database, here and in ``impute``, ``generate``, ``inspect`` and ``evaluate``.
     """
-    source = _frames.wrap(data)
+    source = _wrap(data, options)
     model = ModelBytes(bytes(Command("fit").read(source).run({**options, "output": RESULT})))
     return Model(model, forms_of(source, options, lambda: describe_model(model, {})))
 
@@ -53,7 +59,7 @@ def impute(data: Any, **options: Unpack[ImputeOptions]) -> Any:
         A pandas or Polars DataFrame or an Arrow table, which comes back as what it was.
         A path or a database URL gives a pandas DataFrame.
     """
-    source = _frames.wrap(data)
+    source = _wrap(data, options)
     long = bool(options.get("draws"))
     return Command("impute").read(source).make_table(options, lambda table: source.updated(table, long))
 
@@ -69,7 +75,7 @@ def generate(data: Any, n: int | None = None, **options: Unpack[GenerateOptions]
     n
         How many rows. By default, as many as the table has.
     """
-    source = _frames.wrap(data)
+    source = _wrap(data, options)
     command = Command("generate", summarises=True).read(source)
     return command.make_table(
         {**options, "rows": n}, lambda table: forms_of(source, options, lambda: command.summary).build(table, options)
@@ -87,7 +93,7 @@ def inspect(data: Any, **options: Unpack[InspectOptions]) -> dict[str, Any]:
     """
     if isinstance(data, Model):
         return data._inspect(options)
-    return dict(json.loads(Command("inspect").read(_frames.wrap(data)).run({**options, "json": True})))
+    return dict(json.loads(Command("inspect").read(_wrap(data, options)).run({**options, "json": True})))
 
 
 @spell_out_options
@@ -99,7 +105,7 @@ def mask(data: Any, **options: Unpack[MaskOptions]) -> Any:
     data
         A table as ``fit`` takes it. NumPy integers and booleans that get gaps become pandas' nullable ones.
     """
-    source = _frames.wrap(data)
+    source = _wrap(data, options)
     return Command("mask").read(source).make_table(options, source.updated)
 
 
@@ -117,7 +123,7 @@ def evaluate(data: Any, **options: Unpack[EvaluateOptions]) -> dict[str, Any]:
     synthetic = options.get("real") is not None
     if synthetic == (options.get("incomplete") is not None):
         raise UsageError("evaluate needs either real=, for a synthetic table, or incomplete=, for a filled one")
-    command = Command("evaluate", "synthetic" if synthetic else "imputed").read(_frames.wrap(data))
+    command = Command("evaluate", "synthetic" if synthetic else "imputed").read(_wrap(data, options))
     return dict(json.loads(command.run({**options, "json": True})))
 
 

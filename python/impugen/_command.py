@@ -14,8 +14,8 @@ RESULT = _engine.IN_MEMORY + "result"
 
 _TABLES = {"given", "real", "holdout", "incomplete", "truth"}
 _PATHS = {"output", "report", "schema", "schema_out", "summary"}
-_COLUMN_LISTS = {"categorical", "numeric", "ignore", "personal", "public", "keep", "fill_inapplicable"}
-_COLUMNS = {"balance", "key", "target"}
+_COLUMN_LISTS = {"categorical", "numeric", "ignore", "personal", "public", "group", "keep", "fill_inapplicable"}
+_COLUMNS = {"balance", "key", "order", "target"}
 
 # The engine limits the bytes in one record batch.
 _BATCH_ROWS = 16_384
@@ -34,14 +34,18 @@ class Command:
         self._args, self._model, self._summarises = list(words), model, summarises
         self.summary: dict[str, Any] = {}
         self._parts: dict[str, memoryview] = {}
+        self._order: str | None = None
 
     def read(self, source: _frames.Source, name: str = "data") -> "Command":
         """Add the table that the command works on. Messages call a frame by this name."""
         self._args.append(self._attach(source, name))
+        self._order = source.order if self._model is None else None
         return self
 
     def run(self, options: Mapping[str, Any]) -> bytearray:
         """Return the command's standard output."""
+        if self._order is not None and options.get("order") is None:
+            options = {**options, "order": self._order}
         flags = [
             f"--{name.replace('_', '-')}={text}"
             for name, value in options.items()
@@ -81,7 +85,8 @@ class Command:
     def _spell(self, name: str, value: Any) -> list[str]:
         """Give an option's value as a flag's, once for each time that the flag is repeated."""
         if name in _TABLES:
-            return [self._attach(value if isinstance(value, _frames.Source) else _frames.wrap(value), name)]
+            source = value if isinstance(value, _frames.Source) else _frames.wrap(value, self._order is not None)
+            return [self._attach(source, name)]
         if name in _PATHS:
             return [locate(value)]
         if name == "time" and not isinstance(value, str):

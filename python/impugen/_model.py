@@ -94,9 +94,15 @@ class Model:
         return Command(name, "--model", MODEL, model=self._bytes)
 
     def _wrap(self, data: Any) -> _frames.Source:
-        source = _frames.wrap(data)
+        source = _frames.wrap(data, timed=True)
+        if source.order is not None and source.order not in self._names:
+            source = _frames.wrap(data)
         source.type_blank_columns(lambda: self._schema)
         return source
+
+    @functools.cached_property
+    def _names(self) -> list[str]:
+        return [column["name"] for column in self.describe()["columns"]]
 
     @functools.cached_property
     def _schema(self) -> pa.Schema:

@@ -27,13 +27,15 @@ def most_rows(frame: DataFrame) -> int:
     return min(_MOST_ROWS, _MOST_CELLS // max(len(frame.columns), 1))
 
 
+def row_hash(plain: DataFrame, seed: int) -> Column:
+    """A hash of the columns themselves would skip nulls, and refuse maps."""
+    return F.xxhash64(F.lit(seed), F.to_json(F.struct(*plain.columns), _MICROSECONDS))
+
+
 def take_sample(frame: DataFrame, rows: int, seed: int) -> pa.Table:
     """Choose and order rows by their hashes, so that the partitioning does not matter."""
     plain = by_position(frame)
-    cells = F.to_json(
-        F.struct("*"), _MICROSECONDS
-    )  # a hash of the columns themselves would skip nulls, and refuse maps
-    hashed = plain.withColumn("hash", F.xxhash64(F.lit(seed), cells))
+    hashed = plain.withColumn("hash", row_hash(plain, seed))
     # Equal rows share a hash, so each copy gets its own number, or all of them would be taken or none.
     numbered = hashed.withColumn("copy", F.row_number().over(Window.partitionBy("hash").orderBy("hash")))
     sample = numbered.orderBy(F.xxhash64("hash", "copy")).limit(rows).select(plain.columns)

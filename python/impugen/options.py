@@ -50,6 +50,9 @@ class ColumnOptions(TypedDict, total=False):
     personal: Annotated[Columns, "Never learn or store these columns, and generate fakes for them."]
     person: Annotated[str, "The column that says whose row it is. Found by default."]
     public: Annotated[Columns, "Columns whose values name no one, and so need no fakes."]
+    group: Annotated[Columns, "The columns in which a group's rows agree. Found by default."]
+    order: Annotated[Hashable, "The column of times. A DatetimeIndex, or else found, by default."]
+    independent: Annotated[bool, "Look for no group or order, and take each row alone."]
     na: Annotated[str | float | Iterable[str | float], "Further values that mean a gap, such as -999."]
     schema: Annotated[FilePath, "A YAML file as ``inspect(schema_out=...)`` writes it."]
 
@@ -118,6 +121,7 @@ class FillOptions(TypedDict, total=False):
     interval: Annotated[float, "Add filled numbers' bounds at this level, and filled categories' probabilities."]
     shift: Annotated[Mapping[Any, float], "Add a number to the fills of each of these columns."]
     fill_inapplicable: Annotated[Columns, 'Also fill gaps that mean "does not apply", in these columns or ``all``.']
+    past_only: Annotated[bool, "In a series, never fill a row from later ones."]
     mark: Annotated[bool, "Add a ``NAME_was_filled`` column for each column with gaps."]
     key: Annotated[Hashable, "A column that tells rows apart, so that a row draws the same wherever it is."]
 
@@ -155,6 +159,7 @@ class ModelGenerateOptions(
 ):
     """The options of ``Model.generate``."""
 
+    groups: Annotated[int, "Make so many whole groups, in place of a count of rows."]
     given: Annotated[Any, "A table of partial rows to complete, in place of a count."]
     scale: Annotated[float, "Give each table of a database so many times its rows. 1 by default."]
 
@@ -182,6 +187,8 @@ class MaskOptions(ColumnOptions, ReadOptions, WriteOptions, RunOptions, total=Fa
 
     mechanism: Annotated[Literal["mcar", "mar", "mnar"], "How the gaps fall. ``mcar`` by default."]
     rate: Annotated[float, "The share of cells to hide. 0.3 by default."]
+    runs: Annotated[int, "Hide runs of so many successive rows, as an outage does."]
+    whole_rows: Annotated[bool, "Hide a row's cells together, but for its group and order."]
     keep: Annotated[Columns, "Hide nothing in these columns."]
 
 

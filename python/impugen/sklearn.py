@@ -41,6 +41,11 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         Train for at most so many steps.
     categorical
         The columns to read as categories: a frame's names, or an array's positions.
+    group, order
+        The columns of a row's group and of its time. Unless one is named, rows stay independent. A row is filled
+        only from those that come with it to ``transform``.
+    past_only
+        Never fill a row from later ones.
     add_indicator
         Append a column that marks the gaps of each column that had any in ``fit``: nulls, and whatever else is filled.
     random_state
@@ -68,6 +73,9 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         effort: str = "default",
         steps: int | None = None,
         categorical: Sequence[Any] | None = None,
+        group: Any = None,
+        order: Any = None,
+        past_only: bool = False,
         add_indicator: bool = False,
         random_state: Any = 0,
         verbose: bool = False,
@@ -75,6 +83,7 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     ) -> None:
         self.estimate, self.method, self.effort, self.steps = estimate, method, effort, steps
         self.categorical, self.add_indicator, self.random_state = categorical, add_indicator, random_state
+        self.group, self.order, self.past_only = group, order, past_only
         self.verbose, self.options = verbose, options
 
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -83,10 +92,11 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         table = self._table(X, reset=True)
         is_seed = isinstance(self.random_state, int | np.integer)
         self._seed = int(self.random_state if is_seed else check_random_state(self.random_state).randint(2**31))
-        own = {name: getattr(self, name) for name in ("method", "effort", "steps", "categorical")}
+        own = {name: getattr(self, name) for name in ("method", "effort", "steps", "categorical", "group", "order")}
         # Whole numbers that all differ would be taken for identifiers, which an array is not there to hold.
         numeric = [] if _is_frame(X) else [name for name in table.columns if name not in self._categories()]
         keywords: dict[str, Any] = own | {"numeric": numeric} | self._run_options() | dict(self.options or {})
+        keywords.setdefault("independent", keywords["group"] is None and keywords["order"] is None)
         self.model_ = _api.fit(table, **keywords)
         self._names = list(table.columns)
         self._drawn_rows = 0
@@ -105,7 +115,7 @@ class Imputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """Return X with its gaps filled."""
         check_is_fitted(self)
         table = self._table(X, reset=False)
-        keywords: dict[str, Any] = self._run_options() | {"estimate": self.estimate}
+        keywords: dict[str, Any] = self._run_options() | {"estimate": self.estimate, "past_only": self.past_only}
         if self.estimate == "draw":
             keywords["offset"] = self._take_offset(len(table))
         if self.indicator_ is None:

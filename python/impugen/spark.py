@@ -17,6 +17,7 @@ from impugen import _api
 from impugen._errors import UsageError
 from impugen._keywords import spell_out_options
 from impugen._model import Model
+from impugen._spark_groups import gather, places_of, sample_groups, whole_groups
 from impugen._spark_sample import by_position, is_gap, most_rows, take_sample, with_highest_identifiers
 from impugen.options import ColumnOptions, FitOptions, SparkGenerateOptions, SparkImputeOptions
 
@@ -49,7 +50,10 @@ def fit(frame: DataFrame, rows: int | None = None, **options: Unpack[FitOptions]
     sample = take_sample(frame, rows, options.get("seed") or 0)
     if len(sample) == rows:
         overrides: dict[str, Any] = {name: options.get(name) for name in ColumnOptions.__annotations__}
-        sample = with_highest_identifiers(sample, frame, _api.inspect(sample, **overrides, quiet=True)["columns"])
+        described = _api.inspect(sample, **overrides, quiet=True)
+        if "groups" in described:
+            sample = sample_groups(frame, described["groups"], rows, options.get("seed") or 0)
+        sample = with_highest_identifiers(sample, frame, described["columns"])
     return _api.fit(sample, **options)
 
 
@@ -85,23 +89,28 @@ def impute(model: Model, frame: DataFrame, **options: Unpack[SparkImputeOptions]
         first = [whole[0], StructField(whole[1].name, frame.schema[key].dataType)]
     schema = StructType(first + frame.schema.fields + whole[len(first) + len(names) :])
     shared = frame.sparkSession.sparkContext.broadcast(model)
+    groups = model.describe().get("groups")
+    places = places_of(groups["group"], frame) if groups else []
+    is_gathered = groups is not None and len(places) == len(groups["group"])
 
     def fill(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for batch in batches:
-            filled = shared.value._impute(batch.rename_columns(names), keywords)
+        parts = whole_groups(batches, places) if is_gathered else (pa.Table.from_batches([b]) for b in batches)
+        for part in filter(len, parts):
+            filled = shared.value._impute(part.rename_columns(names), keywords)
             if draws:  # the key stands for the row's number
-                keys = pa.concat_arrays([batch.column(key)] * (draws + 1))
+                keys = pa.chunked_array(part.column(key).chunks * (draws + 1))
                 filled = filled.set_column(1, filled.schema.names[1], keys)
-            yield filled
+            yield from filled.to_batches()
 
-    return by_position(frame).mapInArrow(fill, schema)
+    return (gather(frame, groups) if groups and is_gathered else by_position(frame)).mapInArrow(fill, schema)
 
 
 def _ready_for_draws(model: Model, frame: DataFrame, keywords: Mapping[str, Any]) -> Model:
     """Tune any missing replicas on the driver, since every task must use the same."""
     if model.describe()["training"].get("replicas", 0) >= min(keywords["draws"], _MOST_REPLICAS):
         return model
-    sample = take_sample(frame, most_rows(frame), keywords["seed"])
+    rows, seed, groups = most_rows(frame), keywords["seed"], model.describe().get("groups")
+    sample = sample_groups(frame, groups, rows, seed) if groups else take_sample(frame, rows, seed)
     return model._with_replicas(sample, {name: keywords[name] for name in ("draws", "seed", "threads", "quiet")})
 
 
@@ -129,12 +138,16 @@ def generate(
     wanted = _no_rows(spark, schema).schema
     shared = spark.sparkContext.broadcast(model)
 
+    groups = model.describe().get("groups")
+    step = n if groups and not groups["group"] else 1  # each row of a lone series needs all those before it
+
     def draw(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for numbers in batches:  # those of a batch of a range follow each other
             if len(numbers):
-                yield from _rows(shared.value, numbers[0][0].as_py(), len(numbers), keywords).cast(wanted).to_batches()
+                rows = _rows(shared.value, numbers[0][0].as_py(), step * len(numbers), keywords)
+                yield from rows.cast(wanted).to_batches()
 
-    return spark.range(n, numPartitions=partitions).mapInArrow(draw, schema)
+    return spark.range(0, n, step, numPartitions=partitions).mapInArrow(draw, schema)
 
 
 def _spark_schema(schema: pa.Schema) -> StructType:

@@ -12,11 +12,15 @@ from impugen._frames.arrow import ArrowSource
 from impugen._frames.base import Form, Source
 from impugen._frames.database import DatabaseForm, DatabaseSource, read_result
 from impugen._frames.pandas import FileSource, PandasForm, PandasSource
+from impugen._frames.pandas_index import TimedSource
 
 __all__ = ["DatabaseForm", "DatabaseSource", "Form", "PandasForm", "Source", "read_result", "wrap"]
 
 
-def wrap(data: Any) -> Source:
+def wrap(data: Any, timed: bool = False) -> Source:
+    """If ``timed``, a pandas DatetimeIndex becomes a column."""
+    if timed and isinstance(data, pd.DataFrame) and isinstance(data.index, pd.DatetimeIndex):
+        return TimedSource(data)
     if isinstance(data, pd.DataFrame):
         return PandasSource(data)
     if isinstance(data, pa.Table | pa.RecordBatch):

@@ -19,6 +19,8 @@ class Form(ABC):
 class Source(ABC):
     """The caller's table. ``table`` is what the engine gets, or None if it reads a file itself."""
 
+    order: str | None = None  # the column that stands for an index of times
+
     def __init__(self, data: Any, table: pa.Table | None) -> None:
         self.data, self.table = data, table
 
