@@ -126,9 +126,7 @@ func newFolderSink(ctx context.Context, folder string, options Options) (*folder
 	}
 	err := os.Mkdir(folder, 0o777)
 	s := &folderSink{ctx: ctx, folder: folder, made: err == nil, options: options, sinks: map[string]Sink{}}
-	if errors.Is(err, fs.ErrExist) {
-		err = nil
-	} else if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, errors.Unwrap(err)
 	}
 	probe, err := atomicfile.Create(filepath.Join(folder, ".impugen"))
