@@ -94,7 +94,7 @@ type Rule struct {
 	// Found says that the rule was not declared, but found in the table. Dropped says that it was then turned off.
 	Found   bool `json:"found,omitempty"`
 	Dropped bool `json:"dropped,omitempty"`
-	// Offered says that a few rows break it. New rows follow it, unless a condition names its columns.
+	// Offered says that a few rows break it. Fills follow it, and generated rows break it about as often as the source does.
 	Offered bool `json:"offered,omitempty"`
 	// GenerateOnly marks a pattern of real gaps, which generated rows keep and imputation fills.
 	GenerateOnly bool `json:"generate_only,omitempty"`

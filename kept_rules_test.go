@@ -225,7 +225,7 @@ func TestKnownSharesBesideAGapDoNotPassTheirTotal(t *testing.T) {
 	}
 }
 
-func TestAnOfferedRuleIsFollowedButYieldsToACondition(t *testing.T) {
+func TestAnOfferedRuleYieldsToACondition(t *testing.T) {
 	model := reloaded(t, fit(t, sales, quick))
 	i := slices.IndexFunc(model.Describe().Rules, func(r impugen.Rule) bool { return r.Text == "placed <= shipped" && r.Offered && r.Broken == 1 })
 	if i < 0 {

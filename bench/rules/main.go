@@ -5,6 +5,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -44,6 +45,7 @@ func seconds(work func() error) float64 {
 
 func main() {
 	rows := flag.Int("rows", 1000, "the rows of each table")
+	limit := flag.Duration("limit", time.Hour, "stop each fit after this long, and so get an upper bound")
 	flag.Parse()
 	for _, columns := range []int{30, 300} {
 		r := rand.New(rand.NewPCG(1, 2))
@@ -63,10 +65,16 @@ func main() {
 			})
 		}
 		search := inspect() - inspect("all")
+		ctx, cancel := context.WithTimeout(context.Background(), *limit)
+		what := "a fit"
 		fit := seconds(func() error {
-			_, err := impugen.Fit(context.Background(), data.Reader(), impugen.FitOptions{})
+			_, err := impugen.Fit(ctx, data.Reader(), impugen.FitOptions{})
+			if errors.Is(err, context.DeadlineExceeded) {
+				what, err = "an unfinished fit", nil
+			}
 			return err
 		})
-		fmt.Printf("%d columns: the search takes %.2f s, which is %.1f%% of a fit of %.1f s\n", columns, search, 100*search/fit, fit)
+		cancel()
+		fmt.Printf("%d columns: the search takes %.2f s, which is %.1f%% of %s of %.1f s\n", columns, search, 100*search/fit, what, fit)
 	}
 }

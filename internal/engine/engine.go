@@ -37,6 +37,7 @@ type Model struct {
 	related
 	workers workerPool
 	quotas  sync.Map // by copyTrial
+	rates   sync.Map // by rateTrial
 }
 
 // source is what a model keeps of the table that it was fitted on.

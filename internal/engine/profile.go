@@ -31,6 +31,8 @@ type Profile struct {
 	Privacy    *privacy.Ledger
 }
 
+var declareRule = fault.Text{Command: "--rule", Python: "rule=", Go: "ColumnOptions.Rules"}
+
 // fewRows is the size under which a model learns little but each column's own spread.
 const fewRows = 50
 
@@ -96,8 +98,8 @@ func (p *Profile) addRules(entries []rule.Entry, notes []schema.Note) {
 	}
 	if offered > 0 {
 		p.Notes = append(p.Notes, schema.Note{
-			Text: fmt.Sprintf("new values will also follow %s that a few rows of the source break", english.Plural(offered, "rule", "")),
-			Hint: fault.Textf("%v lists them as offered; if those rows are no errors, pass the rule to %v", fault.Inspect, fault.DropRule),
+			Text: fmt.Sprintf("the source has a few exceptions to %s: generated rows will have as many, and fills none", english.Plural(offered, "more rule", "")),
+			Hint: fault.Textf("%v lists them as offered; if the exceptions are errors, pass the rule to %v", fault.Inspect, declareRule),
 		})
 	}
 }

@@ -27,6 +27,8 @@ type rowSampler struct {
 	stages     []int
 	// hasConditions makes the found rules hold however many candidates that takes.
 	hasConditions bool
+	trial         rateTrial
+	rates         ruleRates
 	// These count the accepted rows that equal real ones, and that break a found rule.
 	copies, broken atomic.Int64
 }
@@ -68,6 +70,7 @@ func newRowSampler(m *Model, g *guard, targets []*target, options GenerateOption
 	s := &rowSampler{
 		proposer: proposer{model: m, plan: g.plan, generator: generator, hasGiven: options.Given != nil},
 		guard:    g, sampler: options.Sampler, seed: options.Seed, hasConditions: len(options.Where) > 0,
+		trial: rateTrial{options.Sampler, options.Complete, len(g.kept), options.NoProtection},
 	}
 	if options.Complete {
 		s.isComplete, s.stages = true, m.stagesOf(m.rules)
@@ -195,6 +198,7 @@ func (s *rowSampler) complete(w *worker, candidates []*candidate) {
 	s.generator.WantValues(w.values, w.keys, w.wanted)
 	s.model.wantExtent(w.wanted)
 	w.fillInStages(s.sampler, s.stages)
+	s.changeGaps(w, candidates)
 	for i, c := range candidates {
 		copy(c.values, w.values.Row(i))
 		c.cells = s.generator.Decode(c.values, c.known, c.key, c.number)
@@ -231,7 +235,7 @@ func (s *rowSampler) blur(c *candidate) {
 func (s *rowSampler) repair(w *worker, candidates []*candidate) {
 	var broken []brokenRow
 	for _, c := range candidates {
-		c.repair = c.target.solver.Read(c.cells, c.fixed)
+		c.repair = s.read(c, c.fixed)
 		if c.repair.Broken(rule.Condition) == nil && c.repair.Start() {
 			broken = append(broken, brokenRow{Repair: c.repair, cells: c.cells, values: c.values, key: c.key})
 		}
@@ -244,7 +248,7 @@ func (s *rowSampler) accept(c *candidate) *rule.Rule {
 	c.tried++
 	judged := c.repair
 	if s.plan.Blurs != nil { // a repair passes over a rule whose cells are all blurred
-		judged = c.target.solver.Read(c.cells, c.own)
+		judged = s.read(c, c.own)
 	}
 	broken := cmp.Or(c.repair.Broken(rule.Condition, rule.Protection), judged.Broken(rule.Declared))
 	found := judged.Broken(rule.Found)

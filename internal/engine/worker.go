@@ -32,6 +32,8 @@ const (
 	weightStream
 	repairStream
 	fakeStream
+	waiverStream
+	otherGapStream
 )
 
 // resize readies the worker for a chunk whose contents the caller will set.

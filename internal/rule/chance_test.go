@@ -49,6 +49,12 @@ func ruleless(seed uint64, rows, columns int) *table.Table {
 	return t
 }
 
+func TestManyRelatedColumnsGiveNoRules(t *testing.T) {
+	if found := listed(discovered(t, ruleless(2, 1000, 300))); found != "" {
+		t.Errorf("found\n%s", found)
+	}
+}
+
 func TestChanceGivesNoRules(t *testing.T) {
 	const tables = 200
 	var wrong []string

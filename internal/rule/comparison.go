@@ -10,32 +10,48 @@ import (
 type comparison struct {
 	left, right expression
 	equal       bool
-	// The sides may differ by a slack: rounding, plus noise times the size of the columns.
+	// The sides may differ by a slack: rounding, plus noise times their size.
 	rounding, noise float64
 	columns         []int
 }
 
-// slack is how far the sides may differ, with infinite sizes left out:
+// slack is how far the sides may differ, given what they are or should be:
 //
-//	slack = rounding + noise · (Σ |column| + Σ |side|)
+//	slack = rounding + noise · (size(left) + size(right) + Σ |side|)
 func (c comparison) slack(row []value, sides ...value) float64 {
 	if c.noise == 0 {
 		return 0
 	}
-	size := 0.0
-	add := func(v value) {
-		x := max(-v.Low, v.High)
-		if x < math.Inf(1) {
-			size += x
-		}
-	}
-	for _, column := range c.columns {
-		add(row[column])
-	}
+	size := sizeOf(c.left, row) + sizeOf(c.right, row)
 	for _, side := range sides {
-		add(side)
+		size += side.size()
 	}
 	return c.rounding + c.noise*size
+}
+
+// sizeOf is what an expression's binary noise is in proportion to. A difference has that of its terms, and a ratio of large numbers has little.
+func sizeOf(q expression, row []value) float64 {
+	o, isOperation := q.(operation)
+	if !isOperation || o.name == "**" {
+		return q.evaluate(row).size()
+	}
+	left, right := sizeOf(o.left, row), sizeOf(o.right, row)
+	switch o.name {
+	case "*":
+		return 2 * left * right
+	case "/":
+		return 2 * left * operation{"/", constant(1), o.right}.evaluate(row).size()
+	}
+	return left + right
+}
+
+// size is 0 for a gap, and for a value without bounds.
+func (v value) size() float64 {
+	x := max(-v.Low, v.High)
+	if x < math.Inf(1) {
+		return x
+	}
+	return 0
 }
 
 func (c comparison) evaluate(row []value) truthRange {

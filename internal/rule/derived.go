@@ -26,6 +26,7 @@ var forms = []form{
 	sharesOfCounts,
 	sharedSigns,
 	remainders,
+	breaks,
 }
 
 // findDerived keeps the most exact derivation of each column, and of equals the first.
@@ -43,9 +44,13 @@ func (f *fitter) findDerived(subsample *sample) {
 	slices.SortStableFunc(all, func(a, b derivation) int { return rank(a) - rank(b) })
 	for _, d := range all {
 		r, err := compileOne(d.text, Found, f.terms, nil)
-		// A longer formula with all its columns explains its slips.
-		explained := d.slips > 0 && slices.ContainsFunc(f.rules, func(other *Rule) bool { return other.defines && usesAll(other, d.columns...) })
-		if err == nil && !explained && f.isNew(r) {
+		if err != nil {
+			continue
+		}
+		// A longer formula with all its columns explains its slips, and a share of a count.
+		_, isShare := r.root.(shareOf)
+		explained := (d.slips > 0 || isShare) && slices.ContainsFunc(f.rules, func(other *Rule) bool { return other.defines && usesAll(other, d.columns...) })
+		if !explained && f.isNew(r) {
 			f.propose(d.text, f.rareSlips()+d.excused, d.columns...)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 )
 
 func body(r *rand.Rand) (height, weight float64) {
@@ -99,6 +100,22 @@ func TestDerivedColumnsAreFound(t *testing.T) {
 			age := float64(180+r.IntN(700)) / 10
 			return fmt.Sprintf("%.1f,%s", age, ageGroup(age))
 		}, `group == band(age, "young", 35, "middle", 65, "old")`},
+		{"a band at both ends", "level,flag", 600, func(_ int, r *rand.Rand) string {
+			level := 20 + r.IntN(45)
+			return fmt.Sprintf("%d,%s", level, []string{"odd", "fine", "odd"}[(level-20)/15])
+		}, `flag == band(level, "odd", 35, "fine", 50, "odd")`},
+		{"a due date", "sent,terms,due", 200, func(i int, r *rand.Rand) string {
+			sent, terms := time.Date(2024, 1, 1+r.IntN(300), 0, 0, 0, 0, time.UTC), []int{14, 30}[i%2]
+			return fmt.Sprintf("%s,%d,%s", sent.Format(time.DateOnly), terms, sent.AddDate(0, 0, terms).Format(time.DateOnly))
+		}, "due == sent + days(terms)"},
+		{"a break for lunch", "slot,room", 300, func(i int, r *rand.Rand) string {
+			return fmt.Sprintf("%s:%s,%d", pick(r, "10", "11", "14", "15"), pick(r, "00", "20", "40"), i%5)
+		}, `slot < "12:00" or slot >= "14:00"`},
+		{"a ratio is share enough", "won,games,rate", 300, func(_ int, r *rand.Rand) string {
+			games := 5 + r.IntN(90)
+			won := r.IntN(games)
+			return fmt.Sprintf("%d,%d,%.5f", won, games, float64(won)/float64(games))
+		}, "rate == won / games"},
 		{"clusters are no bands", "x,kind", 200, func(i int, r *rand.Rand) string {
 			return fmt.Sprintf("%.2f,%c", 7*float64(i%2)+r.NormFloat64(), 'a'+i%2)
 		}, "range_by(x, kind)"},
@@ -137,5 +154,14 @@ func TestARuleWithAFewTypingErrorsIsOffered(t *testing.T) {
 		}, "total == n * price"},
 	} {
 		d.run(t)
+	}
+}
+
+func TestARatioOfLargeNumbersHasLittleSlack(t *testing.T) {
+	ratio := comparison{left: variable{column: 0}, right: operation{"/", variable{column: 1}, variable{column: 2}}, equal: true, noise: 3e-7, columns: []int{0, 1, 2}}
+	for x, want := range map[float64]truth{0.7500001: yes, 0.7501: no} {
+		if got := ratio.evaluate([]value{exactly(x), exactly(3e6), exactly(4e6)}).most; got != want {
+			t.Errorf("%v == 3e6 / 4e6 is %v", x, got)
+		}
 	}
 }

@@ -27,8 +27,11 @@ func (f *fitter) discover() {
 	f.findMappings(subsample)
 	f.findOrderings(subsample)
 	f.findRanges(subsample)
-	f.findImplications()
+	f.findNearProducts(subsample)
+	implications := f.findImplications()
 	f.findCombinations(subsample)
+	implications.findEqualLevels()
+	implications.findExceptions()
 }
 
 // rareSlips is how many rows may break a found rule that is more than offered.

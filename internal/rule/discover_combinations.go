@@ -8,12 +8,7 @@ const maxCombinedLevels = 32
 // Columns that other rules link, however loosely, are left out.
 func (f *fitter) findCombinations(subsample *sample) {
 	columns := f.choose(func(j int) bool { return f.terms[j].Levels != nil && len(f.terms[j].Levels) <= maxCombinedLevels })
-	linked := newLinks(len(f.terms))
-	for _, r := range f.rules {
-		if len(r.columns) == 2 && r.testsGaps == nil && slices.Contains(columns, r.columns[0]) && slices.Contains(columns, r.columns[1]) {
-			linked.join(r.columns[0], r.columns[1])
-		}
-	}
+	linked := f.linksAmong(columns)
 	for a, b := range nearPairs(columns) {
 		if a > b || linked.root(a) == linked.root(b) || !subsample.seldomMeet(a, b, 10) || !f.mayTry() || !f.seldomMeet(a, b, 25) {
 			continue
@@ -23,6 +18,17 @@ func (f *fitter) findCombinations(subsample *sample) {
 			linked.join(a, b)
 		}
 	}
+}
+
+// linksAmong joins the columns whose values a rule ties.
+func (f *fitter) linksAmong(columns []int) links {
+	linked := newLinks(len(f.terms))
+	for _, r := range f.rules {
+		if len(r.columns) == 2 && r.testsGaps == nil && slices.Contains(columns, r.columns[0]) && slices.Contains(columns, r.columns[1]) {
+			linked.join(r.columns[0], r.columns[1])
+		}
+	}
+	return linked
 }
 
 // seldomMeet reports whether the rare and unseen combinations would have over a quarter

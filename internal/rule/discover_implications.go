@@ -1,8 +1,6 @@
 package rule
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"slices"
 )
@@ -12,27 +10,39 @@ type implications struct {
 	*fitter
 	subsample *sample
 	deciders  []*decider
+	rankings  []ranking
 }
 
-func (f *fitter) findImplications() {
+func (f *fitter) findImplications() implications {
 	const cells, fewestRows = 1 << 21, 8192 // a rare thing, such as a pool, shows only in many rows
 	s := implications{fitter: f, subsample: f.subsample(max(cells/len(f.terms), fewestRows))}
 	for j := range f.terms {
 		s.deciders = append(s.deciders, f.decidersOf(s.subsample, j)...)
+		s.rankings = append(s.rankings, s.subsample.rankingsOf(j)...)
 	}
 	s.findGapRules()
 	s.findZeroRules()
+	s.findTies()
+	return s
 }
 
-// explanations lists the implications of a consequence that chance would give in under one table in a thousand,
-// and under one pair of columns in a million.
-// A premise that does not mean absence is less to be expected, and needs ten times the evidence.
-// One that does needs less if the columns are named alike, so that two pools in a town are enough.
+// leastEvidence is what chance would give in under one table in a thousand, and under one pair of columns in a million.
+func (f *fitter) leastEvidence() float64 {
+	return math.Log(1000 * float64(max(len(f.terms)*len(f.terms), 1000)))
+}
+
+// caution is 1 up to 31 columns, and then grows with the logarithm of the pairs among which chance may show a rule.
+func (f *fitter) caution() float64 { return f.leastEvidence() / math.Log(1e6) }
+
+// unexpected is the further evidence that a premise needs if it does not mean absence.
+const unexpected = math.Ln10
+
+// explanations lists the implications of a consequence that have enough evidence.
+// A premise that means absence needs less if the columns are named alike, so that two pools in a town are enough.
 func (s implications) explanations(c consequence) (all []implication) {
-	const reach = 200
-	least := math.Log(1000 * float64(max(len(s.terms)*len(s.terms), 1000)))
+	least := s.leastEvidence()
 	for _, by := range s.deciders {
-		if by.column == c.column || max(by.column-c.column, c.column-by.column) > reach {
+		if !c.isNear(by.column) {
 			continue
 		}
 		m, ok := c.explain(by)
@@ -41,7 +51,8 @@ func (s implications) explanations(c consequence) (all []implication) {
 		}
 		evidence := m.evidence()
 		expected := evidence >= least || evidence >= math.Log(10_000) && s.shareSubject(by.column, c.column)
-		if evidence >= least+math.Log(10) || expected && s.isAbsence(m) {
+		isTrend := s.terms[by.column].Levels == nil && len(by.states) > 2 && m.nearEvidence() < least
+		if evidence >= least+unexpected && !isTrend || expected && s.isAbsence(m) {
 			all = append(all, m)
 		}
 	}
@@ -78,7 +89,7 @@ func (s implications) findGapRules() {
 		gaps := s.subsample.gaps(j)
 		c := consequence{j, gapState, gaps, everyRow.without(gaps)}
 		for round := range maxPremises {
-			all := slices.DeleteFunc(s.explanations(c), func(m implication) bool { return !s.explainsGaps(m, round) })
+			all := slices.DeleteFunc(append(s.explanations(c), s.thresholds(c)...), func(m implication) bool { return !s.explainsGaps(m, round) })
 			if len(all) == 0 {
 				break
 			}
@@ -86,12 +97,40 @@ func (s implications) findGapRules() {
 			if !s.tryGapRule(best, round == 0) {
 				break
 			}
-			for _, state := range best.premise {
+			explained := best.premise
+			twins := slices.DeleteFunc(all, func(m implication) bool { return !s.standsIn(m, best) })
+			if len(twins) > 0 {
+				twin := s.strongest(twins)
+				s.tryGapRule(twin, false)
+				explained = slices.Concat(explained, twin.premise)
+			}
+			for _, state := range explained {
 				c.holds, c.fails = c.holds.without(state.rows), c.fails.without(state.rows)
 			}
 		}
 	}
 	s.spreadInapplicable()
+}
+
+// standsIn reports whether a premise is needed where another's column has a gap, and otherwise holds in the same rows, as an age does beside an age group.
+func (s implications) standsIn(m, other implication) bool {
+	if m.by.column == other.by.column || s.terms[other.by.column].Gaps < minLevelRows || m.premise[0].value == gapState || other.premise[0].value == gapState {
+		return false
+	}
+	differing := m.unexplainedBy(other) + other.unexplainedBy(m)
+	return m.in.fails == 0 && 50*differing <= m.in.rows()
+}
+
+// unexplainedBy counts the rows that meet a premise, and are known not to meet another.
+func (m implication) unexplainedBy(other implication) (rows int) {
+	outside := other.by.known
+	for _, s := range other.premise {
+		outside = outside.without(s.rows)
+	}
+	for _, s := range m.premise {
+		rows += s.rows.countShared(outside)
+	}
+	return rows
 }
 
 // explainsGaps takes another column's gaps as a premise only if they are some of this one's, and not all,
@@ -103,7 +142,12 @@ func (s implications) explainsGaps(m implication, round int) bool {
 	case s.isAbsence(m):
 		return 20*float64(m.in.fails) <= float64(m.in.rows())*m.out.failRate()
 	}
-	return m.in.fails == 0 || 50*m.in.fails <= m.in.rows() && m.out.failRate() >= 0.9
+	return isRule(m.in, m.out)
+}
+
+// isRule allows a premise a few slips only if the consequence seldom holds without it.
+func isRule(in, out tally) bool {
+	return in.fails == 0 || 50*in.fails <= in.rows() && out.failRate() >= 0.9
 }
 
 // tryGapRule states the part of the premise that means absence as a rule of its own. Such a rule
@@ -164,90 +208,4 @@ func (s implications) spreadInapplicable() {
 			}
 		}
 	}
-}
-
-// findZeroRules does for zeros, and for levels such as "none", what findGapRules does for gaps.
-// Facts that hold in the same rows are joined in a tree. Any other gets its strongest premise.
-func (s implications) findZeroRules() {
-	var equivalences []implication
-	var oneWay [][]implication
-	for _, c := range s.absentStates() {
-		all := slices.DeleteFunc(s.explanations(c), func(m implication) bool {
-			return m.premise[0].value == gapState || s.related(m.by.column, m.column)
-		})
-		before := len(equivalences)
-		for _, m := range all {
-			if s.isEquivalence(m) {
-				equivalences = append(equivalences, m)
-			}
-		}
-		if len(equivalences) == before {
-			oneWay = append(oneWay, slices.DeleteFunc(all, func(m implication) bool { return !s.isSharp(m) }))
-		}
-	}
-	s.tryEquivalences(equivalences)
-	for _, all := range oneWay {
-		if len(all) == 0 {
-			continue
-		}
-		m := s.strongest(all)
-		if !s.tryZeroRule(m, true, false) {
-			continue
-		}
-		if converse, ok := m.opposite().explain(m.by); ok && s.isSharp(converse) {
-			s.tryZeroRule(converse, false, false)
-		}
-	}
-}
-
-// absentStates leaves out columns of two values, which a mapping ties to what they equal.
-func (s implications) absentStates() (all []consequence) {
-	for _, by := range s.deciders {
-		for _, state := range by.states {
-			if s.terms[by.column].Distinct > 2 && s.meansNone(by.column, state.value) {
-				all = append(all, consequence{by.column, state.value, state.rows, by.known.without(state.rows)})
-			}
-		}
-	}
-	return all
-}
-
-func (s implications) isEquivalence(m implication) bool {
-	slips := m.in.fails + m.out.holds
-	return m.out.fails >= minLevelRows && slips <= min(fewOf(m.in.rows()+m.out.rows()), min(m.in.holds, m.out.fails)/20)
-}
-
-// isSharp tells a premise that rules something out from one that only makes it rare: most other rows
-// have that thing, and the premise means absence or covers most of the rows that lack it.
-func (s implications) isSharp(m implication) bool {
-	rate := m.out.failRate()
-	explains := s.isAbsence(m) || s.terms[m.by.column].Levels != nil && m.in.holds >= 2*m.out.holds
-	return explains && rate >= 0.6 && rate*float64(m.in.rows()) >= 50 && m.in.fails <= min(s.rareIn(), m.in.rows()/100)
-}
-
-func (s implications) tryEquivalences(all []implication) {
-	slices.SortStableFunc(all, func(a, b implication) int {
-		rows := func(m implication) int { return m.in.rows() + m.out.rows() }
-		return cmp.Or(a.in.fails+a.out.holds-b.in.fails-b.out.holds, rows(b)-rows(a), a.by.column-b.by.column)
-	})
-	facts, same := map[string]int{}, newLinks(2*len(all))
-	fact := func(column int, states ...state) int {
-		key := fmt.Sprint(column)
-		for _, s := range states {
-			key += fmt.Sprint(" ", s.value)
-		}
-		facts[key] = cmp.Or(facts[key], len(facts)+1)
-		return same.root(facts[key] - 1)
-	}
-	for _, m := range all {
-		premise, own := fact(m.by.column, m.premise...), fact(m.column, state{value: m.value})
-		if premise != own {
-			s.tryZeroRule(m, true, true)
-			same.join(premise, own)
-		}
-	}
-}
-
-func (s implications) tryZeroRule(m implication, holds, both bool) bool {
-	return s.found() < maxFound && s.try(Entry{Text: s.spellImplication(m, holds, both)}, s.rareSlips(), m.by.column, m.column)
 }

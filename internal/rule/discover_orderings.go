@@ -55,17 +55,21 @@ func (f *fitter) inOrder(subsample *sample, sorted [][]float64, low, high int) b
 		return false
 	}
 	if f.terms[low].Kind.IsMoment() {
-		return slips == 0 || hasEdge(lows, highs, false)
+		return slips == 0 || f.hasEdge(lows, highs, false)
+	}
+	// Small counts are close whatever their relation, and a wide table has many pairs of them.
+	if f.caution() > 1 && f.terms[low].Distinct < minRangeDistinct && 5*ties < rows {
+		return false
 	}
 	// Skewed amounts are close wherever both are small. That is bound enough for counts, of which one is often a part of the other.
 	counts := f.terms[low].Kind == schema.Integer && f.terms[high].Kind == schema.Integer && slips == 0
-	return hasEdge(lows, highs, true) || counts && hasEdge(lows, highs, false)
+	return f.hasEdge(lows, highs, true) || counts && f.hasEdge(lows, highs, false)
 }
 
 // hasEdge reports whether the distances d = high − low crowd against 0, and do not merely thin out there. Those under a
 // third of their median must be many, and ten times the slips even among those that are no longer than a slip.
 // Relative distances are d / (|high| + |low|).
-func hasEdge(lows, highs []float64, relative bool) bool {
+func (f *fitter) hasEdge(lows, highs []float64, relative bool) bool {
 	var distances []float64
 	for i, x := range lows {
 		distance, size := highs[i]-x, math.Abs(highs[i])+math.Abs(x)
@@ -86,8 +90,9 @@ func hasEdge(lows, highs []float64, relative bool) bool {
 		return count - slips
 	}
 	near := distances[len(distances)/2] / 3
-	crowded := upTo(near) >= max(minLevelRows, len(distances)/12)
-	return crowded && (slips == 0 || upTo(min(near, -distances[slips/2])) >= 10*slips)
+	caution := f.caution() * f.caution()
+	crowded := float64(upTo(near)) >= caution*float64(max(minLevelRows, len(distances)/12))
+	return crowded && (slips == 0 || float64(upTo(min(near, -distances[slips/2]))) >= caution*float64(10*slips))
 }
 
 // probabilityAbove is P(x > y) for independent draws from two sorted lists.

@@ -37,7 +37,8 @@ func (f *fitter) findRanges(subsample *sample) {
 		if trials > maxRangeTrials || f.found() >= maxFound {
 			return
 		}
-		if areApart(larger.levelRanges(p.number, p.category, nil)) {
+		ranges := larger.levelRanges(p.number, p.category, nil)
+		if areApart(ranges, f.caution(), f.terms[p.category].Levels == nil && isTrend(ranges)) {
 			f.try(Entry{Text: rangeByName + "(" + f.name(p.number) + ", " + f.name(p.category) + ")"}, len(f.rows), p.number, p.category)
 		}
 	}
@@ -123,9 +124,21 @@ func explained(xs []float64, codes []int) float64 {
 	return 1 - (within/(n-k))/((squares-sum*sum/n)/(n-1))
 }
 
+// isTrend reports whether the medians of several whole numbers rise or fall in step with them. Its ends may be far apart without being other scales.
+func isTrend(ranges []levelRange) bool {
+	turns := map[bool]int{}
+	for k := 1; k < len(ranges); k++ {
+		if ranges[k].median != ranges[k-1].median {
+			turns[ranges[k].median > ranges[k-1].median] += min(ranges[k].rows, ranges[k-1].rows)
+		}
+	}
+	return len(ranges) > 3 && 10*min(turns[false], turns[true]) <= max(turns[false], turns[true])
+}
+
 // areApart reports whether levels differ by more than a shift. Of n rows, take two. Their levels must have ranges that
 // do not meet with a chance of a fifth, or be far apart with any chance p. Either way n · p ≥ minEvidence.
-func areApart(ranges []levelRange) bool {
+// Caution raises each of these.
+func areApart(ranges []levelRange, caution float64, isTrend bool) bool {
 	var n, disjoint, far float64
 	for _, a := range ranges {
 		n += float64(a.rows)
@@ -134,21 +147,20 @@ func areApart(ranges []levelRange) bool {
 			if a.High < b.Low {
 				disjoint += pairs
 			}
-			if a.isFarBelow(b) {
+			if !isTrend && a.isFarBelow(b, 10*caution*caution) {
 				far += pairs
 			}
 		}
 	}
-	return far/n >= minEvidence || disjoint/n >= max(minEvidence, n/5)
+	return far/n >= caution*minEvidence || disjoint/n >= caution*max(minEvidence, n/5)
 }
 
 // isFarBelow is true if either range would fit between the two, or if
-// the sizes differ tenfold and each median is outside the other level's range.
-func (a levelRange) isFarBelow(b levelRange) bool {
+// the sizes differ by a factor and each median is outside the other level's range.
+func (a levelRange) isFarBelow(b levelRange, factor float64) bool {
 	if b.Low-a.High > max(a.High-a.Low, b.High-b.Low) {
 		return true
 	}
 	smaller := min(a.size, b.size)
-	tenfold := smaller > 0 && 10*smaller <= max(a.size, b.size)
-	return tenfold && a.High < b.median && a.median < b.Low
+	return smaller > 0 && factor*smaller <= max(a.size, b.size) && a.High < b.median && a.median < b.Low
 }

@@ -17,7 +17,7 @@ type Entry struct {
 	Found bool   `json:"found,omitempty"`
 	// Off marks a found rule that the user turned off.
 	Off bool `json:"off,omitempty"`
-	// Offered marks a found rule whose exceptions may be real. New rows follow it, unless a condition names its columns.
+	// Offered marks a found rule whose exceptions may be real. Generated rows break it as often as the source does.
 	Offered bool `json:"offered,omitempty"`
 	// Gaps is set for a found rule that says where a column is blank.
 	Gaps GapMeaning `json:"gaps,omitempty"`
@@ -27,6 +27,7 @@ type Entry struct {
 	// Examples are the first rows that break it, from 1.
 	Examples []int `json:"examples,omitempty"`
 	Lists
+	Rates
 }
 
 // Lists are the source's values that a rule needs beside its text.
@@ -71,6 +72,7 @@ func Fit(terms []codec.Term, rows [][]string, numbers []int, options Options) ([
 			f.drop(text)
 		}
 	}
+	f.countOtherGaps()
 	return f.entries, f.notes, nil
 }
 
@@ -103,10 +105,13 @@ func Compile(entries []Entry, terms []codec.Term) (rules []*Rule, err error) {
 			origin = Found
 		}
 		r, err := compileOne(e.Text, origin, terms, func(string, []int) (Lists, error) { return e.Lists, nil })
+		if err == nil {
+			err = r.setRates(e, terms)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("%v", err) // a fault of the file, not of usage
 		}
-		r.Gaps, r.offered = e.Gaps, e.Offered
+		r.Gaps = e.Gaps
 		rules = append(rules, r)
 	}
 	return rules, nil
@@ -181,10 +186,7 @@ func (f *fitter) lister(e *Entry) lister {
 func (f *fitter) count(r *Rule, e *Entry, maxBroken int) {
 	row := make([]value, len(f.terms))
 	for i := 0; i < len(f.rows) && e.Broken < maxBroken; i++ {
-		for _, j := range r.columns {
-			row[j] = f.value(i, j)
-		}
-		v := r.root.evaluate(row)
+		v := r.root.evaluate(f.readRow(row, i, r.columns))
 		switch {
 		case v.most == no:
 			e.Rows++

@@ -111,6 +111,7 @@ func (f *fitter) cutBands(number, category int) (derivation, bool) {
 		all = append(all, band{level, values})
 		counts[level] = len(values)
 	}
+	all = splitEnds(all)
 	slices.SortStableFunc(all, func(a, b band) int { return cmp.Compare(a.quantile(0.5), b.quantile(0.5)) })
 	if len(all) == 2 && all[0].quantile(0.9) == 0 && all[0].quantile(0.1) == 0 { // an implication says that better
 		return d, false
@@ -128,6 +129,23 @@ func (f *fitter) cutBands(number, category int) (derivation, bool) {
 	}
 	d.text = fmt.Sprintf("%s == %s(%s)", f.name(category), bandName, strings.Join(arguments, ", "))
 	return d, len(all) > 1 && d.slips <= fewOf(len(f.rows)) && isEvident(disagreements(maps.Values(counts)), d.slips)
+}
+
+// splitEnds makes two bands of a level that lies on both sides of the others, as north does, or "abnormal".
+func splitEnds(all []band) []band {
+	for k, b := range all {
+		low, high := math.Inf(1), math.Inf(-1)
+		for _, other := range slices.Concat(all[:k], all[k+1:]) {
+			low, high = min(low, other.quantile(0.5)), max(high, other.quantile(0.5))
+		}
+		below, _ := slices.BinarySearch(b.values, low)
+		notAbove, _ := slices.BinarySearch(b.values, high)
+		if low <= high && min(below, len(b.values)-notAbove) >= max(minLevelRows, len(b.values)/20) {
+			all[k].values = b.values[:below]
+			return append(all, band{b.level, b.values[below:]})
+		}
+	}
+	return all
 }
 
 // cutBetween returns where the upper band starts, as a round number, and counts the rows on the wrong side.

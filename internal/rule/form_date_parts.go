@@ -75,6 +75,8 @@ func dateParts(f *fitter, subsample *sample) (found []derivation) {
 			found = append(found, derivation{text: f.name(other) + " == " + text, columns: []int{other, date}, slips: slips})
 		}
 	})
+	// Of two dates that give a column, the one with fewer gaps does so in more rows.
+	slices.SortStableFunc(found, func(a, b derivation) int { return f.terms[a.columns[1]].Gaps - f.terms[b.columns[1]].Gaps })
 	return found
 }
 

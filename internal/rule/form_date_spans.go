@@ -14,7 +14,7 @@ import (
 
 // A measure is one way to count the time from a start to an end.
 type measure struct {
-	// format spells it, given the start and then the end.
+	// format spells it, given the start, the end and the count.
 	format string
 	// ends returns the ends that give a count, whose last decimal has a unit.
 	ends func(start time.Time, count, unit float64) interval.Interval
@@ -26,7 +26,7 @@ func unixSeconds(t time.Time) float64 { return float64(t.Unix()) + float64(t.Nan
 
 // toNearest counts lengths of so many seconds, to the column's precision, and adds an offset.
 func toNearest(length string, seconds, offset float64) measure {
-	return measure{"(%[2]s - %[1]s)" + length + spellOffset(offset), func(start time.Time, count, unit float64) interval.Interval {
+	return measure{"%[3]s == (%[2]s - %[1]s)" + length + spellOffset(offset), func(start time.Time, count, unit float64) interval.Interval {
 		const noise = 1e-6
 		middle, reach := unixSeconds(start)+(count-offset)*seconds, unit/2*seconds+noise
 		return interval.Interval{Low: middle - reach, High: middle + reach}
@@ -35,7 +35,7 @@ func toNearest(length string, seconds, offset float64) measure {
 
 // floored counts whole lengths.
 func floored(length string, seconds float64) measure {
-	return measure{"floor((%[2]s - %[1]s)" + length + ")", func(start time.Time, count, _ float64) interval.Interval {
+	return measure{"%[3]s == floor((%[2]s - %[1]s)" + length + ")", func(start time.Time, count, _ float64) interval.Interval {
 		low := unixSeconds(start) + count*seconds
 		return interval.Interval{Low: low, High: low + seconds - 1e-3}
 	}, seconds >= secondsIn["days"]}
@@ -46,10 +46,10 @@ func between(first, next time.Time) interval.Interval {
 }
 
 var measures = []measure{
-	{"age(%s, %s)", func(born time.Time, years, _ float64) interval.Interval {
+	{"%[3]s == age(%[1]s, %[2]s)", func(born time.Time, years, _ float64) interval.Interval {
 		return between(birthday(born, int(years)), birthday(born, int(years)+1))
 	}, true},
-	{"year(%[2]s) - year(%[1]s)", func(born time.Time, years, _ float64) interval.Interval {
+	{"%[3]s == year(%[2]s) - year(%[1]s)", func(born time.Time, years, _ float64) interval.Interval {
 		return between(calendarUnits["year"].start(born, int(years)), calendarUnits["year"].start(born, int(years)+1))
 	}, false},
 	toNearest(" / days(1)", 86400, 0), floored(" / days(1)", 86400), toNearest(" / days(1)", 86400, 1),
@@ -63,16 +63,15 @@ const maxEnds = 6
 
 // timeSpans is the form of a number that counts the time from a date to another or to a fixed day, as an age or a stay does.
 func timeSpans(f *fitter, subsample *sample) (found []derivation) {
-	const leastValues = 5
 	moments := f.choose(func(j int) bool { return f.terms[j].Kind.IsMoment() })
-	f.datePairs(func(t *codec.Term) bool { return t.Kind.IsNumber() && t.Distinct >= leastValues }, func(start, result int) {
+	f.datePairs(func(t *codec.Term) bool { return t.Kind.IsNumber() }, func(start, result int) {
 		s := spanSearch{f, subsample, start, result}
 		slices.SortStableFunc(moments, func(a, b int) int { return max(a-start, start-a) - max(b-start, start-b) })
 		for _, m := range s.measures() {
 			for _, end := range moments[:min(len(moments), maxEnds)] {
 				found = s.tryEnd(found, m, end)
 			}
-			if m.long && f.terms[start].IsDate() {
+			if m.long && f.terms[start].IsDate() && !s.isTerm() {
 				found = s.tryFixedEnd(found, m)
 			}
 		}
@@ -86,11 +85,27 @@ type spanSearch struct {
 	start, result int
 }
 
+// isTerm reports whether the number has so few values that it was chosen, and the end follows from it, as a due date does.
+func (s spanSearch) isTerm() bool { return s.terms[s.result].Distinct < 5 }
+
+// termMeasures give the end.
+var termMeasures = []measure{term("days"), term("hours"), term("minutes")}
+
+func term(unit string) measure {
+	m := toNearest("", secondsIn[unit], 0)
+	m.format = "%[2]s == %[1]s + " + unit + "(%[3]s)"
+	return m
+}
+
 // measures leaves a column of durations only its own unit.
 func (s spanSearch) measures() []measure {
-	if seconds := s.terms[s.result].UnitSeconds(); seconds > 0 {
+	seconds := s.terms[s.result].UnitSeconds()
+	if seconds == 0 && s.isTerm() {
+		return termMeasures
+	}
+	if seconds > 0 {
 		own := toNearest("", seconds, 0)
-		own.format, own.long = "%[2]s - %[1]s", false
+		own.format, own.long = "%[3]s == %[2]s - %[1]s", false
 		return []measure{own}
 	}
 	return measures
@@ -124,7 +139,7 @@ func (s spanSearch) try(found []derivation, m measure, endName func() string, en
 	if slips > fewOf(rows) || !isEvident(disagreements(maps.Values(results)), slips) {
 		return found
 	}
-	text := s.name(s.result) + " == " + fmt.Sprintf(m.format, s.name(s.start), endName())
+	text := fmt.Sprintf(m.format, s.name(s.start), endName(), s.name(s.result))
 	return append(found, derivation{text: text, columns: append(columns, s.result, s.start), slips: slips})
 }
 

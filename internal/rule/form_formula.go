@@ -70,10 +70,11 @@ func (s *relations) solve(r relation) (all []derivation) {
 	return all
 }
 
-// improvesOn prefers a looser formula if it explains slips, or if truncation explains an odd constant such as 99.99.
+// improvesOn prefers a looser formula if it explains slips, or an odd constant such as 99.99.
 func (f *formula) improvesOn(closer *formula, close closeness) bool {
 	same := f.result == closer.result && f.constant == closer.constant
-	return f.slips < closer.slips && (same || closer.nearMisses > 0) || close == truncated && f.slips <= closer.slips && f.digits <= 1 && closer.digits > 2
+	odd := close == truncated && closer.digits > 2 || closer.digits > 6
+	return f.slips < closer.slips && (same || closer.nearMisses > 0) || odd && f.slips <= closer.slips && f.digits <= 1
 }
 
 // results lists the first few columns to solve for. The most finely rounded comes first, since to compute it keeps every
@@ -159,6 +160,9 @@ func (s *relations) allowance(f *formula, row int, close closeness) float64 {
 			lost += share
 		}
 	}
+	if s.logarithmic {
+		size = 4 * y
+	}
 	return noise*size + [...]float64{rounded: unit / 2, truncated: unit, inputsRounded: unit + leastNoise*y + lost}[close]
 }
 
@@ -167,7 +171,7 @@ func (s *relations) fitFormula(r relation, result int, close closeness, rows []i
 	f := &formula{relation: relation{r.columns, slices.Clone(r.weights)}, result: result}
 	floats.Scale(math.Copysign(1, r.weights[result]), f.weights)
 	allowances, ys := make([]float64, len(rows)), make([]float64, len(rows))
-	var lows, highs []float64
+	var lows, highs, middles []float64
 	for n, i := range rows {
 		y, base, slope := s.line(f, i, -1, 0)
 		ys[n], allowances[n] = y, s.allowance(f, i, close)
@@ -175,12 +179,20 @@ func (s *relations) fitFormula(r relation, result int, close closeness, rows []i
 		if reach > 0 && reach < math.Inf(1) {
 			lows = append(lows, middle-reach)
 			highs = append(highs, middle+reach)
+			middles = append(middles, middle)
 		}
 	}
 	if lows == nil {
 		return nil, false
 	}
-	s.setConstant(f, mostCovered(lows, highs))
+	within := mostCovered(lows, highs)
+	s.setConstant(f, within)
+	// A long constant such as 0.7854 may only just suit these rows, and then fail others.
+	likely := aroundMedian(middles).Intersect(interval.Set{within})
+	if s.logarithmic && close == rounded && f.digits > 3 && len(likely) > 0 {
+		f.divides = false
+		s.setConstant(f, likely[0])
+	}
 	worst := 0.0
 	for n, i := range rows {
 		miss := s.miss(f, i, -1, 0)
@@ -221,6 +233,13 @@ func mostCovered(lows, highs []float64) (best interval.Interval) {
 		}
 	}
 	return best
+}
+
+// aroundMedian is a wide confidence interval for the median of some values, which it sorts.
+func aroundMedian(xs []float64) interval.Set {
+	slices.Sort(xs)
+	k := max(len(xs)/2-int(2*math.Sqrt(float64(len(xs)))), 0)
+	return interval.Between(min(xs[k]*nudge, xs[k]/nudge), max(xs[len(xs)-1-k]*nudge, xs[len(xs)-1-k]/nudge))
 }
 
 func (s *relations) setConstant(f *formula, within interval.Interval) {

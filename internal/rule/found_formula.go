@@ -108,7 +108,7 @@ func (r *Repair) computeLoose() {
 	for _, j := range r.order {
 		t := &r.terms[j]
 		for _, rule := range r.of[j] {
-			if !r.computes(rule, j) || !r.isFree(j) || !r.values[j].isKnown() || t.Levels != nil {
+			if !r.computes(rule, j) || !r.applies(rule) || !r.isFree(j) || !r.values[j].isKnown() || t.Levels != nil {
 				continue
 			}
 			allowed := rule.options(j, r.values)

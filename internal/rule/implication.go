@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/combin"
 
+	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/schema"
 )
 
@@ -16,12 +17,15 @@ import (
 type state struct {
 	value float64
 	rows  rowSet
+	// bound spells the comparison of a boundState, such as "< 16".
+	bound string
 }
 
 // The values of the other states.
 var (
 	gapState     = math.Inf(-1)
 	nonzeroState = math.Inf(1)
+	boundState   = math.MaxFloat64
 )
 
 // A decider is a column's states that a premise may name. Its gaps are a decider of their own.
@@ -40,6 +44,12 @@ type consequence struct {
 	holds, fails rowSet
 }
 
+// isNear bounds the columns that are tried as a premise.
+func (c consequence) isNear(column int) bool {
+	const reach = 200
+	return column != c.column && max(column-c.column, c.column-column) <= reach
+}
+
 func (c consequence) opposite() consequence { return consequence{c.column, c.value, c.fails, c.holds} }
 
 // A tally counts the rows in which a consequence holds, and those in which it fails.
@@ -50,6 +60,8 @@ func (c consequence) count(rows rowSet) tally {
 }
 
 func (t tally) rows() int { return t.holds + t.fails }
+
+func (t tally) plus(other tally) tally { return tally{t.holds + other.holds, t.fails + other.fails} }
 
 func (t tally) minus(other tally) tally { return tally{t.holds - other.holds, t.fails - other.fails} }
 
@@ -73,7 +85,7 @@ func (c consequence) implication(by *decider, premise []state) implication {
 	m := implication{consequence: c, by: by, premise: premise, out: c.count(by.known)}
 	for _, s := range premise {
 		own := c.count(s.rows)
-		m.in = tally{m.in.holds + own.holds, m.in.fails + own.fails}
+		m.in = m.in.plus(own)
 		m.out = m.out.minus(own)
 	}
 	return m
@@ -108,30 +120,56 @@ func (m implication) endsAtZero() bool {
 	return m.count(m.by.nearZero).failRate() >= m.out.failRate()/2
 }
 
-// evidence is −ln of the hypergeometric chance of the tallies, less the cost of choosing s of the k states:
+// evidenceOf is −ln of the hypergeometric chance of two tallies:
 //
-//	ln C(n, fails) − ln C(n_in, fails_in) − ln C(n_out, fails_out) − ln C(k, s)
+//	ln C(n, fails) − ln C(n_in, fails_in) − ln C(n_out, fails_out)
+func evidenceOf(in, out tally) float64 {
+	return in.plus(out).logOrders() - in.logOrders() - out.logOrders()
+}
+
+// evidence allows for the choice of the premise among the states.
 func (m implication) evidence() float64 {
-	all := tally{m.in.holds + m.out.holds, m.in.fails + m.out.fails}
-	return all.logOrders() - m.in.logOrders() - m.out.logOrders() - logChoose(len(m.by.states), len(m.premise))
+	return evidenceOf(m.in, m.out) - logChoose(len(m.by.states), len(m.premise))
+}
+
+// nearEvidence is for a premise of whole numbers. It counts only the numbers next to them, which along a trend are much the same.
+func (m implication) nearEvidence() float64 {
+	inPremise := func(k int) bool {
+		return k >= 0 && k < len(m.by.states) && slices.ContainsFunc(m.premise, func(s state) bool { return s.value == m.by.states[k].value })
+	}
+	var in, out tally
+	for k, s := range m.by.states {
+		switch {
+		case inPremise(k) == inPremise(k-1) && inPremise(k) == inPremise(k+1):
+		case inPremise(k):
+			in = in.plus(m.count(s.rows))
+		default:
+			out = out.plus(m.count(s.rows))
+		}
+	}
+	return evidenceOf(in, out)
 }
 
 // maxStateNumbers is the most whole numbers that are each a state, as the codes of sites are.
 const maxStateNumbers = 32
+
+func hasStates(t *codec.Term) bool {
+	return t.Levels != nil || t.Kind == schema.Integer && t.Distinct <= maxStateNumbers && isListable(t)
+}
 
 // decidersOf leaves out the values that a rule may not name.
 func (f *fitter) decidersOf(s *sample, column int) (deciders []*decider) {
 	t, n := &s.terms[column], len(s.rows)
 	if t.Gaps >= minEvidence && t.WhyBlank() == "" {
 		everyRow := rowsWhere(n, func(int) bool { return true })
-		deciders = append(deciders, &decider{column: column, states: []state{{gapState, s.gaps(column)}}, known: everyRow})
+		deciders = append(deciders, &decider{column: column, states: []state{{value: gapState, rows: s.gaps(column)}}, known: everyRow})
 	}
 	if t.Feature < 0 || t.TooLong() || t.Kind.IsMoment() {
 		return deciders
 	}
 	xs := s.column(column)
 	d := &decider{column: column, known: rowsWhere(n, func(i int) bool { return !math.IsNaN(xs[i]) })}
-	listed := t.Levels != nil || t.Kind == schema.Integer && t.Distinct <= maxStateNumbers && isListable(t)
+	listed := hasStates(t)
 	rowsOf := map[float64][]int{}
 	for i, x := range xs {
 		if x != 0 && !listed {
@@ -143,7 +181,7 @@ func (f *fitter) decidersOf(s *sample, column int) (deciders []*decider) {
 	}
 	for x, rows := range rowsOf {
 		if len(rows) >= minLevelRows && (x == nonzeroState || !t.Pool().Has(x) && f.mayName(column, x)) {
-			own := state{x, newRowSet(n)}
+			own := state{value: x, rows: newRowSet(n)}
 			for _, i := range rows {
 				own.rows.add(i)
 			}
@@ -178,6 +216,9 @@ func (s *sample) gaps(column int) rowSet {
 
 // spellStates writes that a column is in one of some states.
 func (f *fitter) spellStates(column int, states []state) string {
+	if states[0].value == boundState {
+		return f.name(column) + " " + states[0].bound
+	}
 	if len(states) == 1 {
 		return f.spellState(column, states[0].value, true)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // blankWhere has a column of some levels, and an amount that is blank beside the first few and at random.
@@ -34,7 +35,25 @@ func TestWhatAGapMeans(t *testing.T) {
 		{"zero at the end of a trend", "dose,effect", 400, func(i int, r *rand.Rand) string {
 			dose := max(0, 10*r.Float64()-2)
 			return fmt.Sprintf("%.2f,%s", dose, unless(dose < 2, fmt.Sprint(i%7)))
+		}, "unobserved: if dose < 2 then effect == nil else effect != nil"},
+		{"above a threshold", "heat,ice", 400, func(_ int, r *rand.Rand) string {
+			heat := r.IntN(300) - 100
+			return fmt.Sprintf("%.1f,%s", float64(heat)/10, unless(heat > 0 || r.IntN(3) == 0, fmt.Sprint(r.IntN(90))))
+		}, "unobserved: if heat > 0 then ice == nil"},
+		{"before a date", "seen,ozone", 400, func(i int, r *rand.Rand) string {
+			return time.Date(2023, 1, 1+i/2, 0, 0, 0, 0, time.UTC).Format(time.DateOnly) + "," + unless(i < 62 || i%10 == 9, fmt.Sprint(r.IntN(90)))
+		}, `unobserved: if seen < "2023-02-01" then ozone == nil`},
+		{"one value on the last day", "seen,ozone", 960, func(i int, r *rand.Rand) string {
+			return time.Date(2023, 1, 1+i/24, 0, 0, 0, 0, time.UTC).Format(time.DateOnly) + "," + unless(i > 240 || i%4 == 1, fmt.Sprint(r.IntN(90)))
+		}, `unobserved: if seen > "2023-01-11" then ozone == nil`},
+		{"a trend has no threshold", "age,score", 3000, func(_ int, r *rand.Rand) string {
+			age := r.IntN(90)
+			return fmt.Sprintf("%d,%s", age, unless(float64(age)+8*r.NormFloat64() < 40, fmt.Sprint(r.IntN(90))))
 		}, ""},
+		{"a second premise for the gaps of the first", "owns,pets,vet", 400, func(i int, r *rand.Rand) string {
+			pets := i % 3
+			return unless(i%20 == 0, []string{"no", "yes"}[min(pets, 1)]) + "," + unless(i%25 == 1, fmt.Sprint(pets)) + "," + unless(pets == 0 || i%7 == 0, fmt.Sprint(r.IntN(90)))
+		}, "together(pets, owns)\ninapplicable: if pets == 0 then vet == nil\ninapplicable: if owns == \"no\" then vet == nil"},
 		{"a rare thing", "pool_area,pool_grade", 1500, func(i int, r *rand.Rand) string {
 			if i%750 > 0 {
 				return "0,"
@@ -64,6 +83,26 @@ func TestZerosAndNones(t *testing.T) {
 			return pick(r, "fibre", "cable") + "," + pick(r, "daily", "weekly") + "," + pick(r, "basic", "all")
 		}, `if internet == "No" then backup == "No internet" else backup != "No internet"` + "\n" +
 			`if internet == "No" then films == "No internet" else films != "No internet"`},
+		{"a rare part of an absent whole", "cellar,cellar_baths,rooms", 1000, func(i int, r *rand.Rand) string {
+			return fmt.Sprintf("%s,%d,%d", []string{"none", "dry", "damp"}[min(i%7, 1+i%2)], min(i%7, 1)*max(r.IntN(30)-27, 0), 1+r.IntN(6))
+		}, `if cellar == "none" then cellar_baths == 0`},
+		{"what makes two amounts equal", "months,monthly,paid", 1000, func(_ int, r *rand.Rand) string {
+			months, monthly := max(1, r.IntN(70)-15), 20+80*r.Float64()
+			return fmt.Sprintf("%d,%.2f,%.2f", months, monthly, monthly*(1+float64(months-1)*(0.5+r.Float64())))
+		}, "monthly <= paid\nif months < 2 then paid == monthly"},
+		{"a near product", "months,monthly,paid", 1000, func(_ int, r *rand.Rand) string {
+			months, monthly := 2+r.IntN(70), 20+80*r.Float64()
+			return fmt.Sprintf("%d,%.2f,%.2f", months, monthly, monthly*float64(months)*(0.9+0.2*r.Float64()))
+		}, "paid / (months * monthly) in 0.89..1.112"},
+		{"a code that rules a tip out", "payment,tip", 600, func(i int, r *rand.Rand) string {
+			return fmt.Sprintf("%d,%d", 1+min(i%5, 1+i%2), min(i%5, 1)*max(0, r.IntN(45)-3))
+		}, `if payment == 1 then tip == 0`},
+		{"a level that is another column's", "sale,state", 1000, func(i int, r *rand.Rand) string {
+			if i%20 == 0 {
+				return "new,part built"
+			}
+			return pick(r, "deed", "loan", "cash") + "," + pick(r, "family", "normal", "forced")
+		}, `if sale == "new" then state == "part built" else state != "part built"`},
 		{"categories that never meet", "bird,island", 300, func(i int, r *rand.Rand) string {
 			return []string{"tern," + pick(r, "Ay", "Bee", "Cee"), "skua,Ay", "auk,Bee"}[i%3]
 		}, "together(bird, island)"},

@@ -15,6 +15,7 @@ type Repair struct {
 	text   []string
 	fixed  []bool // by column; nil if every cell is free
 	values []value
+	waived []*Rule
 
 	todo     []int
 	at       int  // in todo
@@ -38,8 +39,11 @@ func (s *Solver) Read(text []string, fixed []bool) *Repair {
 
 func (r *Repair) isFree(column int) bool { return r.fixed == nil || !r.fixed[column] }
 
-// applies is false of a rule about fixed cells alone, and of the protection of a value that fixed cells give away.
+// applies is false of a waived rule, of one about fixed cells alone, and of the protection of a value that fixed cells give away.
 func (r *Repair) applies(rule *Rule) bool {
+	if slices.Contains(r.waived, rule) {
+		return false
+	}
 	if r.fixed == nil || rule.Origin == Condition {
 		return true
 	}
@@ -142,6 +146,7 @@ func (r *Repair) Next() (column int, allowed interval.Set) {
 		}
 		allowed = nil
 	}
+	r.solveTogether()
 	return 0, nil
 }
 
@@ -181,15 +186,19 @@ func blank(t *codec.Term) string {
 }
 
 // compromise is for a cell that cannot meet all its rules within its range. Found rules
-// give way, formulas last. Where fixed cells leave no choice, so does the range.
+// give way, the offered first and formulas last. Where fixed cells leave no choice, so does the range.
 func (r *Repair) compromise(column int) interval.Set {
 	t := &r.terms[column]
 	if t.Range == nil {
 		return nil
 	}
-	for _, foundFormulas := range []bool{true, false} {
+	for _, stays := range []func(found *Rule) bool{
+		func(found *Rule) bool { return found.Exceptions == nil },
+		func(found *Rule) bool { return found.computed },
+		func(*Rule) bool { return false },
+	} {
 		counts := func(rule *Rule) bool {
-			return (rule.Origin != Found || foundFormulas && rule.computed) && len(rule.options(column, r.values)) > 0
+			return (rule.Origin != Found || stays(rule)) && len(rule.options(column, r.values)) > 0
 		}
 		allowed := r.options(column, t.Range, counts)
 		if len(allowed) == 0 && r.fixed != nil {

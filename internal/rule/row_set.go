@@ -19,6 +19,8 @@ func rowsWhere(rows int, test func(i int) bool) rowSet {
 
 func (s rowSet) add(row int) { s[row/64] |= 1 << (row % 64) }
 
+func (s rowSet) has(row int) bool { return s[row/64]&(1<<(row%64)) != 0 }
+
 func (s rowSet) size() int { return s.countShared(s) }
 
 func (s rowSet) countShared(other rowSet) (count int) {

@@ -21,13 +21,17 @@ type Rule struct {
 	Origin Origin
 	// Gaps is set for a found rule that says where its Subject is blank.
 	Gaps GapMeaning
+	// Exceptions are set for an offered rule. They and OtherGaps are the source's [Rates].
+	Exceptions *Exceptions
+	OtherGaps  Share
 
 	root predicate
 	// columns are the source columns in it, in the order in which to change them.
 	columns []int
 	// defines says that the first column follows from the others, and computed that it does so by arithmetic.
 	defines, computed bool
-	offered           bool
+	// where tells the strata of its Exceptions apart, or is nil.
+	where *Rule
 	// loose marks a found formula that may be off by more than its result's rounding.
 	loose bool
 	// testsGaps are the columns that it compares with nil.
@@ -90,7 +94,7 @@ func (r *Rule) Overlaps(other *Rule) bool {
 
 // YieldsTo reports whether the statement is an offered rule, whose exceptions one of the conditions may be asking for.
 func (r *Rule) YieldsTo(conditions []*Rule) bool {
-	return r.offered && slices.ContainsFunc(conditions, func(c *Rule) bool { return slices.ContainsFunc(c.columns, r.Uses) })
+	return r.Exceptions != nil && slices.ContainsFunc(conditions, func(c *Rule) bool { return slices.ContainsFunc(c.columns, r.Uses) })
 }
 
 // goal is what the statement must be of a row.

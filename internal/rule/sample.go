@@ -43,6 +43,14 @@ func (s *sample) quantities(j int) []float64 {
 	return xs
 }
 
+// readRow sets some columns of dst to a row's values, and returns it.
+func (s *sample) readRow(dst []value, i int, columns []int) []value {
+	for _, j := range columns {
+		dst[j] = s.value(i, j)
+	}
+	return dst
+}
+
 func (s *sample) value(i, j int) value {
 	x := s.column(j)[i]
 	if !math.IsNaN(x) {

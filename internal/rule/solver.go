@@ -30,7 +30,9 @@ func NewSolver(terms []codec.Term, rules []*Rule, complete bool) *Solver {
 		for _, j := range r.columns {
 			s.of[j] = append(s.of[j], r)
 			links.join(r.columns[0], j)
-			s.optional[j] = s.optional[j] || r.MayEmpty(j) && (!complete || r.Origin != Condition)
+			if r.MayEmpty(j) && (!complete || r.Origin != Condition) {
+				s.optional[j] = true
+			}
 		}
 	}
 	for j := range terms {
