@@ -141,7 +141,7 @@ def experiments(scale: Scale, tables: list[str]) -> dict[str, list[Job]]:
         "dmr": jobs("generate", repeated, ["impugen"], DEFAULT, "edm"),
         "zero-start": jobs("impute", repeated, ["impugen"], "draws"),
         "label": jobs("impute", repeated, ["impugen", "impugen-unlabelled"]),
-        "loss": jobs("impute", once, ["impugen", "impugen-literal"]),
+        "loss": jobs("impute", repeated, ["impugen", "impugen-literal"]),
         "transformer": jobs("generate", repeated, ["tabgenddpm-1", "tabgenddpm-mlp"]),
         "masks": jobs("generate", repeated, ["tabgenddpm", "tabgenddpm-1"]),
         "impute": jobs("impute", every, [*METHODS, "tabgenddpm-mlp", *scale.imputers]),

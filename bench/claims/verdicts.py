@@ -103,6 +103,16 @@ def tabgenddpm_claims(scale: Scale) -> list[Claim]:
     return [*claims, Claim("Utility of filled rows, against TabDDPM's", "Higher", +1, "utility", *fills)]
 
 
+def default_claims() -> list[Claim]:
+    """Whether the default method would gain from ImpuGen's samplers."""
+    fills = (runs("impute", "cellwise-flows", "zero-start"), runs("impute", "cellwise"))
+    rows = (runs("generate", "cellwise-flows", "dmr"), runs("generate", "cellwise"))
+    return [
+        Claim("MAE of zero-start, against its median", "None", 0, "mae_out", *fills),
+        Claim("Detector AUC of DMR, against `reveal`", "None", 0, "detector_auc", *rows),
+    ]
+
+
 def judge(claim: Claim, results: pd.DataFrame) -> dict[str, str]:
     """The mean change and its 95% interval, by Student's t over the cases."""
     changes = claim.changes(results)
@@ -113,7 +123,9 @@ def judge(claim: Claim, results: pd.DataFrame) -> dict[str, str]:
     cases = changes.index.to_frame().nunique()
     row["Here"] = f"{mean:+.1f}".replace("-", "−") + (f" ± {margin:.1f}%" if len(changes) > 1 else "%")
     row["Tables × seeds"] = f"{cases['table']} × {cases['seed']}"
-    if not abs(mean) > margin:
+    if len(changes) == 1:
+        return row | {"Verdict": "Too few cases"}
+    if abs(mean) <= margin:
         return row | {"Verdict": "Within noise"}
     if claim.sign == 0:
         return row | {"Verdict": "Higher" if mean > 0 else "Lower"}
@@ -122,8 +134,9 @@ def judge(claim: Claim, results: pd.DataFrame) -> dict[str, str]:
 
 def claims(results: pd.DataFrame, scale: Scale) -> pd.DataFrame:
     rows: dict[str, dict[str, str]] = {}
-    for paper, listed in {"ImpuGen": impugen_claims(scale), "TabGenDDPM": tabgenddpm_claims(scale)}.items():
-        rows[f"**{paper}**"] = {}
+    groups = {"ImpuGen": impugen_claims(scale), "TabGenDDPM": tabgenddpm_claims(scale), "The default": default_claims()}
+    for title, listed in groups.items():
+        rows[f"**{title}**"] = {}
         rows |= {claim.text: judge(claim, results) for claim in listed}
     return pd.DataFrame(rows.values(), list(rows)).rename_axis("Claim")
 
@@ -131,8 +144,12 @@ def claims(results: pd.DataFrame, scale: Scale) -> pd.DataFrame:
 def means(results: pd.DataFrame, scores: list[str], methods: list[str]) -> pd.DataFrame:
     """Each score's mean, over the cases in which every one of the methods has it."""
     results = results[results.method.isin(methods)]
-    each = {score: results.pivot_table(score, CASE, "method").dropna().mean() for score in scores if score in results}
-    return pd.DataFrame(each).T.dropna(how="all")
+    rows = {}
+    for score in scores:
+        if score in results and results[score].notna().any():
+            shared = results.pivot_table(score, CASE, "method").dropna()
+            rows[score] = {**shared.mean(), "Tables": shared.index.get_level_values("table").nunique()}
+    return pd.DataFrame(rows).T
 
 
 def side_by_side(results: pd.DataFrame, scale: Scale) -> pd.DataFrame:
@@ -145,7 +162,7 @@ def side_by_side(results: pd.DataFrame, scale: Scale) -> pd.DataFrame:
         means(generated, FIDELITY, METHODS),
         means(results.query("task == 'privacy'") if scale.halves else generated, PRIVACY, METHODS),
     ]
-    return pd.concat(parts).reindex(columns=METHODS).rename_axis("Score")
+    return pd.concat(parts).reindex(columns=[*METHODS, "Tables"]).rename_axis("Score")
 
 
 def timings(results: pd.DataFrame, _: Scale) -> pd.DataFrame:
@@ -155,7 +172,8 @@ def timings(results: pd.DataFrame, _: Scale) -> pd.DataFrame:
     generated = costs[first.task == "generate"].groupby(first.method).mean()
     filled = costs[first.gaps == USUAL_GAPS].groupby(first.method).mean()
     columns = {"fit": generated.fit_seconds, "generate": generated.seconds, "impute": filled.seconds}
-    return pd.DataFrame({"million parameters": generated.parameters / 1e6} | columns).rename_axis(results.table.min())
+    table = pd.DataFrame({"million parameters": generated.parameters / 1e6} | columns)
+    return table.dropna(subset="fit").rename_axis(results.table.min())
 
 
 def by_table(task: str, scores: list[str]) -> Callable[[pd.DataFrame, Scale], pd.DataFrame]:
@@ -177,7 +195,7 @@ TABLES = {
 
 
 def write(results: pd.DataFrame, scale: Scale, page: Path | None) -> None:
-    tables = {name: markdown(make(results, scale)) for name, make in TABLES.items()}
+    tables = {name: markdown(make(results, scale), {"Tables": 0}) for name, make in TABLES.items()}
     ours = results[results.method.isin(METHODS)]
     commits = [f"`{method}` at {' and '.join(rows.commit.unique())}" for method, rows in ours.groupby("method")]
     publish(tables | {"commits": f"These results are from {', '.join(commits)}.\n"}, page)

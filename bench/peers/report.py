@@ -119,10 +119,10 @@ def cell(x: str | float, places: int) -> str:
     return "" if pd.isna(x) else f"{x:.{places}f}"
 
 
-def markdown(table: pd.DataFrame) -> str:
+def markdown(table: pd.DataFrame, places: dict[str, int]) -> str:
     lines: list[list[object]] = [[table.index.name or "", *table.columns], ["---"] * (1 + table.shape[1])]
     for name, row in table.iterrows():
-        lines.append([name, *(cell(x, PLACES.get(str(key), 3)) for key, x in row.items())])
+        lines.append([name, *(cell(x, places.get(str(key), 3)) for key, x in row.items())])
     return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
 
 
@@ -159,6 +159,6 @@ def publish(tables: dict[str, str], page: Path | None) -> None:
 
 
 def write(results: pd.DataFrame, page: Path | None) -> None:
-    publish({name: markdown(make(results)) for name, make in TABLES.items()}, page)
+    publish({name: markdown(make(results), PLACES) for name, make in TABLES.items()}, page)
     if page is not None:
         plot(results, page.with_suffix(".png"))

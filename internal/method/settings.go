@@ -27,11 +27,12 @@ func Apply(settings map[string]string, target any) error {
 		}
 		value := settings[name]
 		number, err := strconv.ParseFloat(value, 64)
-		if known[name][0] == '"' {
+		isText := known[name][0] == '"' // such as a column's name, which may look like a number
+		if err == nil && !isText {
+			value = strconv.FormatFloat(number, 'f', -1, 64) // JSON has no ".5"
+		} else if isText || !json.Valid([]byte(value)) {
 			quoted, _ := json.Marshal(value) // a string always has a spelling
 			value = string(quoted)
-		} else if err == nil {
-			value = strconv.FormatFloat(number, 'f', -1, 64) // JSON has no ".5"
 		}
 		if json.Unmarshal([]byte(`{"`+name+`":`+value+`}`), target) != nil {
 			return fault.Usagef("setting %s takes a value like %s, not %q", name, known[name], settings[name])

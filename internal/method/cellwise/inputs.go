@@ -1,6 +1,9 @@
 package cellwise
 
-import "github.com/impugen/impugen/internal/kernel"
+import (
+	"github.com/impugen/impugen/internal/kernel"
+	"github.com/impugen/impugen/internal/nn"
+)
 
 // state is what the network may see of a cell.
 type state uint8
@@ -51,12 +54,8 @@ func (f features) with(index int, weight float32) features {
 	return append(f, kernel.Entry{Index: int32(index), Weight: weight})
 }
 
-// withBins splits a weight between the two triangular bins that a rank lies under.
 func (f features) withBins(first, bins int, rank, weight float32) features {
-	position := rank * float32(bins-1)
-	left := min(int(position), bins-2)
-	along := position - float32(left)
-	return f.with(first+left, weight*(1-along)).with(first+left+1, weight*along)
+	return nn.AppendBins(f, first, bins, rank, weight)
 }
 
 // withRow appends all of a row's features.

@@ -29,19 +29,19 @@ func TestContract(t *testing.T) {
 	}
 }
 
-func fitKnown(t *testing.T, extra map[string]string) method.Model {
+func fitKnown(t *testing.T, steps int, extra map[string]string) method.Model {
 	t.Helper()
-	settings := map[string]string{"timesteps": "40", "draws": "384", "batch": "256", "rate": "0.01"}
+	settings := map[string]string{"timesteps": "50", "draws": "384", "batch": "256", "rate": "0.01"}
 	maps.Copy(settings, extra)
-	options := subject.Options(1100, settings)
+	options := subject.Options(steps, settings)
 	options.Named = map[string]int{"group": 0}
-	return subject.MustFit(t, methodtest.Known(8000), options)
+	return subject.MustFit(t, methodtest.Known(20_000), options)
 }
 
 func TestBothDenoisersLearnTheKnownTable(t *testing.T) {
-	for _, denoiser := range []string{"transformer", "mlp"} {
+	for denoiser, steps := range map[string]int{"transformer": 1100, "mlp": 2000} {
 		t.Run(denoiser, func(t *testing.T) {
-			fitted := fitKnown(t, map[string]string{"denoiser": denoiser})
+			fitted := fitKnown(t, steps, map[string]string{"denoiser": denoiser, "whole": "0.6"}) // so short a fit needs more whole rows
 			methodtest.CheckCentre(t, fitted.Sampler("median"), 1, 0.15)
 			methodtest.CheckCentre(t, fitted.Sampler("mean"), math.Exp(0.8*0.8/2), 0.2)
 			methodtest.CheckGenerator(t, fitted.Sampler("ddpm"), 5000, 0.05)
@@ -50,7 +50,7 @@ func TestBothDenoisersLearnTheKnownTable(t *testing.T) {
 }
 
 func TestVariantOneGeneratesAndSaysThatItCannotImpute(t *testing.T) {
-	fitted := fitKnown(t, map[string]string{"masks": "false"})
+	fitted := fitKnown(t, 1100, map[string]string{"masks": "false"})
 	methodtest.CheckGenerator(t, fitted.Sampler("ddpm"), 5000, 0.05)
 	if fitted.Advice("median") == "" {
 		t.Error("no advice")
@@ -58,7 +58,7 @@ func TestVariantOneGeneratesAndSaysThatItCannotImpute(t *testing.T) {
 }
 
 func TestVariantOneConditionsOnTheLabel(t *testing.T) {
-	fitted := fitKnown(t, map[string]string{"masks": "false", "label": "group", "denoiser": "mlp"})
+	fitted := fitKnown(t, 1100, map[string]string{"masks": "false", "label": "group", "denoiser": "mlp"})
 	reloaded, err := load(methodtest.Columns, fitted.State())
 	if err != nil {
 		t.Fatal(err)
