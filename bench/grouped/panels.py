@@ -1,4 +1,4 @@
-"""Fills and generates twelve of R's panels and series: panels.py BINARY [EPOCHS of MOSTLY AI].
+"""Fills and generates twelve of R's panels and series: panels.py BINARY [EPOCHS of MOSTLY AI [TABLE...]].
 
 ImpuGen gets no flags. The peers are told the group and the order that it finds. A fifth of the cells are hidden, in
 runs of two. The scores are those of `impugen evaluate`.
@@ -23,8 +23,9 @@ def interpolate(gappy: pd.DataFrame, layout: dict[str, Any]) -> pd.DataFrame:
     for name in layout["order"]:
         numbers = pd.to_numeric(gappy[name], errors="coerce")
         times = numbers if numbers.notna().all() else pd.to_datetime(gappy[name]).astype("int64")
-    for name in gappy.select_dtypes("float"):
-        for rows in gappy.groupby(layout["group"] or np.zeros(len(gappy))).groups.values():
+    for name in gappy.select_dtypes("float").columns:
+        for _, group in gappy.groupby(layout["group"] or np.zeros(len(gappy))):
+            rows = group.index
             known = gappy.loc[rows, name].dropna().loc[lambda values: times[values.index].sort_values().index]
             if layout["order"] and len(known):
                 guesses = pd.Series(np.interp(times[rows], times[known.index], known), rows)
@@ -70,11 +71,12 @@ def score(binary: str, real: pd.DataFrame, epochs: int) -> dict[str, float]:
     return scores
 
 
-def main(binary: str, epochs: str = "0") -> None:
+def main(binary: str, epochs: str = "0", *names: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["Rscript", str(Path(__file__).with_name("tables.R")), folder], check=True)
-        scores = {file.stem: score(binary, pd.read_csv(file), int(epochs)) for file in sorted(Path(folder).iterdir())}
-    print(pd.DataFrame(scores, dtype=float).T.round(3).to_string())
+        for name in names or sorted(file.stem for file in Path(folder).iterdir()):
+            scores = score(binary, pd.read_csv(Path(folder, f"{name}.csv")), int(epochs))
+            print(name, pd.Series(scores, dtype=float).round(3).to_dict(), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,5 @@
 package encoded
 
-// Context columns tell a row about other rows, such as its parent or its neighbours in time.
-// A method reads them where they are known, and never predicts them.
-const Context = GapFlag + 1
-
 // Predicted counts the columns that are not context.
 func (d Data) Predicted() (count int) {
 	for _, c := range d.Columns {

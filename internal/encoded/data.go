@@ -13,6 +13,9 @@ const (
 	Value Role = iota
 	// A GapFlag has two levels, and level 1 says that some value cells of the row are missing.
 	GapFlag
+	// Context columns tell a row about other rows, such as its parent or its neighbours in time.
+	// A method reads them where they are known, and never predicts them.
+	Context
 )
 
 // Column is all that a method knows of a column: a number, or a set of levels.

@@ -61,7 +61,7 @@ func countVarying(t *codec.Term, rows [][]string, units []Unit) (judged, varying
 
 // isTelling is false of a column that is nearly always the same, whose rare values vary in few groups because they are in few.
 func isTelling(t *codec.Term, rows [][]string, units []Unit) bool {
-	var differing, within int
+	var differing, inside int
 	previous := ""
 	for _, u := range units {
 		isFirst := true
@@ -72,12 +72,12 @@ func isTelling(t *codec.Term, rows [][]string, units []Unit) bool {
 			}
 			if previous != "" && cell != previous && t.Read(cell) != t.Read(previous) {
 				differing++
-				within += oneIf(!isFirst)
+				inside += oneIf(!isFirst)
 			}
 			previous, isFirst = cell, false
 		}
 	}
-	return 5*within <= differing
+	return 5*inside <= differing
 }
 
 func countsRows(t *codec.Term, rows [][]string, units []Unit) bool {

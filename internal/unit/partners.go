@@ -34,7 +34,8 @@ func (t *trainer) variances() (ofStep, total []float64) {
 			steps = steps.with(row[j] * row[j] / 2)
 		}
 		for _, p := range t.places {
-			scores = scores.with(math.Pow(p.series.lanes[j][p.row].score, 2))
+			score := p.series.lanes[j][p.row].score
+			scores = scores.with(score * score)
 		}
 		variance := float64(scores.sum / scores.count)
 		total = append(total, variance)

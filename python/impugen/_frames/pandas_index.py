@@ -19,7 +19,8 @@ class TimedForm(PandasForm):
     def build(self, table: pa.Table) -> pd.DataFrame:
         last = table.num_columns - 1
         times = pd.Index(from_arrow(table.column(last), *self.index_dtypes), name=self.index_name)
-        return super().build(table.remove_column(last)).set_axis(times)
+        frame: pd.DataFrame = super().build(table.remove_column(last))
+        return frame.set_axis(times)
 
 
 class TimedSource(PandasSource):
