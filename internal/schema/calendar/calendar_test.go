@@ -67,6 +67,16 @@ func TestLayoutsAreReadAndFollowed(t *testing.T) {
 	}
 }
 
+func TestNoBreakSpacesAreSpaces(t *testing.T) {
+	cells := []string{"1 May\u00a02024 6:30\u202fPM", "1 May 2024 6:30\u00a0PM"}
+	layout, _ := Learn(cells, DayFirst)
+	for _, cell := range cells {
+		if got, _ := layout.Parse(cell); !got.Equal(time.Date(2024, 5, 1, 18, 30, 0, 0, time.UTC)) {
+			t.Errorf("%q is read as %v", cell, got)
+		}
+	}
+}
+
 func TestMidnightMayBeLeftOut(t *testing.T) {
 	layout, read := Learn([]string{"2024-03-29", "2024-03-30", "2024-03-31 10:00:00"}, DayFirst)
 	if read != 3 || layout.String() != "YYYY-MM-DD hh:mm:ss" {

@@ -34,6 +34,7 @@ func candidates(cell string, order Order) []string {
 	if len(cell) > 64 || !couldBeMoment(cell) {
 		return nil
 	}
+	cell = plainSpaces(cell)
 	if len(cell) == len("2012006") && strings.Trim(cell, "0123456789") == "" { // a whole number drops the day's zero
 		cell = "0" + cell
 	}

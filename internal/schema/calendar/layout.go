@@ -52,6 +52,7 @@ func (l Layout) Validate() error {
 
 // Parse reads a trimmed cell. One without an offset is taken as UTC.
 func (l *Layout) Parse(cell string) (time.Time, bool) {
+	cell = plainSpaces(cell)
 	if l.Unpadded && len(cell) == len(l.Patterns[0])-1 {
 		cell = "0" + cell
 	}
@@ -66,6 +67,11 @@ func (l *Layout) Parse(cell string) (time.Time, bool) {
 		return t, true
 	}
 	return time.Time{}, false
+}
+
+// plainSpaces replaces the no-break spaces that web pages and newer systems put before AM and PM.
+func plainSpaces(cell string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(cell, "\u00a0", " "), "\u202f", " ")
 }
 
 // Format spells t.
