@@ -1,5 +1,6 @@
-"""Reads SQLite files into frames, and makes the benchmark's two from their public CSV files."""
+"""Reads SQLite files into frames, and makes the benchmark's: two from public CSV files, and a made-up shop."""
 
+import random
 import sqlite3
 from contextlib import closing
 from dataclasses import dataclass
@@ -60,6 +61,28 @@ def build(name: str, folder: Path, path: Path) -> None:
             ]
             db.execute(f"CREATE TABLE {table} ({', '.join(clauses)})")
             rows.to_sql(table, db, if_exists="append", index=False)
+
+
+def build_shop(path: Path) -> None:
+    """Make up 2,000 customers, with about 8,000 orders and 24,000 lines."""
+    rng, order = random.Random(1), 0
+    with closing(sqlite3.connect(path)) as db, db:
+        db.executescript("""
+            CREATE TABLE customers (id INTEGER PRIMARY KEY, tier TEXT NOT NULL, age INTEGER);
+            CREATE TABLE orders (id INTEGER PRIMARY KEY, customer_id INTEGER NOT NULL REFERENCES customers,
+                amount REAL NOT NULL);
+            CREATE TABLE lines (order_id INTEGER NOT NULL REFERENCES orders, line INTEGER NOT NULL,
+                quantity INTEGER NOT NULL CHECK (quantity > 0), PRIMARY KEY (order_id, line));
+        """)
+        for customer in range(1, 2001):
+            tier = rng.choice(["basic", "gold"])
+            db.execute("INSERT INTO customers VALUES (?, ?, ?)", (customer, tier, rng.randint(18, 80)))
+            for _ in range(rng.randint(0, 8)):
+                order += 1
+                amount = round(rng.uniform(5, 50) * (1 + (tier == "gold")), 2)
+                db.execute("INSERT INTO orders VALUES (?, ?, ?)", (order, customer, amount))
+                for line in range(rng.randint(1, 5)):
+                    db.execute("INSERT INTO lines VALUES (?, ?, ?)", (order, line + 1, rng.randint(1, 4)))
 
 
 def read(path: Path) -> Database:

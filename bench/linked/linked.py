@@ -1,7 +1,7 @@
 """The benchmark of whole databases. It keeps what it has made in a folder, and makes only what is missing.
 
     linked.py quality BINARY FOLDER portal=CSV_FOLDER worldcup=CSV_FOLDER [--sdv PYTHON] [--mostlyai PYTHON]
-    linked.py scale BINARY FOLDER DATABASE --rows 1000000 10000000
+    linked.py scale BINARY FOLDER --scales 10 300
 
 It needs pandas, scikit-learn and xgboost. Each peer's Python needs its own package: sdv, or mostlyai[local].
 The CSV files are those of the Portal Project Teaching Database, and of the Fjelstul World Cup Database.
@@ -75,15 +75,15 @@ def quality(options: argparse.Namespace) -> None:
 
 
 def scale(options: argparse.Namespace) -> None:
-    model, (source,) = options.folder / "scale.impugen", options.sources
-    print(f"fit: {run(options.binary, 'fit', source, '-o', model, '-q')[0]:.1f} s")
-    described = json.loads(subprocess.check_output([options.binary, "inspect", model, "--json"]))
-    rows = sum(table["rows"] for table in described["tables"] if table["action"] == "generate")
-    for wanted in options.rows:
-        output = options.folder / "scale.db"
-        flags = ["--model", model, "--scale", wanted / rows, "-o", output, "--replace", "--seed=0", "-q"]
-        seconds, cpu, memory = run(options.binary, "generate", *flags)
-        print(f"{wanted:,} rows: {seconds:.1f} s, {1e6 * cpu / wanted:.1f} CPU seconds a million, {memory:.0f} MB")
+    """The network is small to keep the run short, so the times show only how they grow."""
+    source, model, output = (options.folder / name for name in ("shop.db", "shop.impugen", "scaled.db"))
+    if not source.exists():
+        databases.build_shop(source)
+    run(options.binary, "fit", source, "-o", model, "--steps=30", "--set=width=16", "--set=hidden=32", "-q")
+    for times in options.scales:
+        flags = ["--model", model, "--scale", times, "-o", output, "--replace", "--seed=1", "--threads=1", "-q"]
+        _, cpu, memory = run(options.binary, "generate", *flags)
+        print(f"--scale {times}: {cpu:.1f} CPU seconds, {memory:.0f} MB")
 
 
 if __name__ == "__main__":
@@ -91,11 +91,11 @@ if __name__ == "__main__":
     parser.add_argument("job", choices=["quality", "scale"])
     parser.add_argument("binary")
     parser.add_argument("folder", type=Path)
-    parser.add_argument("sources", nargs="+")
+    parser.add_argument("sources", nargs="*")
     parser.add_argument("--sdv")
     parser.add_argument("--mostlyai")
-    parser.add_argument("--minutes", default=0.5, help="MOSTLY AI's training time for each table")
-    parser.add_argument("--rows", type=int, nargs="*", default=[])
+    parser.add_argument("--minutes", default=2, help="MOSTLY AI's training time for each table")
+    parser.add_argument("--scales", type=int, nargs="*", default=[10, 300])
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     {"quality": quality, "scale": scale}[arguments.job](arguments)

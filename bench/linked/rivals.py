@@ -32,7 +32,8 @@ def sdv(real: Database, _minutes: float) -> Tables:
     ]
     model = HMASynthesizer(Metadata.load_from_dict({"tables": tables, "relationships": relationships}), verbose=False)
     model.fit(real.tables)
-    return dict(model.sample(1))
+    first = next(iter(real.tables))  # the others are scaled to match it
+    return dict(model.sample(len(real.tables[first]), first))
 
 
 def mostlyai(real: Database, minutes: float) -> Tables:
