@@ -1,8 +1,10 @@
 package schema
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,11 +18,32 @@ import (
 
 // Declared returns what the user, and not the data, says of each column.
 func (o Overrides) Declared(columns []table.Column) ([]Declaration, error) {
+	if o.File != nil && o.File.unmarked {
+		return nil, fault.WithHint(fault.Usagef("%s: it was written from the data, but has no from_data to say which settings were, so a private fit cannot take them as public", o.File.name),
+			"pass it to %v, which writes it again with the marks; then delete from from_data what is public", fault.WriteSchema)
+	}
 	declarations, err := o.resolve(columns)
 	for j, d := range declarations {
 		declarations[j] = d.own()
 	}
 	return declarations, err
+}
+
+// inspectsText matches what inspect has always written: its header, its found rules, and its commonest reasons for a kind.
+var inspectsText = regexp.MustCompile(`(?m)# Edit this file and pass it back|# What new values must keep|\b` + foundRulesKey + `"?:|` +
+	`kind: \w+ # (\d+ levels|whole numbers|numbers with \d+ decimals?|written as .*|only ".*|unique codes|declared)\r?$`)
+
+// isUnmarked is true of a file from a release that had no marks. A later one names from_data in its header, even if no column has any.
+func isUnmarked(data []byte) bool {
+	return inspectsText.Match(data) && !bytes.Contains(data, []byte("from_data"))
+}
+
+// markAll takes every setting that inspect can read for one that it did, so that to write the file again does not make it public.
+func (f *File) markAll() {
+	f.unmarked = true
+	for i, e := range f.entries {
+		f.entries[i].FromData = &Declaration{Kind: e.Kind, Missing: e.Missing, Levels: e.Levels, Decimal: e.Decimal, DateOrder: e.DateOrder, FirstYear: e.FirstYear}
+	}
 }
 
 // own takes out what came from the data. A single value that was edited since is the user's, but a list may still hold some of the data's.

@@ -18,6 +18,8 @@ type File struct {
 	Rules   Rules
 	name    string
 	entries []entry
+	// unmarked says that inspect wrote the file, but not what it read in the data.
+	unmarked bool
 }
 
 type entry struct {
@@ -76,7 +78,11 @@ func Parse(name string, data []byte) (*File, error) {
 	if len(document.Content) == 0 {
 		return &File{name: name}, nil
 	}
-	return ParseNode(name, document.Content[0])
+	f, err := ParseNode(name, document.Content[0])
+	if isUnmarked(data) {
+		f.markAll()
+	}
+	return f, err
 }
 
 // ParseNode reads a schema that is a part of a larger file.
