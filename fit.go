@@ -47,6 +47,8 @@ type FitOptions struct {
 	Sampler string
 	// Generate, if set, is checked before training starts, so that a condition that cannot hold fails at once.
 	Generate *GenerateOptions
+	// GenerateOnly says that the model will only generate with those options, and will not be saved. A private fit may then need no training.
+	GenerateOnly bool
 	// Impute, if set, is likewise checked against the table, so that a wrong Shift or Key fails at once.
 	Impute *ImputeOptions
 	// Estimate says that the model will only impute, with that estimate.
@@ -110,11 +112,12 @@ func (o FitOptions) plan() (plan engine.Plan, err error) {
 			Seed: o.Seed, Threads: engine.ThreadCount(o.Threads), Progress: reportTo(o.Progress),
 			Effort: effort, Steps: o.Steps, Time: o.Time, Settings: o.Settings, Replicated: o.Draws > 0,
 		},
-		ImputeOnly:  o.Estimate != "" || o.OwnGapsOnly,
-		OwnGapsOnly: o.OwnGapsOnly,
-		Shareable:   o.Shareable,
-		Draws:       o.Draws,
-		Generate:    (*engine.GenerateOptions)(o.Generate),
+		ImputeOnly:   o.Estimate != "" || o.OwnGapsOnly,
+		OwnGapsOnly:  o.OwnGapsOnly,
+		GenerateOnly: o.GenerateOnly && o.Generate != nil,
+		Shareable:    o.Shareable,
+		Draws:        o.Draws,
+		Generate:     (*engine.GenerateOptions)(o.Generate),
 	}
 	if o.Impute != nil {
 		plan.Impute = new(o.Impute.forEngine())

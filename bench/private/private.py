@@ -31,10 +31,7 @@ def run(tool: str, case: domains.Case, epsilon: float) -> Iterator[tuple[str, pd
     if tool != "impugen":
         start = time.process_time()
         rows = references.synthesise(tool, case, epsilon, DELTA, ROWS)
-        spent = time.process_time() - start
-        yield tool, rows, spent
-        if tool == "aim":  # it rounds counts, where a network draws each row by itself
-            yield "aim-random", rows.sample(ROWS, replace=True, random_state=0), spent
+        yield tool, rows, time.process_time() - start
         return
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -115,6 +115,9 @@ func (a *app) fit(ctx context.Context, data table.Reader, options impugen.FitOpt
 	if d.Shareable {
 		tellNew(d)
 	}
+	if d.Training.Steps == 0 && d.Privacy != nil {
+		a.notef("measured about %s of %s in %.1f s", english.Plural(d.Rows, "row", ""), english.Plural(len(d.Columns), "column", ""), time.Since(start).Seconds())
+	}
 	if d.Training.Steps == 0 {
 		return model, nil
 	}

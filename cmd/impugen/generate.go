@@ -99,6 +99,7 @@ func (c *generateCommand) run(command *cobra.Command, args []string) error {
 	c.pickSeed()
 	c.options.Seed, c.options.Threads, c.options.Balance = c.seed, c.threads, cmp.Or(c.balance...)
 	c.fitting.Sampler, c.fitting.Generate = cmp.Or(c.options.Sampler, "auto"), &c.options
+	c.fitting.GenerateOnly = true
 	inputs := args
 	if len(args) == 0 && c.givenName != "" {
 		inputs = []string{c.givenName}

@@ -56,6 +56,8 @@ type source struct {
 	KeysByValues bool `json:"keys_by_values,omitempty"`
 	// Privacy is set if the model saw only a differentially private sample. Rows is then a noisy count.
 	Privacy *privacy.Ledger `json:"privacy,omitempty"`
+	// Measured, if set, is the distribution that such a sample came from.
+	Measured *privacy.Distribution `json:"measured,omitempty"`
 }
 
 // compile derives what the source implies.
@@ -64,6 +66,11 @@ func (m *Model) compile() (err error) {
 	m.terms = m.source.Codec.Terms()
 	if err := cmp.Or(m.source.Protection.Check(m.terms), m.checkUnobserved()); err != nil {
 		return err
+	}
+	if m.source.Measured != nil {
+		if err := m.source.Measured.Check(len(m.terms)); err != nil {
+			return err
+		}
 	}
 	m.rules, err = rule.Compile(m.source.Rules, m.source.Protection.Hide(m.terms))
 	return err
@@ -75,4 +82,4 @@ func (m *Model) Replicas() int { return len(m.replicas) }
 // untrained reports whether the model has columns that it never learned.
 func (m *Model) untrained() bool { return m.network == nil && len(m.columns) > 0 }
 
-var errUntrained = errors.New("the model is not trained: it was fitted with OwnGapsOnly on a table with no gap to fill")
+var errUntrained = errors.New("the model is not trained: it was fitted with OwnGapsOnly on a table with no gap to fill, or with GenerateOnly for other options")

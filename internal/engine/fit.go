@@ -23,8 +23,10 @@ type Plan struct {
 	Training method.Options
 	// ImputeOnly leaves out how gaps depend on other columns. OwnGapsOnly trains only if the table has a gap to fill.
 	ImputeOnly, OwnGapsOnly bool
-	Shareable               bool
-	Draws                   int
+	// GenerateOnly trains a private model only if Generate needs the network.
+	GenerateOnly bool
+	Shareable    bool
+	Draws        int
 	// Impute and Generate, if set, are checked before training starts, and Profiled is called then.
 	Impute   *ImputeOptions
 	Generate *GenerateOptions

@@ -34,7 +34,7 @@ func (m *Model) Generate(ctx context.Context, dst table.Writer, options Generate
 	if err := cmp.Or(err, checkGroupCount(m.layout(), options)); err != nil {
 		return nil, err
 	}
-	if m.untrained() {
+	if m.untrained() && m.needsNetwork(options) {
 		return nil, errUntrained
 	}
 	if g.guard.rejectsCopies() {
@@ -61,11 +61,12 @@ type generation struct {
 	model   *Model
 	columns []table.Column
 
-	guard   *guard
-	targets []*target // which rows take in turn
-	given   givenRows
-	people  people
-	rows    *rowSampler
+	guard    *guard
+	targets  []*target // which rows take in turn
+	given    givenRows
+	people   people
+	rows     *rowSampler
+	measured *measuredRows // nil if the network draws the rows
 
 	notes   []schema.Note
 	started int // rows
@@ -84,6 +85,8 @@ type request struct {
 	profile []string
 	// context has the cells after the values of a related row. Those that are no context get drawn.
 	context []float64
+	// block, if set, has the rows of a private model's measured distribution that are its candidates.
+	block [][]string
 
 	tried, copies int // candidates
 	row           []string
@@ -91,6 +94,10 @@ type request struct {
 
 // newGeneration does all that needs no network.
 func (m *Model) newGeneration(options GenerateOptions) (g *generation, err error) {
+	var measured *measuredRows
+	if m.drawsMeasured(options) {
+		measured = &measuredRows{distribution: m.source.Measured, seed: options.Seed}
+	}
 	options.Sampler, err = FindSampler(m.Method, options.Sampler)
 	if err != nil {
 		return nil, err
@@ -98,7 +105,7 @@ func (m *Model) newGeneration(options GenerateOptions) (g *generation, err error
 	options.Rows = cmp.Or(options.Rows, m.source.Rows)
 	kept := slices.DeleteFunc(slices.Clone(m.rules), func(r *rule.Rule) bool { return options.Complete && r.Gaps != "" })
 	options.Complete = options.Complete || options.Given != nil
-	g = &generation{GenerateOptions: options, model: m}
+	g = &generation{GenerateOptions: options, model: m, measured: measured}
 	g.columns = m.source.Codec.Generator(options.Seed, options.Complete).Columns()
 	g.guard, err = newGuard(m, kept, options, g.columns)
 	if err != nil {
@@ -178,6 +185,9 @@ func (g *generation) newRequests(count int) []*request {
 	for i := range requests {
 		number := g.Offset + g.started + i
 		block[i] = request{number: number, target: g.targets[number%len(g.targets)]}
+		if g.measured != nil {
+			block[i].block = g.measured.blockOf(number)
+		}
 		requests[i] = &block[i]
 	}
 	return requests

@@ -23,46 +23,67 @@ func FitPrivately(ctx context.Context, data table.Reader, plan Plan, options pri
 	return FitRelease(ctx, release, plan)
 }
 
-// privateRows is the length of the sample that is trained on. It is longer than the table, so that it adds little error.
-func privateRows(release *privacy.Release) int {
-	const timesTable, least, most, mostCells = 6, 15_000, 200_000, 3_000_000
-	return max(min(timesTable*release.Rows, most, mostCells/release.Width()), least)
+// privateRows is the length of a sample that is so many times the table's.
+func privateRows(release *privacy.Release, times int) int {
+	const least, most, mostCells = 15_000, 200_000, 3_000_000
+	return max(min(times*release.Rows, most, mostCells/release.Width()), least)
 }
+
+// trainedTimes makes the sample that is trained on longer than the table, so that it adds little error.
+const trainedTimes = 6
 
 // FitRelease fits a shareable model, so that the ordinary protection also keeps out of its file what it would fake.
 func FitRelease(ctx context.Context, release *privacy.Release, plan Plan) (*Model, error) {
-	p, err := inferRelease(release, plan)
-	if err != nil {
-		return nil, err
-	}
-	profiled := plan.Profiled
-	plan.Shareable, plan.Profiled = true, nil
-	m, err := p.prepare(plan)
-	if err != nil {
-		return nil, err
-	}
-	m.source.Rows, m.source.Privacy = release.Rows, release.Ledger
-	m.source.Protection.ForgetSample()
-	if profiled != nil {
-		profiled(m.Profile())
-	}
-	if len(m.columns) == 0 {
-		return m, nil
-	}
-	plan.Training = p.trainingOptions(plan)
-	return m, m.train(ctx, encoded.Data{Columns: m.columns, Cells: p.values, Units: p.units}, plan)
-}
-
-// inferRelease draws the sample. No rule is looked for in it, since noise makes and breaks them.
-func inferRelease(release *privacy.Release, plan Plan) (*preparation, error) {
-	overrides, rules, err := plan.Columns.Overrides()
+	_, rules, err := plan.Columns.Overrides()
 	if err != nil {
 		return nil, err
 	}
 	for _, text := range rules.Declared {
 		release.Ledger.Assume("declared: the rule '%s'", text)
 	}
-	drawn, declarations := release.Sample(privateRows(release), plan.Training.Seed)
+	plan.Shareable = true
+	if plan.GenerateOnly && isPlain(*plan.Generate) && len(rules.Declared) == 0 {
+		_, m, err := prepareRelease(release, privateRows(release, 1), plan)
+		if err != nil || !m.needsNetwork(*plan.Generate) {
+			return m, err
+		}
+	}
+	p, m, err := prepareRelease(release, privateRows(release, trainedTimes), plan)
+	if err != nil || len(m.columns) == 0 {
+		return m, err
+	}
+	plan.Training = p.trainingOptions(plan)
+	return m, m.train(ctx, encoded.Data{Columns: m.columns, Cells: p.values, Units: p.units}, plan)
+}
+
+// prepareRelease returns a model that has all but its network.
+func prepareRelease(release *privacy.Release, rows int, plan Plan) (*preparation, *Model, error) {
+	p, err := inferRelease(release, rows, plan)
+	if err != nil {
+		return nil, nil, err
+	}
+	profiled := plan.Profiled
+	plan.Profiled = nil
+	m, err := p.prepare(plan)
+	if err != nil {
+		return nil, nil, err
+	}
+	m.source.Rows, m.source.Privacy = release.Rows, release.Ledger
+	m.source.Protection.ForgetSample()
+	m.source.Measured = m.distributionOf(release)
+	if profiled != nil {
+		profiled(m.Profile())
+	}
+	return p, m, nil
+}
+
+// inferRelease draws the sample. No rule is looked for in it, since noise makes and breaks them.
+func inferRelease(release *privacy.Release, count int, plan Plan) (*preparation, error) {
+	overrides, rules, err := plan.Columns.Overrides()
+	if err != nil {
+		return nil, err
+	}
+	drawn, declarations := release.Sample(count, plan.Training.Seed)
 	rows := &sample{Table: *drawn, total: len(drawn.Rows)}
 	for i := range drawn.Rows {
 		rows.numbers = append(rows.numbers, i)

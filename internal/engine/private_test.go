@@ -87,7 +87,7 @@ func TestNeighbouringTablesGiveTheSameOutputUnderReplay(t *testing.T) {
 		added   string
 	}{
 		"a row":    {ColumnOptions{Schema: []byte("columns: {plan: {levels: [1, 2]}}")}, odd},
-		"a person": {ColumnOptions{Person: "member"}, strings.Repeat("stranger,coast,2,0,2023-01-01,2023-01-28\n", 40) + odd + "stranger,short\n"},
+		"a person": {ColumnOptions{Person: "member"}, strings.Repeat("stranger,coast,2,0,2023-01-01,2023-01-28\n", 40) + odd + "stranger,short\n" + strings.Repeat("stranger,Gen\xe8ve,,,,\n", 9)},
 	} {
 		recording := replay.Record(noise.From(rand.NewPCG(5, 6)), 1)
 		want, ledger := privateOutputs(t, claims(), c.columns, recording)

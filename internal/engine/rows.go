@@ -86,8 +86,12 @@ func (s *rowSampler) draw(ctx context.Context, requests []*request) error {
 	open := slices.Clone(requests)
 	for len(open) > 0 {
 		candidates := s.nextCandidates(open)
-		s.propose(w, candidates)
-		s.complete(w, candidates)
+		if open[0].block == nil {
+			s.propose(w, candidates)
+			s.complete(w, candidates)
+		} else {
+			s.takeMeasured(candidates)
+		}
 		s.repair(w, candidates)
 		for _, c := range candidates {
 			if c.row != nil {

@@ -6,6 +6,7 @@
 //	domain/    each column's kind, spelling, levels and bins
 //	aim/       the marginals, from which graphical/ makes a distribution
 //	ledger.go  what was spent, and what was assumed
+//	distribution.go  rows from what was measured
 //
 // Every branch, error and result here follows from the header, the options and the answers of a [budget.Accountant].
 // A test replays those answers on neighbouring tables, and checks that and each query's sensitivity.
@@ -14,10 +15,10 @@ package privacy
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/dustin/go-humanize"
 
@@ -27,7 +28,6 @@ import (
 	"github.com/impugen/impugen/internal/privacy/domain"
 	"github.com/impugen/impugen/internal/privacy/graphical"
 	"github.com/impugen/impugen/internal/privacy/noise"
-	"github.com/impugen/impugen/internal/random"
 	"github.com/impugen/impugen/internal/schema"
 	"github.com/impugen/impugen/table"
 )
@@ -143,7 +143,10 @@ func (r *Release) measure(ctx context.Context, c *census, account *budget.Accoun
 		options.RowsPerPerson = c.chooseCap(account)
 	}
 	account.Rows = max(options.RowsPerPerson, 1)
-	rows, blank, sigma := c.count(account)
+	rows, blank, garbled, sigma := c.count(account)
+	if garbled > 5*sigma {
+		return fault.WithHint(errors.New("many rows are not UTF-8 text"), "name the file's character set, as in %v, or save it as UTF-8", fault.Encoding.With("windows-1252"))
+	}
 	r.Rows = int(rows)
 	if blank > 5*sigma {
 		r.Ledger.notef("about %s rows were left out, as they are empty or have the wrong number of cells", humanize.Comma(int64(blank)))
@@ -191,28 +194,5 @@ func (r *Release) checkSize(rows float64, account *budget.Accountant, mostlyBlan
 // Width counts the columns.
 func (r *Release) Width() int { return len(r.columns) }
 
-// Sample draws a table from the release, and says how to read it. The seed only picks among public rows.
-func (r *Release) Sample(rows int, seed uint64) (*table.Table, []schema.Declaration) {
-	stream := random.New(seed)
-	var levels [][]int32
-	if r.model != nil {
-		levels = r.model.Sample(rows, stream.Rand)
-	}
-	sample := &table.Table{Columns: slices.Clone(r.columns), Dialect: r.dialect, Rows: make([][]string, rows)}
-	for i := range sample.Rows {
-		sample.Rows[i] = make([]string, len(r.columns))
-	}
-	var declarations []schema.Declaration
-	for j, column := range r.domains {
-		own := make([]int32, rows)
-		if column.Varies() {
-			own, levels = levels[0], levels[1:]
-		}
-		for i, cell := range column.Draw(own, stream.Rand) {
-			sample.Rows[i][j] = cell
-		}
-		column.AddBase(sample.Rows, j)
-		declarations = append(declarations, column.Describe(&sample.Columns[j]))
-	}
-	return sample, declarations
-}
+// Invents reports whether a column's values are made up, as none could be released.
+func (r *Release) Invents(column int) bool { return r.domains[column].Invents() }

@@ -272,3 +272,48 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 }
+
+func TestTextInAnotherEncodingIsRefused(t *testing.T) {
+	text := strings.ReplaceAll(visits(3000), "north", "Z\xfcrich")
+	for _, overrides := range []schema.Overrides{{}, {Person: "patient_id"}} {
+		_, err := privacy.Measure(t.Context(), read(t, text), overrides, privacy.Options{Epsilon: 5, Mechanisms: seeded(1)})
+		if err == nil || !strings.Contains(err.Error(), "not UTF-8") {
+			t.Errorf("with %+v: %v", overrides, err)
+		}
+	}
+	measure(t, text, schema.Overrides{Ignore: []string{"ward"}}, privacy.Options{Epsilon: 5})
+}
+
+func TestAnUnmarkedFileFromInspectIsNotPublic(t *testing.T) {
+	const (
+		header = "# Edit this file and pass it back with --schema. Whatever it leaves out is inferred.\n"
+		body   = "columns:\n  ward:\n    kind: ordered%s\n    levels: [north, south, east]\n"
+	)
+	options := privacy.Options{Epsilon: 1}
+	whole, err := table.ReadAll(read(t, visits(3000)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, text := range []string{header + fmt.Sprintf(body, ""), fmt.Sprintf(body, " # 3 levels\r"), fmt.Sprintf(body, "") + "found_rules: {}\n"} {
+		_, err := privacy.Measure(t.Context(), read(t, visits(3000)), declare(t, text), options)
+		if !fault.IsUsage(err) || !strings.Contains(err.Error(), "no from_data") {
+			t.Errorf("got %v for\n%s", err, text)
+		}
+		inferred, err := schema.Infer(whole, declare(t, text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		again, err := inferred.Marshal(schema.Rules{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		assumed := measure(t, visits(3000), declare(t, string(again)), options).Ledger.Assumptions[2:]
+		if len(assumed) > 0 {
+			t.Errorf("to write the file again made %q public", assumed)
+		}
+	}
+	byHand := declare(t, fmt.Sprintf(body, " # from the codebook"))
+	if assumed := fmt.Sprint(measure(t, visits(3000), byHand, options).Ledger.Assumptions); !strings.Contains(assumed, "north") {
+		t.Errorf("a file that was written by hand declared only %s", assumed)
+	}
+}

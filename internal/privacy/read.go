@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/privacy/domain"
@@ -77,6 +78,8 @@ type census struct {
 	rows, blankRows int64
 	// people counts each one's rows. It is nil if the unit is the row.
 	people map[personKey]int
+	// garbled counts each one's rows that are not UTF-8, which are left out. Without people they have one key.
+	garbled map[personKey]int
 }
 
 // errUnreadable replaces a reader's own error, which may quote a row or count them.
@@ -86,6 +89,7 @@ var errUnreadable = fault.WithHint(errors.New("the table is damaged or past a li
 // takeCensus reads the table from its first batch on. What it does with a row depends on that row alone.
 func takeCensus(ctx context.Context, c *census, first *table.Table, data table.Reader, columns []*domain.Column) error {
 	person := slices.IndexFunc(columns, func(c *domain.Column) bool { return c.Declared.Person })
+	c.garbled = map[personKey]int{}
 	if person >= 0 {
 		c.people = map[personKey]int{}
 	}
@@ -102,10 +106,16 @@ func takeCensus(ctx context.Context, c *census, first *table.Table, data table.R
 			case person >= 0:
 				hash := sha256.Sum256([]byte(strings.TrimSpace(cells[person])))
 				r.Person = personKey(hash[:len(r.Person)])
-				c.people[r.Person]++
 			}
 			for j, column := range columns {
 				r.Cells[j] = column.Clip(cells[j])
+			}
+			if slices.ContainsFunc(r.Cells, func(cell string) bool { return !utf8.ValidString(cell) }) {
+				c.garbled[r.Person]++
+				continue
+			}
+			if person >= 0 {
+				c.people[r.Person]++
 			}
 			rows = append(rows, r)
 			c.rows++

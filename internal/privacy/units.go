@@ -33,18 +33,24 @@ func (c *census) chooseCap(account *budget.Accountant) int {
 	return caps[slices.IndexFunc(noisy, func(within float64) bool { return within >= 0.9*people })]
 }
 
-// count returns noisy counts of the rows within their unit's cap, and of those that were blank or of the wrong width.
-// With people, the second is not taken: any number of such rows could be one person's.
-func (c *census) count(account *budget.Accountant) (rows, blank, sigma float64) {
-	counts := []int64{c.rows, c.blankRows}
+// count returns noisy counts of the rows within their unit's cap, of those that were blank or of the wrong width, and of those that
+// were not UTF-8. With people, the second is not taken, as any number of such rows could be one person's. The third shares the cap.
+func (c *census) count(account *budget.Accountant) (rows, blank, garbled, sigma float64) {
+	counts := []int64{c.rows, c.blankRows, 0}
+	for person, own := range c.garbled {
+		if c.people != nil {
+			own = min(own, max(account.Rows-c.people[person], 0))
+		}
+		counts[2] += int64(own)
+	}
 	if c.people != nil {
-		counts = []int64{0, 0}
+		counts[0], counts[1] = 0, 0
 		for _, own := range c.people {
 			counts[0] += int64(min(own, account.Rows))
 		}
 	}
 	noisy, sigma := account.Histogram("row count", counts, countShare*account.Rho)
-	return noisy[0], noisy[1], sigma
+	return noisy[0], noisy[1], noisy[2], sigma
 }
 
 // load is the second pass. It takes at most so many of a person's rows, at random, and keeps each at a public rate.

@@ -1,7 +1,7 @@
 //go:build unix
 
 // Command synthesise makes a private fit with the default settings, and writes two tables from its one measurement:
-// the graphical model's own sample, and what the final model generates. It prints the CPU seconds of each.
+// the graphical model's own sample, and what generate writes. It prints the CPU seconds after measuring, and after generating.
 package main
 
 import (
@@ -34,6 +34,7 @@ func main() {
 
 func run(ctx context.Context, data, schema, folder string, epsilon float64, rows int) (err error) {
 	plan := engine.Plan{Method: engine.Methods[0], Training: method.Options{Threads: 1, Sampler: engine.Methods[0].Generators[0], Effort: method.Default}}
+	plan.Generate, plan.GenerateOnly = &engine.GenerateOptions{Rows: rows, Threads: 1}, true
 	plan.Columns.Schema, err = os.ReadFile(schema)
 	if err != nil {
 		return err
@@ -42,17 +43,17 @@ func run(ctx context.Context, data, schema, folder string, epsilon float64, rows
 	if err != nil {
 		return err
 	}
-	sample, _ := release.Sample(rows, 1)
 	fmt.Println(cpuSeconds())
 	model, err := engine.FitRelease(ctx, release, plan)
 	if err != nil {
 		return err
 	}
 	generated := new(table.Table)
-	if _, err := model.Generate(ctx, generated, engine.GenerateOptions{Rows: rows, Threads: 1}); err != nil {
+	if _, err := model.Generate(ctx, generated, *plan.Generate); err != nil {
 		return err
 	}
 	fmt.Println(cpuSeconds())
+	sample, _ := release.Sample(rows, 1)
 	if err := table.WriteCSVFile(filepath.Join(folder, "graphical.csv"), sample); err != nil {
 		return err
 	}

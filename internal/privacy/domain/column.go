@@ -6,6 +6,7 @@
 //	bins.go    where the other numbers or dates lie
 //	levels.go  the levels that aim measures, each of some of those pieces
 //	draw.go    cells for levels
+//	stored.go  what a model file keeps, so as to draw them
 //
 // Every query is a histogram in which a row counts at most once, under a key that follows from its own cells and
 // from earlier answers. So a unit of k rows moves it by at most k, in L1 and in L2.
@@ -103,6 +104,9 @@ func (c *Column) IsGap(cell string) bool {
 
 // Varies reports whether the column has several levels, and so is in the model.
 func (c *Column) Varies() bool { return len(c.levels) > 1 }
+
+// Invents reports whether the column gets fakes.
+func (c *Column) Invents() bool { return c.fake != "" }
 
 // labels lists the frequent values that are no gaps.
 func (c *Column) labels() (cells []string) {

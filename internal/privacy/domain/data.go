@@ -70,5 +70,5 @@ func (c *Column) Clip(cell string) string {
 	case len(cell) > longestCell || strings.Contains(cell, noKey):
 		return noKey
 	}
-	return strings.ToValidUTF8(cell, "\uFFFD")
+	return cell
 }

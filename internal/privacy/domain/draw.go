@@ -17,7 +17,7 @@ import (
 // Draw returns a cell for each level. Within a level, pieces keep their noisy shares.
 func (c *Column) Draw(levels []int32, random *rand.Rand) []string {
 	cells := make([]string, len(levels))
-	if c.levels == nil {
+	if len(c.levels) == 0 {
 		return cells
 	}
 	rows := make([][]int, len(c.levels))

@@ -21,6 +21,13 @@ func (o *offset) base(cell string) (float64, bool) {
 	return math.Floor(steps * o.from.seconds / o.own.seconds), ok
 }
 
+// offsetScale counts whole steps.
+func offsetScale() *scale {
+	s := numberScale(numeral.Style{Spelling: numeral.Plain})
+	s.limit("", "", nil)
+	return s
+}
+
 func (s *scale) hasDates() bool {
 	return s != nil && (s.column.Kind == schema.Date || s.column.Kind == schema.Timestamp)
 }
@@ -59,8 +66,7 @@ func (f *Finder) findOffset(columns []*Column, j int, data *Data) {
 	}
 	noisy, sigma := f.Account.Histogram("bounds and bins", nearAndFar, offsetShare*f.each)
 	if noisy[0] > 3*max(noisy[1], sigma) {
-		c.offset, c.scale, data.columns[j] = o, numberScale(numeral.Style{Spelling: numeral.Plain}), offsets.columns[0]
-		c.scale.declare(schema.Declaration{}, nil)
+		c.offset, c.scale, data.columns[j] = o, offsetScale(), offsets.columns[0]
 	}
 }
 

@@ -55,16 +55,20 @@ func momentScale(layout calendar.Layout, shapes []string) *scale {
 
 // declare adds what the user said of gaps and bounds.
 func (s *scale) declare(declared schema.Declaration, missing []string) {
-	s.gaps = schema.NewGaps(missing, s.column.Style)
 	if s.column.Layout != nil {
 		s.column.Layout.FirstYear = declared.FirstYear
 	}
+	s.limit(declared.Min, declared.Max, missing)
+}
+
+func (s *scale) limit(least, most string, missing []string) {
+	s.gaps = schema.NewGaps(missing, s.column.Style)
 	s.least, s.most = math.Inf(-1), math.Inf(1)
 	const rounding = 1e-6 // of a step
-	if x, ok := s.bound(declared.Min); ok {
+	if x, ok := s.bound(least); ok {
 		s.least = math.Ceil(x - rounding)
 	}
-	if x, ok := s.bound(declared.Max); ok {
+	if x, ok := s.bound(most); ok {
 		s.most = max(math.Floor(x+rounding), s.least)
 	}
 }

@@ -85,9 +85,11 @@ func (m *Model) Sets() (sets [][]int) {
 }
 
 // SizeWith counts the cells that the cliques would have if some more columns were measured.
-func (m *Model) SizeWith(columns []int) (size float64) {
-	for _, clique := range maximalCliques(m.sizes, append(m.Sets(), columns)) {
-		size += cells(m.sizes, clique)
+func (m *Model) SizeWith(columns []int) float64 { return sizeOf(m.sizes, append(m.Sets(), columns)) }
+
+func sizeOf(sizes []int, sets [][]int) (size float64) {
+	for _, clique := range maximalCliques(sizes, sets) {
+		size += cells(sizes, clique)
 	}
 	return size
 }

@@ -52,6 +52,10 @@ func TestModelRecoversADistributionFromItsMarginals(t *testing.T) {
 		drawn[cell]++
 	}
 	measured, whole := floats.Distance(marginal(drawn, sets[1]), marginal(truth, sets[1]), 1), floats.Distance(drawn, truth, 1)
+	unmeasured := floats.Distance(marginal(drawn, []int{2, 4}), marginal(truth, []int{2, 4}), 1)
+	if unmeasured > 40 { // random rows are off by about 470
+		t.Errorf("the sample is off by %v rows in a pair that no clique has", unmeasured)
+	}
 	if measured > 40 || whole > 0.05*rows {
 		t.Errorf("the sample is off by %v rows in a measured pair, and by %v in all", measured, whole)
 	}

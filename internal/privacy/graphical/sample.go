@@ -1,52 +1,87 @@
 package graphical
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
-// Sample draws rows from a fitted model, and returns their levels by column. It goes down the junction tree. The rows that
-// agree on a separator get each cell of the next clique as often as expected, to within one, and so vary less than random ones.
+// A column is balanced with at most so many earlier ones, and only in pairs of at most so many cells.
+const mostBalanced, mostBalancedCells = 24, 10_000
+
+// Sample draws rows from a fitted model, and returns their levels by column. It goes down the junction tree, a column at a time.
+// Each pair of columns gets nearly its expected counts, also in the first rows alone, and so varies less than in random rows.
 func (m *Model) Sample(rows int, random *rand.Rand) [][]int32 {
 	levels := make([][]int32, len(m.sizes))
-	m.drawClique(m.cliques[0], levels, rows, random)
+	cliques := []*table{m.cliques[0]}
 	for _, e := range m.edges {
-		m.drawClique(e.ends[1], levels, rows, random)
+		cliques = append(cliques, e.ends[1])
+	}
+	var drawn []int
+	for _, clique := range cliques {
+		for _, j := range clique.columns {
+			if !slices.Contains(drawn, j) {
+				levels[j] = m.drawColumn(j, clique, drawn, levels, rows, random)
+				drawn = append(drawn, j)
+			}
+		}
 	}
 	return levels
 }
 
-// drawClique adds the clique's columns that are not yet drawn.
-func (m *Model) drawClique(clique *table, levels [][]int32, rows int, random *rand.Rand) {
-	known := slices.DeleteFunc(slices.Clone(clique.columns), func(j int) bool { return levels[j] == nil })
-	groups := make([]struct {
-		rows, cells []int
-		weights     []float64
-	}, int(cells(m.sizes, known)))
-	for i := range rows {
+// drawColumn draws each row's level l, given the clique's drawn columns. For each of k marginals with earlier columns it
+// keeps the shortfall so far, s = Σ (p − 1 if drawn), and leans to the levels that are behind:
+//
+//	P(l) ∝ pₗ · exp(Σ sₗ / k)
+func (m *Model) drawColumn(j int, clique *table, drawn []int, levels [][]int32, rows int, random *rand.Rand) []int32 {
+	size, given := m.sizes[j], intersection(clique.columns, drawn)
+	joint := make([]float64, int(cells(m.sizes, given))*size)
+	project(m.sizes, clique.columns, append(slices.Clip(given), j)).sum(joint, clique.values)
+	others := [][]int32{make([]int32, rows)} // with a constant, the marginal is the column's own
+	shortfalls := [][]float64{make([]float64, size)}
+	for _, k := range slices.Backward(drawn) {
+		if len(others) <= mostBalanced && m.sizes[k]*size <= mostBalancedCells {
+			others = append(others, levels[k])
+			shortfalls = append(shortfalls, make([]float64, m.sizes[k]*size))
+		}
+	}
+	own, weights := make([]int32, rows), make([]float64, size)
+	for i := range own {
 		group := 0
-		for _, j := range known {
-			group = group*m.sizes[j] + int(levels[j][i])
+		for _, k := range given {
+			group = group*m.sizes[k] + int(levels[k][i])
 		}
-		groups[group].rows = append(groups[group].rows, i)
-	}
-	for cell, group := range project(m.sizes, clique.columns, known) {
-		groups[group].cells = append(groups[group].cells, cell)
-		groups[group].weights = append(groups[group].weights, clique.values[cell])
-	}
-	drawn := make([]int, rows)
-	for _, g := range groups {
-		for k, choice := range Apportion(g.weights, len(g.rows), random) {
-			drawn[g.rows[k]] = g.cells[choice]
+		chances := joint[group*size:][:size]
+		clear(weights)
+		for k, other := range others {
+			floats.Add(weights, shortfalls[k][int(other[i])*size:][:size])
 		}
-	}
-	for _, j := range clique.columns {
-		levelOf := project(m.sizes, clique.columns, []int{j})
-		levels[j] = make([]int32, rows)
-		for i, cell := range drawn {
-			levels[j][i] = levelOf[cell]
+		for level, chance := range chances {
+			weights[level] = chance * math.Exp(weights[level]/float64(len(others)))
 		}
+		level, total := choose(weights, random), floats.Sum(chances)
+		for k, other := range others {
+			shortfall := shortfalls[k][int(other[i])*size:][:size]
+			floats.AddScaled(shortfall, 1/total, chances)
+			shortfall[level]--
+		}
+		own[i] = int32(level)
 	}
+	return own
+}
+
+// choose draws an index in proportion to its weight, and never one of weight 0.
+func choose(weights []float64, random *rand.Rand) (index int) {
+	left := random.Float64() * floats.Sum(weights)
+	for i, weight := range weights {
+		if weight > 0 && left >= 0 {
+			index = i
+		}
+		left -= weight
+	}
+	return index
 }
 
 // Apportion draws n indexes in random order, each as often as its weight asks, to within one.
