@@ -24,7 +24,9 @@ func formatReplaced(s *impugen.Summary) string {
 		default:
 			continue
 		}
-		advice = publicAdvice.String()
+		if s.Privacy == nil { // values that the budget could not buy stay out, whatever is declared
+			advice = publicAdvice.String()
+		}
 	}
 	text := ""
 	if fakes != nil {

@@ -105,3 +105,8 @@ def test_marks_of_names_that_spark_would_parse_and_of_coded_gaps(spark):
     filled = impugen.spark.impute(model, frame, mark=True).toArrow()
     assert filled.column_names == [*frame.columns, "Sepal.Length_was_filled"] and min(filled.column(0).to_pylist()) >= 0
     assert impugen.spark.generate(model, spark, 3, seed=1).toArrow().column_names == frame.columns
+
+
+def test_a_private_fit_is_refused_before_the_frame_is_read():
+    with pytest.raises(impugen.UsageError, match="a private fit cannot use a sample"):
+        impugen.spark.fit(None, epsilon=1)
