@@ -263,6 +263,7 @@ func TestRefusals(t *testing.T) {
 		"budget is too small":      read(t, visits(90)),
 		"looks like data":          read(t, strings.TrimPrefix(visits(3000), visitsHeader)),
 		"first line must be":       read(t, "Visits of 2021\n"+visits(3000)),
+		"looks like a title":       read(t, "Visits of 2021,,,,,\n"+visits(3000)),
 		"layout was guessed":       guessed,
 		"fit does not say where\n": read(t, visits(3000)+strings.Repeat("secret", 200_000)+"\n"),
 	} {

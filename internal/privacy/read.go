@@ -43,6 +43,9 @@ func readHeader(first *table.Table) (h header, err error) {
 	case d.NoHeader || looksLikeData(schema.Names(h.columns)):
 		err = fault.WithHint(errors.New("a private fit publishes the first row as the column names, but that row looks like data"),
 			"start the table with a row of names that are not numbers")
+	case len(h.columns) > 1 && strings.TrimSpace(strings.Join(schema.Names(h.columns[1:]), "")) == "":
+		err = fault.WithHint(errors.New("a private fit publishes the first row as the column names, but that row looks like a title"),
+			"start the table with a name for each column")
 	}
 	return h, err
 }
