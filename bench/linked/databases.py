@@ -45,7 +45,7 @@ class Database:
     def plain(self, table: str) -> list[str]:
         """List the columns that are no keys."""
         keys = {self.keys[table]} | {link.column for link in self.links if link.child == table}
-        return [column for column in self.tables[table] if column not in keys]
+        return [column for column in self.tables[table].columns if column not in keys]
 
 
 def build(name: str, folder: Path, path: Path) -> None:
@@ -91,7 +91,7 @@ def read(path: Path) -> Database:
     with closing(sqlite3.connect(path)) as db:
         for (table,) in db.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall():
             rows = pd.read_sql(f'SELECT * FROM "{table}"', db)
-            dates = {column: pd.to_datetime(rows[column]) for column in rows if str(column).endswith("_date")}
+            dates = {column: pd.to_datetime(rows[column]) for column in rows.columns if column.endswith("_date")}
             database.tables[table] = rows.assign(**dates)
             (database.keys[table],) = db.execute("SELECT name FROM pragma_table_info(?) WHERE pk", [table]).fetchone()
             keys = db.execute('SELECT "from", "table" FROM pragma_foreign_key_list(?) ORDER BY id DESC', [table])

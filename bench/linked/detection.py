@@ -32,7 +32,7 @@ def c2st_agg(real: Database, synthetic: Tables) -> dict[str, float]:
         sides = [with_families(real, tables, parent) for tables in (real.tables, synthetic)]
         size = min(map(len, sides))
         rows = pd.concat([side.sample(size, random_state=0) for side in sides], ignore_index=True)
-        for column in rows.select_dtypes("datetime"):
+        for column in rows.select_dtypes("datetime").columns:
             dates = rows.pop(column).dt
             rows[[f"{column}.{part}" for part in "ymd"]] = np.column_stack([dates.year, dates.month, dates.day])
         features = pd.get_dummies(rows).astype(float)

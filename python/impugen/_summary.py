@@ -65,11 +65,11 @@ class Summary:
     seed: int
     protection: dict[str, Any] | None = field(default=None, repr=False)
     privacy: dict[str, Any] | None = field(default=None, repr=False)
-    tables: dict[str, Self] = field(default_factory=dict, repr=False)
+    tables: dict[str, "Summary"] = field(default_factory=dict, repr=False)
 
     @classmethod
     def _parse(cls, keys: Mapping[str, Any]) -> Self:
         columns = [ColumnSummary(**column) for column in keys["columns"]]
         notes = [Note(**note) for note in keys["notes"]]
-        tables = {table["name"]: cls._parse(table | {"seed": keys["seed"]}) for table in keys.get("tables", [])}
+        tables = {table["name"]: Summary._parse(table | {"seed": keys["seed"]}) for table in keys.get("tables", [])}
         return cls(keys["rows"], columns, notes, keys["seed"], keys.get("protection"), keys.get("privacy"), tables)
