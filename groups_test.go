@@ -135,12 +135,18 @@ func TestGroupsAndOrdersAreFoundOnlyWhereTheyHelp(t *testing.T) {
 		return fmt.Sprintf("%s,%d,%c,%.0f", time.Date(2020, 1, 1+i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly), age, 'a'+kind, float64(age+5*kind)+3*r.NormFloat64())
 	})
 	twoColumns := strings.Replace(strings.ReplaceAll(meter, " ", ","), "at,", "date,time,", 1)
+	named := strings.Replace(edited(visits, func(i int, cells []string) {
+		patient := min(i/6, 78) // the last two share a name
+		cells[0] += "," + strings.Fields("Anna Maria Julia Emma Peter John David Paul")[patient%8] + " " +
+			strings.Fields("Smith Jones Brown Miller Davis Wilson Moore Taylor Clark Lewis")[patient/8]
+	}), "patient_id,", "patient_id,name,", 1)
 	for _, c := range []struct {
 		csv, want string
 		options   impugen.ColumnOptions
 	}{
 		{csv: visits, want: "&{[patient_id] [day] 80 [sex born]}"},
 		{csv: shuffledRows(visits), want: "&{[patient_id] [day] 80 [sex born]}"},
+		{csv: named, want: "&{[patient_id] [day] 80 [name sex born]}"},
 		{csv: economies, want: "&{[country] [year] 8 [zone]}"},
 		{csv: shuffledRows(meter), want: "&{[] [at] 1 []}"},
 		{csv: twoColumns, want: "&{[] [date time] 1 []}"},
@@ -212,6 +218,33 @@ func TestAMissingKeyOrTimeIsFilledOnlyWhereItsNeighboursShowIt(t *testing.T) {
 	_, summary := impute(t, visitsModel(), "patient_id,day,weight\n,30,\n", impugen.ImputeOptions{})
 	if c := summary.Columns[0]; c.Left != 1 || !strings.Contains(c.Why, "group") || summary.Columns[2].Filled != 1 {
 		t.Errorf("a row without a key gave %+v", summary.Columns)
+	}
+}
+
+func TestANewGroupIsFilledAtItsOwnLevelOutsideTheRange(t *testing.T) {
+	heavy := "patient_id,day,sex,born,weight,pulse\n7,30,F,1950,160.0,70\n7,60,F,1950,161.0,70\n7,90,F,1950,,70\n7,120,F,1950,160.5,70\n"
+	for _, options := range []impugen.ImputeOptions{{}, {PastOnly: true}, {Estimate: "draw"}} {
+		filled, _ := impute(t, reloaded(t, visitsModel()), heavy, options)
+		wantWithin(t, column(parse(filled), "weight"), 150, 170)
+	}
+}
+
+func TestGeneratedVisitsCountUpThoughSomeWereMissed(t *testing.T) {
+	for first := range 2 {
+		numbered := csvOf("patient_id,date,visit,pulse", 240, func(i int, r *rand.Rand) string {
+			visit := first + i%4
+			if i%20 == 3 {
+				visit++
+			}
+			date := time.Date(2020, 1, 1+i/4+40*visit+r.IntN(30), 0, 0, 0, 0, time.UTC)
+			return fmt.Sprintf("%d,%s,%d,%d", 1001+i/4, date.Format(time.DateOnly), visit, 50+i/4+r.IntN(5))
+		})
+		made, _ := generate(t, fit(t, numbered, impugen.FitOptions{Steps: 20}), impugen.GenerateOptions{Groups: 50})
+		for i, visit := range numbersIn(made, "visit") {
+			if visit != float64(first+i%4) {
+				t.Fatalf("row %d has the visit %v:\n%.400s", i, visit, made)
+			}
+		}
 	}
 }
 

@@ -219,11 +219,11 @@ func (m *Model) fitSide(ctx context.Context, sample *unit.Sample, purpose unit.P
 	return s, append(data, s.Head.Data(heads)), nil
 }
 
-// letDrift lets the numbers that follow a trend leave their range. That of a lone series hides no one.
+// letDrift lets the numbers that follow a trend, or a new group's own values, leave their range. That of a lone series hides no one.
 func (m *Model) letDrift(guide *unit.Guide) {
 	for _, track := range guide.Tracks {
 		j := slices.IndexFunc(m.terms, func(t codec.Term) bool { return t.Feature == track.Feature })
-		if track.Drifts {
+		if track.Drifts || track.Relative && guide.Fills {
 			m.source.Codec.OpenRange(j)
 		}
 		if track.Drifts && !guide.Fills {

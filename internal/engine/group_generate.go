@@ -261,7 +261,7 @@ func (g *groupGeneration) place(group *newGroup, r *request, time float64) bool 
 	for _, j := range g.Counters {
 		t := &g.model.terms[j]
 		if g.Given == nil && !r.target.solver.Binds(j) {
-			set(t, t.Spell(float64(len(group.rows)+1)))
+			set(t, t.Spell(float64(len(group.rows)+unit.FirstCount(t))))
 		}
 	}
 	return g.clock == nil || g.clock.Spell(time, set)

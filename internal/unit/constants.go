@@ -80,14 +80,30 @@ func isTelling(t *codec.Term, rows [][]string, units []Unit) bool {
 	return 5*inside <= differing
 }
 
+// FirstCount is where a column that numbers a group's rows starts: at 0 or at 1.
+func FirstCount(t *codec.Term) int { return oneIf(!t.Range.Has(0)) }
+
+// countsRows allows for some rows that the table lacks, such as missed visits.
 func countsRows(t *codec.Term, rows [][]string, units []Unit) bool {
+	const skipShare = 0.25
+	var late, skips, steps int
 	for _, u := range units {
-		for k, i := range u.Rows {
+		next, known := float64(FirstCount(t)), 0
+		for _, i := range u.Rows {
 			cell := rows[i][t.At]
-			if !t.IsGap(cell) && t.Read(cell) != float64(k+1) {
+			if t.IsGap(cell) {
+				next++
+				continue
+			}
+			count := t.Read(cell)
+			if !(count >= next) {
 				return false
 			}
+			late += oneIf(count > next && known == 0)
+			skips += oneIf(count > next)
+			known, next = known+1, count+1
 		}
+		steps += max(known-1, 0)
 	}
-	return true
+	return float64(late) <= skipShare*float64(len(units)) && float64(skips) <= skipShare*float64(steps)
 }

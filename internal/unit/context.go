@@ -31,12 +31,15 @@ type Guide struct {
 
 // A row's context has a guess and its deviation for each track, the previous and the next value of each carried column, and then these.
 const (
-	beyondCell      = iota // 1 if a trend may leave the range
+	beyondCell      = iota // 0, byTrend or byNeighbours
 	uncertaintyCell        // the mean deviation of the guesses that are not relative
 	positionCell
 	lengthCell
 	firstPhaseCell // a sine and a cosine for each period
 )
+
+// A value may leave the fit's range by its trend, and also where its group's known values have left it.
+const byTrend, byNeighbours = 1, 2
 
 func (g *Guide) guessCell(track int) int { return g.values + 2*track }
 
@@ -138,6 +141,9 @@ type Deriver struct {
 func (d *Deriver) ForGaps(row []float64, s *Series, place int, pastOnly bool) {
 	g := s.guide
 	d.derive(row, s, &view{row: place, past: pastOnly, beside: g.relative})
+	if s.outside > 0 && (!pastOnly || s.outside <= place+1) {
+		row[g.tail()+beyondCell] = byNeighbours
+	}
 	for k, t := range g.Tracks {
 		if t.Trend.Shocks != nil {
 			deviation := &row[g.deviationCell(k)]
@@ -187,7 +193,7 @@ func (d *Deriver) derive(row []float64, s *Series, v *view) {
 			}
 		}
 	}
-	tail[beyondCell] = float64(oneIf(g.Fills || d.moment.beyond != 0))
+	tail[beyondCell] = float64(byTrend * oneIf(g.Fills || d.moment.beyond != 0))
 	tail[uncertaintyCell] = float64(uncertainty.sum / uncertainty.count)
 	if !g.Fills && g.layout.Group != nil {
 		tail[positionCell], tail[lengthCell] = float64(v.row), float64(s.length)

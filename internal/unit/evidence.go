@@ -323,8 +323,18 @@ func (s *search) try(g *grouping, o *ordering) (t trial, ok bool) {
 	}
 	// A further column must earn its place.
 	cost := meanDistance(near) * (1 + 0.25*float64(len(g.columns)) + 0.01*float64(len(o.columns)))
-	t.rank = []float64{-float64(oneIf(isPanel || isTimed)), -float64(oneIf(g.isPerson)), float64(-o.certainty), cost}
+	t.rank = []float64{-float64(oneIf(isPanel || isTimed)), -float64(oneIf(g.isPerson)), float64(-o.certainty), s.doubtOfPerson(g), cost}
 	return t, true
+}
+
+// doubtOfPerson compares the columns that say whose row it is. People share names and change addresses, so a key is better, unless it has far more gaps.
+func (s *search) doubtOfPerson(g *grouping) float64 {
+	if !g.isPerson {
+		return 0
+	}
+	const nameDoubt = 0.1
+	t := &s.terms[g.columns[0]]
+	return float64(t.Gaps)/float64(s.sampled) + nameDoubt*float64(oneIf(t.Kind.IsPersonal()))
 }
 
 // isRegular reports whether most steps are the same.

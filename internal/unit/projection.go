@@ -119,28 +119,29 @@ func (p *Projection) out(row []float64, k int, x float64) float64 {
 	t := &g.Tracks[track]
 	value := p.outer[t.Feature].Round(t.Scale.value(t.Scale.score(row[g.guessCell(track)]) + x*row[g.deviationCell(track)]))
 	low, high := t.Low, t.High
-	if row[g.tail()+beyondCell] == 1 {
-		low, high = t.Reach()
+	beyond, guess := row[g.tail()+beyondCell], row[g.guessCell(track)]
+	if t.Drifts && beyond >= byTrend {
+		low, high = reach(low, high)
+	}
+	if beyond == byNeighbours && (guess < low || guess > high) {
+		low, high = reach(min(t.Low, guess), max(t.High, guess))
 	}
 	return min(max(value, low), high)
 }
 
-// Reach is how far a track's values may go. A trend stops at 0, and at 1 or 100 if the values come near, as shares do.
-func (t *Track) Reach() (low, high float64) {
-	if !t.Drifts {
-		return t.Low, t.High
-	}
+// reach is how far values may go beyond a range. They stop at 0, and at 1 or 100 if they come near, as shares do.
+func reach(least, greatest float64) (low, high float64) {
 	const boundless = 1e100
 	low, high = -boundless, boundless
 	for _, bound := range []float64{100, 1} {
-		if t.Low >= 0 && t.High <= bound && t.High > 0.9*bound {
+		if least >= 0 && greatest <= bound && greatest > 0.9*bound {
 			high = bound
 		}
 	}
-	if t.Low >= 0 {
+	if least >= 0 {
 		low = 0
 	}
-	if t.High <= 0 {
+	if greatest <= 0 {
 		high = 0
 	}
 	return low, high

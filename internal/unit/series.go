@@ -13,6 +13,8 @@ type Series struct {
 	lanes [][]entry
 	// length counts the rows, and settled those whose entries know their past.
 	length, settled int
+	// outside is the place, from 1, of the first row with a relative value outside the fit's range, or 0.
+	outside int
 	// remembered stands for rows that the series lacks, by track. It may be nil.
 	remembered []tally
 	moment     moment
@@ -50,6 +52,9 @@ func (g *Guide) NewSeries(u Unit, values func(row int) []float64) *Series {
 			s.times = append(s.times, u.Times[place])
 		}
 		s.add(values(row))
+		if s.outside == 0 && g.isOutside(values(row)) {
+			s.outside = place + 1
+		}
 	}
 	for _, lane := range s.lanes {
 		next, after := int32(-1), tally{}
@@ -63,6 +68,12 @@ func (g *Guide) NewSeries(u Unit, values func(row int) []float64) *Series {
 	}
 	s.settle(len(u.Rows))
 	return s
+}
+
+func (g *Guide) isOutside(values []float64) bool {
+	return slices.ContainsFunc(g.Tracks, func(t Track) bool {
+		return t.Relative && (t.value(values) < t.Low || t.value(values) > t.High)
+	})
 }
 
 func (s *Series) add(values []float64) {

@@ -24,7 +24,7 @@ type Layout struct {
 	// Constants keep one value in a group. Scattered are those of them that only some of a group's rows may lack.
 	Constants []int `json:"constants,omitempty"`
 	Scattered []int `json:"scattered,omitempty"`
-	// Counters number the rows of each group from 1, beside its Order.
+	// Counters number the rows of each group from their [FirstCount], beside its Order.
 	Counters []int `json:"counters,omitempty"`
 	// Count is that of the groups in the sample.
 	Count int `json:"count"`
