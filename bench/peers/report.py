@@ -138,8 +138,8 @@ def plot(results: pd.DataFrame, path: Path) -> None:
         axes.plot(points.seconds, points.score, "o", color="grey")
         axes.plot(ours.seconds, ours.score, "o-")
         for name, point in points.iterrows():
-            place_of = {"textcoords": "offset points", "fontsize": 7, "ha": "center"}
-            axes.annotate(str(name), (point.seconds, point.score), (0, 5), **place_of)
+            at = (point.seconds, point.score)
+            axes.annotate(str(name), at, (0, 5), textcoords="offset points", fontsize=7, ha="center")
         axes.set(
             title=f"{title} (lower is better)", xlabel="CPU seconds a table", xscale="log", xmargin=0.15, ymargin=0.1
         )
