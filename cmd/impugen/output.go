@@ -95,7 +95,7 @@ func (f *sideFile) abort() {
 
 func refuseToReplace(output string, others ...string) error {
 	for _, other := range others {
-		if atomicfile.SameFile(output, other) {
+		if atomicfile.SameFile(output, other) || store.IsTableOf(output, other) {
 			return fault.WithHint(fault.Usagef("writing %s would replace a file that this command uses", output), "choose another name")
 		}
 	}

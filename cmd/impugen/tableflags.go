@@ -31,7 +31,7 @@ func (f *tableFlags) addWriting(command *cobra.Command) {
 	writeGroup.add(command, func(flags *pflag.FlagSet) {
 		flags.StringVarP(&f.output, "output", "o", "", "the `file` or database to write; its name sets the format (default: CSV on standard output)")
 		flags.StringVar(&f.OutTable, "out-table", "", "the `name` of the database table to write")
-		flags.BoolVar(&f.Replace, "replace", false, "if that table exists, replace its rows and keep its definition")
+		flags.BoolVar(&f.Replace, "replace", false, "if that table exists, replace its rows and keep its definition; for a whole database, replace its files")
 	})
 }
 

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -161,7 +162,18 @@ var linkSigns = []linkSign{
 	}},
 }
 
-// parentsBy puts first the parents whose names are the longest, since order_line_id is not the key of lines if there are order_lines.
+// nameIn is the length of the longest name for a table's row that a column's name has.
+func (t *Table) nameIn(column string) (longest int) {
+	for _, name := range t.singulars() {
+		if strings.Contains(squeeze(column), name) {
+			longest = max(longest, len(name))
+		}
+	}
+	return longest
+}
+
+// parentsBy puts first the parent that the column names most fully: order_line_id is the key of order_lines and not of lines,
+// and role_id is the key of roles and not of user_roles.
 func (a *analysis) parentsBy(sign linkSign, t *Table, j int) (found []*Link) {
 	values := a.surveys[t.Index].columns[j]
 	for _, parent := range a.Tables {
@@ -179,7 +191,10 @@ func (a *analysis) parentsBy(sign linkSign, t *Table, j int) (found []*Link) {
 			}
 		}
 	}
-	slices.SortStableFunc(found, func(p, q *Link) int { return len(a.Tables[q.Parent].Name) - len(a.Tables[p.Parent].Name) })
+	slices.SortStableFunc(found, func(p, q *Link) int {
+		first, second, name := a.Tables[p.Parent], a.Tables[q.Parent], t.Columns[j].Name
+		return cmp.Or(second.nameIn(name)-first.nameIn(name), len(first.Name)-len(second.Name))
+	})
 	return only(found, func(l *Link) bool { return !a.isRedundant(l) })
 }
 

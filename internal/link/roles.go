@@ -31,14 +31,26 @@ func (m *Model) plainColumns(t *Table) []int {
 
 var identities = []personal.Kind{personal.Name, personal.Email, personal.Username, personal.Account}
 
+// joinsPeople reports whether a table pairs people with other rows, as patient_doctor and team_members do. Its name is then not its rows'.
+func (a *analysis) joinsPeople(t *Table) bool {
+	links := only(a.Links, func(l *Link) bool { return l.Child == t.Index && l.Parent != t.Index })
+	return len(links) > 1 && slices.ContainsFunc(links, func(l *Link) bool {
+		parent := a.Tables[l.Parent]
+		isNamedAfter := slices.ContainsFunc(parent.singulars(), func(name string) bool { return slices.Contains(t.singulars(), name) })
+		isPartOfKey := len(t.Key) == 0 || len(t.Key) > len(l.Columns) && within(l.Columns, t.Key)
+		return parent.subject() == personal.People && (isNamedAfter || isPartOfKey)
+	})
+}
+
 // holdsPeople reports whether each row is a person: the table is named so, or has what a person has one of.
 func (a *analysis) holdsPeople(t *Table) bool {
 	planned := a.plans[t.Index].People
 	if planned != nil {
 		return *planned
 	}
-	if t.subject() != personal.Unknown {
-		return t.subject() == personal.People
+	subject := t.subject()
+	if subject != personal.Unknown && (subject != personal.People || !a.joinsPeople(t)) {
+		return subject == personal.People
 	}
 	hasOwner := slices.ContainsFunc(a.Links, func(l *Link) bool { return l.Child == t.Index && a.Tables[l.Parent].subject() == personal.People })
 	return slices.ContainsFunc(t.Columns, func(c *Column) bool {
@@ -60,7 +72,7 @@ func (a *analysis) valuesOf(t *Table, j int) []string {
 }
 
 // mayPointToPeople judges one column of a table that is otherwise a list of things.
-func (a *analysis) mayPointToPeople(t *Table, j int) bool {
+func (a *analysis) mayPointToPeople(t *Table, j int, known names) bool {
 	c, values := t.Columns[j], a.valuesOf(t, j)
 	subject := personal.SubjectOf(c.Name)
 	trace, _ := personal.DetectTrace(c.Name, values)
@@ -73,9 +85,11 @@ func (a *analysis) mayPointToPeople(t *Table, j int) bool {
 		return false
 	case subject == personal.People && !personal.NamesCount(c.Name), slices.ContainsFunc(values, personal.HasEmail):
 		return true
+	case slices.ContainsFunc(values, known.hasFullName):
+		return true
 	case c.Style != nil, personal.PublicList(values) != "":
 		return false
-	case personal.LookLikeFullNames(values) && !personal.AreCommonWords(values):
+	case (personal.LookLikeFullNames(values) || known.areMost(values)) && !personal.AreCommonWords(values):
 		return true
 	}
 	return t.subject() != personal.Things && subject != personal.Things && !personal.AreCommonWords(values) && !personal.CannotName(values) && !slices.Contains(t.Key, j)
@@ -106,10 +120,7 @@ func (a *analysis) isLookup(t *Table) bool {
 	}
 	isLabelled := len(plain) <= fewLabels && slices.ContainsFunc(slices.Concat(plain, t.Key), func(j int) bool { return isLabel(j) && 2*t.Columns[j].inferred.Distinct > t.Rows })
 	subject := t.subject()
-	switch {
-	case t.People || t.Rows > maxLookupRows || subject == personal.People || subject == personal.Events:
-		return false
-	case slices.ContainsFunc(upTo(t.Width), func(j int) bool { return a.mayPointToPeople(t, j) }):
+	if t.People || t.Rows > maxLookupRows || subject == personal.People || subject == personal.Events {
 		return false
 	}
 	return joinsLists || uses > 0 && isLabelled || subject == personal.Things && uses >= leastUses*t.Rows && uses > 0
@@ -117,15 +128,23 @@ func (a *analysis) isLookup(t *Table) bool {
 
 // chooseActions copies the lookup tables that refer only to copied ones.
 func (a *analysis) chooseActions() error {
+	known := a.namesOfPeople()
+	var doubtful []string
 	for _, t := range a.Tables {
 		t.People = a.holdsPeople(t)
 		t.Action, t.Why = a.plans[t.Index].Action, "as planned"
-		switch {
-		case t.Action != "":
-		case a.isLookup(t):
+		if t.Action != "" {
+			continue
+		}
+		t.Action, t.Why = Generate, ""
+		if !a.isLookup(t) {
+			continue
+		}
+		j := slices.IndexFunc(upTo(t.Width), func(j int) bool { return a.mayPointToPeople(t, j, known) })
+		if j < 0 {
 			t.Action, t.Why = Copy, "a short list of things, with nothing that points to people"
-		default:
-			t.Action, t.Why = Generate, ""
+		} else if !slices.ContainsFunc(a.Links, func(l *Link) bool { return l.Child == t.Index }) {
+			doubtful = append(doubtful, t.Name+"."+t.Columns[j].Name)
 		}
 	}
 	for changed := true; changed; {
@@ -141,6 +160,9 @@ func (a *analysis) chooseActions() error {
 		return nil
 	}
 	a.noteCopies()
+	if doubtful != nil {
+		a.note("some short lists are generated, and not copied, since these columns may point to people: "+strings.Join(doubtful, ", "), "to copy one, %v", editPlan)
+	}
 	return a.checkActions()
 }
 

@@ -38,7 +38,7 @@ class WriteOptions(TypedDict, total=False):
 
     output: Annotated[FilePath, "Write to this file or database, and return None. The name sets the format."]
     out_table: Annotated[str, "The database table to write."]
-    replace: Annotated[bool, "If that table exists, replace its rows and keep its definition."]
+    replace: Annotated[bool, "Replace the rows of that table, or the files of a whole database."]
 
 
 class ColumnOptions(TypedDict, total=False):

@@ -147,6 +147,11 @@ func tableName(file string) string {
 	return ""
 }
 
+// IsTableOf reports whether a file, which need not exist, would be one of a folder's tables.
+func IsTableOf(file, folder string) bool {
+	return tableName(filepath.Base(file)) != "" && isSameSource(filepath.Dir(file), folder)
+}
+
 // listFolder takes a folder inside for a table in Parquet files. It lists nothing if the folder itself is one, as Spark writes it.
 func (f *files) listFolder(folder string, options Options) error {
 	if !options.Whole && hasParquet(folder) {

@@ -53,9 +53,9 @@ func CreateDatabase(ctx context.Context, name string, options Options) (Database
 			"name a SQLite file, a postgres:// URL, a workbook or a folder in %v; or take one table, with %v", fault.Text{Command: "-o", Python: "output="}, fault.Table)
 	case options.Format != "" && !isFolder:
 		return nil, fault.Usagef("%v applies only to a folder as output", folderFormatOption)
-	case options.Replace && !isSQLite(name):
-		return nil, fault.Usagef("for a whole database, %v applies only to a SQLite file", fault.Replace)
-	case isSameSource(name, options.Input):
+	case options.Replace && !isSQLite(name) && !isFolder:
+		return nil, fault.Usagef("for a whole database, %v applies only to a SQLite file or a folder", fault.Replace)
+	case isSameSource(name, options.Input), isFile(name) && IsTableOf(name, options.Input):
 		return nil, fault.WithHint(fault.Usagef("%s is the source, which is never written", Display(name)), "choose another name")
 	case postgresURL.MatchString(name):
 		sink, err = postgres.NewLoader(ctx, name)
@@ -153,9 +153,25 @@ func (s *folderSink) fileOf(d table.Definition) string {
 	return name.String() + "." + cmp.Or(s.options.Format, "csv")
 }
 
-func (*folderSink) Check(table.Catalog) error { return nil }
+// Check protects the files that are there, since the user named only their folder.
+func (s *folderSink) Check(catalog table.Catalog) error {
+	for _, d := range catalog.Tables {
+		file := s.fileOf(d)
+		path := filepath.Join(s.folder, file)
+		switch {
+		case isSameSource(path, s.options.Input):
+			return fault.WithHint(fault.Usagef("%s is the source, which is never written", file), "choose another folder")
+		case isFile(path) && !s.options.Replace:
+			return fault.WithHint(fmt.Errorf("it already has %s", file), "choose another folder, or pass %v to replace the tables' files", fault.Replace)
+		}
+	}
+	return nil
+}
 
 func (s *folderSink) Start(catalog table.Catalog) error {
+	if err := s.Check(catalog); err != nil {
+		return err
+	}
 	for _, d := range catalog.Tables {
 		sink, err := Create(s.ctx, filepath.Join(s.folder, s.fileOf(d)), Options{Delimiter: s.options.Delimiter, Encoding: s.options.Encoding, NoHeader: s.options.NoHeader})
 		if err != nil {

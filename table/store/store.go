@@ -26,6 +26,7 @@ type Options struct {
 	// OutTable names the database table to write, if that is not Table.
 	OutTable string
 	// Replace allows an output table that exists: its rows are replaced, and its definition is kept.
+	// For a whole database, it allows a SQLite file that exists, or files in a folder.
 	Replace bool
 	// Whole takes a folder of Parquet files that have the same columns for several tables, and not for the parts of one.
 	Whole bool
