@@ -229,6 +229,16 @@ func TestANewGroupIsFilledAtItsOwnLevelOutsideTheRange(t *testing.T) {
 	}
 }
 
+func TestAKnownGroupMayOutgrowTheRangeThatWasFoundForIt(t *testing.T) {
+	model := fit(t, economies, impugen.FitOptions{Steps: 50})
+	if !strings.Contains(string(saved(t, model)), "range_by(gdp, country)") {
+		t.Fatal("the countries got no ranges")
+	}
+	later := "country,zone,year,gdp\nNorway,east,2015,4000\nNorway,east,2016,4080\nNorway,east,2017,\nNorway,east,2018,4240\n"
+	filled, _ := impute(t, model, later, impugen.ImputeOptions{})
+	wantWithin(t, column(parse(filled), "gdp"), 3900, 4400)
+}
+
 func TestGeneratedVisitsCountUpThoughSomeWereMissed(t *testing.T) {
 	for first := range 2 {
 		numbered := csvOf("patient_id,date,visit,pulse", 240, func(i int, r *rand.Rand) string {

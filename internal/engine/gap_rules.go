@@ -15,6 +15,7 @@ const everyColumn = "all"
 var fillInapplicable = fault.Text{Command: "--fill-inapplicable", Python: "fill_inapplicable=", Go: "FillInapplicable"}
 
 // rulesForFills leaves out the found rules about real gaps, and about those of the named columns.
+// It also leaves out the ranges that were found for groups over time, which later rows outgrow.
 func (m *Model) rulesForFills(fillAnyway []string) ([]*rule.Rule, error) {
 	var names []string
 	for _, t := range m.terms {
@@ -31,8 +32,10 @@ func (m *Model) rulesForFills(fillAnyway []string) ([]*rule.Rule, error) {
 		}
 		filled[j] = true
 	}
+	l := m.layout()
 	return slices.DeleteFunc(slices.Clone(m.rules), func(r *rule.Rule) bool {
-		return r.Gaps == rule.Unobserved || r.Gaps == rule.Inapplicable && filled[r.Subject()]
+		isOutgrown := l != nil && l.Ordered() && r.Origin == rule.Found && r.IsRangeBy(l.Label())
+		return isOutgrown || r.Gaps == rule.Unobserved || r.Gaps == rule.Inapplicable && filled[r.Subject()]
 	}), nil
 }
 

@@ -20,6 +20,12 @@ type rangeBy struct {
 	unlisted         interval.Set
 }
 
+// IsRangeBy reports whether the rule gives a range to each level of a column.
+func (r *Rule) IsRangeBy(category int) bool {
+	root, ok := r.root.(*rangeBy)
+	return ok && root.category == category
+}
+
 func (c *compiler) rangeBy(arguments []ast.Node, list lister) {
 	const hint = "write it as range_by(result, test)"
 	if len(arguments) != 2 {
