@@ -72,6 +72,9 @@ func (d *draw) drawRows(open []int, read func([]string, int)) error {
 			r.Number, r.Person, r.Given = d.own.numbers[row], d.own.people[row], make([]string, d.wideWidth())
 			r.IsPerson = d.People
 			read(r.Given[d.contextStart():], row)
+			if attempt >= maxAttempts/2 {
+				d.forgetSiblings(r.Given[d.contextStart():])
+			}
 			if r.Person != nil {
 				r.Profile = d.profiles[r.Person.Number]
 			}
@@ -92,6 +95,15 @@ func (d *draw) drawRows(open []int, read func([]string, int)) error {
 		open = again
 	}
 	return nil
+}
+
+// forgetSiblings blanks their features, since a found rule on them, such as a constant step, may lead past a CHECK.
+func (d *draw) forgetSiblings(context []string) {
+	for k, f := range d.Context {
+		if f.isOfSiblings() {
+			context[k] = ""
+		}
+	}
 }
 
 // accept reports whether a row is done with: it is kept, or this was the last attempt.
