@@ -140,7 +140,7 @@ class ModelImputeOptions(
     """The options of ``Model.impute``."""
 
 
-class ImputeOptions(ModelImputeOptions, TrainOptions):
+class ImputeOptions(ModelImputeOptions, TrainOptions, _Privacy):
     """The options of ``impute``, which fits first."""
 
 
