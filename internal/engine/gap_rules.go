@@ -12,8 +12,6 @@ import (
 // everyColumn, among those to fill where they do not apply, stands for them all.
 const everyColumn = "all"
 
-var fillInapplicable = fault.Text{Command: "--fill-inapplicable", Python: "fill_inapplicable=", Go: "FillInapplicable"}
-
 // rulesForFills leaves out the found rules about real gaps, and about those of the named columns.
 // It also leaves out the ranges that were found for groups over time, which later rows outgrow.
 func (m *Model) rulesForFills(fillAnyway []string) ([]*rule.Rule, error) {
@@ -108,6 +106,6 @@ func inapplicableNote(columns []string) []schema.Note {
 	}
 	return []schema.Note{{
 		Columns: columns, Text: `gaps that mean "does not apply" stay empty`,
-		Hint: fault.Textf("%v lists the rules; to fill these gaps anyway, name the columns in %v, or pass %v", fault.Inspect, fillInapplicable, fillInapplicable.With(everyColumn)),
+		Hint: fault.Textf("%v lists the rules; to fill these gaps anyway, name the columns in %v, or pass %v", fault.Inspect, fault.FillInapplicable, fault.FillInapplicable.With(everyColumn)),
 	}}
 }

@@ -31,8 +31,6 @@ type Profile struct {
 	Privacy    *privacy.Ledger
 }
 
-var declareRule = fault.Text{Command: "--rule", Python: "rule=", Go: "ColumnOptions.Rules"}
-
 // fewRows is the size under which a model learns little but each column's own spread.
 const fewRows = 50
 
@@ -99,7 +97,7 @@ func (p *Profile) addRules(entries []rule.Entry, notes []schema.Note) {
 	if offered > 0 {
 		p.Notes = append(p.Notes, schema.Note{
 			Text: fmt.Sprintf("the source has a few exceptions to %s: generated rows will have as many, and fills none", english.Plural(offered, "more rule", "")),
-			Hint: fault.Textf("%v lists them as offered; if the exceptions are errors, pass the rule to %v", fault.Inspect, declareRule),
+			Hint: fault.Textf("%v lists them as offered; if the exceptions are errors, pass the rule to %v", fault.Inspect, fault.Rule),
 		})
 	}
 }

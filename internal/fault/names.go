@@ -18,6 +18,7 @@ var (
 	Order       = option("order", "ColumnOptions.Order")
 	Independent = toggle("independent", "ColumnOptions.Independent")
 	NA          = option("na", "ColumnOptions.NA")
+	Rule        = option("rule", "ColumnOptions.Rules")
 	DropRule    = option("drop-rule", "ColumnOptions.DropRules")
 	Schema      = option("schema", "ColumnOptions.Schema")
 
@@ -33,10 +34,12 @@ var (
 	Delta         = option("delta", "FitOptions.Delta")
 	RowsPerPerson = option("rows-per-person", "FitOptions.RowsPerPerson")
 
-	Estimate     = option("estimate", "ImputeOptions.Estimate")
-	Draws        = option("draws", "ImputeOptions.Draws")
-	Interval     = option("interval", "ImputeOptions.Interval")
-	Mark         = toggle("mark", "ImputeOptions.Mark")
+	Estimate         = option("estimate", "ImputeOptions.Estimate")
+	Draws            = option("draws", "ImputeOptions.Draws")
+	Interval         = option("interval", "ImputeOptions.Interval")
+	Mark             = toggle("mark", "ImputeOptions.Mark")
+	FillInapplicable = option("fill-inapplicable", "ImputeOptions.FillInapplicable")
+
 	Where        = option("where", "GenerateOptions.Where")
 	Groups       = option("groups", "GenerateOptions.Groups")
 	Balance      = option("balance", "GenerateOptions.Balance")
@@ -55,6 +58,7 @@ var (
 	Table     = option("table", "Options.Table")
 	Query     = option("query", "Options.Query")
 	OutTable  = option("out-table", "Options.OutTable (or WriteOptions.Table)")
+	Format    = option("format", "Options.Format")
 	Replace   = toggle("replace", "Options.Replace")
 )
 

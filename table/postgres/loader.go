@@ -106,7 +106,7 @@ func (l *Loader) create(statements []string) error {
 			}
 		}
 		if len(failed) == len(statements) {
-			return fault.WithHint(first, "nothing was changed; if ImpuGen cannot make these definitions, make the empty tables first, as with pg_dump --schema-only")
+			return fault.WithHint(first, "nothing was changed; if ImpuGen cannot make these definitions, make the empty tables first, as from a dump of the schema alone")
 		}
 		statements = failed
 	}

@@ -52,7 +52,7 @@ func CreateDatabase(ctx context.Context, name string, options Options) (Database
 		return nil, fault.WithHint(fault.Usagef("a database cannot be written to %s", cmp.Or(Display(name), "standard output")),
 			"name a SQLite file, a postgres:// URL, a workbook or a folder in %v; or take one table, with %v", fault.Text{Command: "-o", Python: "output="}, fault.Table)
 	case options.Format != "" && !isFolder:
-		return nil, fault.Usagef("%v applies only to a folder as output", folderFormatOption)
+		return nil, fault.Usagef("%v applies only to a folder as output", fault.Format)
 	case options.Replace && !isSQLite(name) && !isFolder:
 		return nil, fault.Usagef("for a whole database, %v applies only to a SQLite file or a folder", fault.Replace)
 	case isSameSource(name, options.Input), isFile(name) && IsTableOf(name, options.Input):
@@ -73,8 +73,6 @@ func CreateDatabase(ctx context.Context, name string, options Options) (Database
 	}
 	return namedDatabaseSink{sink, ctx, Display(name)}, nil
 }
-
-var folderFormatOption = fault.Text{Command: "--format", Python: "format=", Go: "Options.Format"}
 
 func isSameSource(output, input string) bool {
 	a, errA := os.Stat(output)
@@ -122,7 +120,7 @@ type folderSink struct {
 
 func newFolderSink(ctx context.Context, folder string, options Options) (*folderSink, error) {
 	if options.Format != "" && tableName("a."+options.Format) != "a" {
-		return nil, fault.Usagef("%v is csv, csv.gz, tsv, parquet, arrow or xlsx, not %q", folderFormatOption, options.Format)
+		return nil, fault.Usagef("%v is csv, csv.gz, tsv, parquet, arrow or xlsx, not %q", fault.Format, options.Format)
 	}
 	err := os.Mkdir(folder, 0o777)
 	s := &folderSink{ctx: ctx, folder: folder, made: err == nil, options: options, sinks: map[string]Sink{}}
