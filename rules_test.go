@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -242,4 +243,25 @@ func FuzzStatements(f *testing.F) {
 			t.Error(got)
 		}
 	})
+}
+
+func TestARatioOfCloseNumbersKeepsItsOwnSpread(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	text := "gross,net,share\n"
+	for range 500 {
+		gross := math.Round(50_000 * math.Exp(0.5*r.NormFloat64()))
+		net := math.Round(gross * (0.98 + 0.002*r.NormFloat64()))
+		text += fmt.Sprintf("%.0f,%.0f,%.9f\n", gross, net, net/gross)
+	}
+	model := fit(t, text, impugen.FitOptions{Steps: 30})
+	output, _ := generate(t, model, impugen.GenerateOptions{Rows: 1000})
+	near := 0
+	for _, cell := range column(parse(output), "share") {
+		if math.Abs(must(strconv.ParseFloat(cell, 64))-0.98) < 0.002 {
+			near++
+		}
+	}
+	if near < 600 || near > 760 {
+		t.Errorf("%d of 1,000 shares are within a deviation of their mean, and 683 should be", near)
+	}
 }

@@ -240,7 +240,11 @@ func (s *rowSampler) repair(w *worker, candidates []*candidate) {
 	var broken []brokenRow
 	for _, c := range candidates {
 		c.repair = s.read(c, c.fixed)
-		if c.repair.Broken(rule.Condition) == nil && c.repair.Start() {
+		if c.repair.Broken(rule.Condition) != nil {
+			continue
+		}
+		c.repair.Reconcile()
+		if c.repair.Start() {
 			broken = append(broken, brokenRow{Repair: c.repair, cells: c.cells, values: c.values, key: c.key})
 		}
 	}

@@ -24,16 +24,17 @@ type system struct {
 func (r *Repair) solveTogether() {
 	for _, margin := range []float64{0, 0.25} {
 		if r.fixed != nil && slices.ContainsFunc(r.rules, func(rule *Rule) bool { return rule.computed && r.breaks(rule) }) {
-			r.trySolution(r.system(margin))
+			r.trySolution(r.system(margin, func(j int) bool { return slices.Contains(r.todo, j) }))
 		}
 	}
 }
 
 // trySolution rounds the unknowns one by one, and changes the row only if that brings it closer to its rules.
 func (r *Repair) trySolution(s *system) {
+	const rounds = 30
 	text := slices.Clone(r.text)
 	for len(s.unknowns) > 0 {
-		s.solve()
+		s.solve(rounds)
 		k := s.coarsest(r.terms)
 		j := s.unknowns[k]
 		t := &r.terms[j]
@@ -75,9 +76,9 @@ func (r *Rule) equation() (comparison, bool) {
 }
 
 // system lets an unknown leave its range by a share of each end, which keeps its sign, or stay as far out as it is.
-func (r *Repair) system(margin float64) *system {
+func (r *Repair) system(margin float64, mayChange func(column int) bool) *system {
 	s := &system{row: slices.Clone(r.values), bounds: make([]interval.Interval, len(r.terms))}
-	isUnknown := func(j int) bool { return r.terms[j].Kind.IsNumber() && slices.Contains(r.todo, j) }
+	isUnknown := func(j int) bool { return r.terms[j].Kind.IsNumber() && mayChange(j) }
 	for _, rule := range r.rules {
 		unknowns := slices.DeleteFunc(slices.Clone(rule.columns), func(j int) bool { return !isUnknown(j) })
 		if c, ok := rule.equation(); ok && len(unknowns) > 0 && r.applies(rule) && !math.IsNaN(s.residual(c)) {
@@ -113,6 +114,9 @@ func (s *system) gradient(c comparison) []float64 {
 	const h = 1e-6
 	gradient := make([]float64, len(s.unknowns))
 	for k, j := range s.unknowns {
+		if !slices.Contains(c.columns, j) {
+			continue
+		}
 		own := s.row[j]
 		s.row[j] = exactly(own.Low + h*s.width(j))
 		above := s.residual(c)
@@ -128,8 +132,8 @@ func (s *system) gradient(c comparison) []float64 {
 //	Σ ((residualᵢ + gradientᵢ · d) / toleranceᵢ)² + |damping · d|²
 //
 // The tolerances shrink towards the slacks, and then further for the equations that still fail.
-func (s *system) solve() {
-	const rounds, shrink, leastDamping = 30, 0.2, 1e-7
+func (s *system) solve(rounds int) {
+	const shrink, leastDamping = 0.2, 1e-7
 	m, n := len(s.equations), len(s.unknowns)
 	tolerances := slices.Repeat([]float64{1}, m) // in slacks
 	design, misses := mat.NewDense(m+n, n, nil), mat.NewVecDense(m+n, nil)
