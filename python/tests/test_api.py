@@ -130,6 +130,15 @@ def test_every_flag_is_a_keyword(words):
     assert {flag.replace("-", "_") for flag in flags} - set(keywords) <= otherwise_given
 
 
+@pytest.fixture
+def interruptible():
+    """A background job inherits an ignored SIGINT."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("interruptible")
 def test_ctrl_c_stops_a_fit(model, people):
     impugen.inspect(people)
     engine = _engine._idle[-1]
