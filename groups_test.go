@@ -134,6 +134,11 @@ func TestGroupsAndOrdersAreFoundOnlyWhereTheyHelp(t *testing.T) {
 		age, kind := 20+r.IntN(60), r.IntN(12)
 		return fmt.Sprintf("%s,%d,%c,%.0f", time.Date(2020, 1, 1+i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly), age, 'a'+kind, float64(age+5*kind)+3*r.NormFloat64())
 	})
+	// Years at school are a measurement, although the hours do not follow them smoothly.
+	schooling := csvOf("school,wage,hours", 2000, func(_ int, r *rand.Rand) string {
+		years := 6 + r.IntN(13)
+		return fmt.Sprintf("%d,%.1f,%.1f", years, float64(years)+2*r.NormFloat64(), 40+3*float64(years%2)+2*r.NormFloat64())
+	})
 	twoColumns := strings.Replace(strings.ReplaceAll(meter, " ", ","), "at,", "date,time,", 1)
 	named := strings.Replace(edited(visits, func(i int, cells []string) {
 		patient := min(i/6, 78) // the last two share a name
@@ -152,6 +157,7 @@ func TestGroupsAndOrdersAreFoundOnlyWhereTheyHelp(t *testing.T) {
 		{csv: twoColumns, want: "&{[] [date time] 1 []}"},
 		{csv: shuffledRows(clinics), want: "&{[clinic] [] 140 []}"},
 		{csv: strangers, want: "<nil>"},
+		{csv: schooling, want: "<nil>"},
 		{csv: strangers, want: "&{[kind] [day] 12 []}", options: impugen.ColumnOptions{Group: []string{"kind"}}},
 		{csv: visits, want: "<nil>", options: impugen.ColumnOptions{Independent: true}},
 	} {

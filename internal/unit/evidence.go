@@ -155,9 +155,11 @@ func sharedPairs(numbers []int, count int) (pairs float64) {
 func (s *search) isCluster(g *grouping) bool {
 	const someGroups, manyGroups, unevenness, manyRows = 10, 50, 3, 200
 	t, rows := &s.terms[g.columns[0]], float64(len(s.rows))
-	isKey := g.isPerson || personal.NamesKey(t.Name) || t.Kind == schema.Integer && (runs(g.of) == g.count || personal.SubjectOf(t.Name) != personal.Unknown)
+	isKey := g.isPerson || personal.NamesKey(t.Name) || t.Kind == schema.Integer && runs(g.of) == g.count
+	// A header such as "school" may name a key, or count the years spent there.
+	mayBeKey := isKey || t.Kind == schema.Integer && personal.SubjectOf(t.Name) != personal.Unknown
 	isEven := 2*g.pairs*float64(g.count) <= unevenness*rows*rows
-	if g.count < someGroups || g.count < manyGroups && (!isKey || g.count*manyRows < s.sampled) || !isEven && !g.isPerson {
+	if g.count < someGroups || g.count < manyGroups && (!mayBeKey || g.count*manyRows < s.sampled) || !isEven && !g.isPerson {
 		return false
 	}
 	units := divide(g.of, g.count, nil)
@@ -176,7 +178,7 @@ func (s *search) isCluster(g *grouping) bool {
 		ofSame += likeness * likeness
 		ofOthers += otherLikeness * otherLikeness
 	}
-	return helps && (isKey || ofSame > 8*ofOthers)
+	return helps && (isKey || mayBeKey && g.count >= manyGroups || ofSame > 8*ofOthers)
 }
 
 // pairsOfNextValues pairs the rows of each number with those of the next. They are alike too if it measures something.
