@@ -163,7 +163,10 @@ func (r *DatabaseResult) linksTable() report.Table {
 		Header: []string{"Foreign key", "Orphans", "Real mean", "Mean", "children", "ties", "siblings"},
 	}
 	mean := func(counts []float64) string {
-		return fmt.Sprintf("%.2f", stat.Mean(append(counts, make([]float64, 1-min(len(counts), 1))...), nil))
+		if len(counts) == 0 {
+			return "0.00"
+		}
+		return fmt.Sprintf("%.2f", stat.Mean(counts, nil))
 	}
 	for _, l := range r.Links {
 		figures := []string{humanize.Comma(int64(l.Orphans)), mean(l.counts[0]), mean(l.counts[1]), figure(l.Children), figure(l.Ties), figure(l.Siblings)}

@@ -95,9 +95,10 @@ func (r *reading) showSeries(s report.Series, g gathered, u unit.Unit, c int, is
 	if isPrivate {
 		return []report.Series{s}
 	}
+	low, high := r.terms[j].Encode(ends[0]), r.terms[j].Encode(ends[1])
 	for _, values := range [][]float64{s.Observed, s.New, s.Lower, s.Upper} {
 		for k, x := range values {
-			values[k] = min(max(x, r.terms[j].Encode(ends[0])), r.terms[j].Encode(ends[1]))
+			values[k] = min(max(x, low), high)
 		}
 	}
 	s.Value = func(x float64) string { return r.codec.Label(j, x) }

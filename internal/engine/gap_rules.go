@@ -15,16 +15,12 @@ const everyColumn = "all"
 // rulesForFills leaves out the found rules about real gaps, and about those of the named columns.
 // It also leaves out the ranges that were found for groups over time, which later rows outgrow.
 func (m *Model) rulesForFills(fillAnyway []string) ([]*rule.Rule, error) {
-	var names []string
-	for _, t := range m.terms {
-		names = append(names, t.Name)
-	}
-	filled := slices.Repeat([]bool{slices.Contains(fillAnyway, everyColumn)}, len(names))
+	filled := slices.Repeat([]bool{slices.Contains(fillAnyway, everyColumn)}, len(m.terms))
 	for _, name := range fillAnyway {
 		if name == everyColumn {
 			continue
 		}
-		j, err := schema.Find(names, name)
+		j, err := findTerm(m.terms, name)
 		if err != nil {
 			return nil, err
 		}

@@ -196,12 +196,17 @@ func (o ColumnOptions) Layout(terms []codec.Term, rows [][]string, people *prote
 	return unit.Find(terms, rows, hints), nil
 }
 
-func appendColumn(columns []int, terms []codec.Term, name string, option fault.Text) ([]int, error) {
+// findTerm returns the place of the column that a user named.
+func findTerm(terms []codec.Term, name string) (int, error) {
 	var names []string
 	for _, t := range terms {
 		names = append(names, t.Name)
 	}
-	j, err := schema.Find(names, name)
+	return schema.Find(names, name)
+}
+
+func appendColumn(columns []int, terms []codec.Term, name string, option fault.Text) ([]int, error) {
+	j, err := findTerm(terms, name)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%v: %w", option, err)

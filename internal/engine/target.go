@@ -91,11 +91,7 @@ const maxClasses = 256
 
 // findClasses lists the values of the column to balance.
 func findClasses(m *Model, g *guard, name string) (column int, classes []float64, err error) {
-	var names []string
-	for _, t := range m.terms {
-		names = append(names, t.Name)
-	}
-	column, err = schema.Find(names, name)
+	column, err = findTerm(m.terms, name)
 	if err != nil {
 		return 0, nil, err
 	}

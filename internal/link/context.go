@@ -1,7 +1,6 @@
 package link
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/impugen/impugen/internal/link/block"
@@ -176,9 +175,7 @@ func (a *analysis) rank(t *Table, targets []int, candidates []Feature) (rankings
 		for k := range scores {
 			scores[k] = block.Dependence(own, bins[k], len(candidates))
 		}
-		related := only(upTo(len(scores)), func(k int) bool { return scores[k] > 0 })
-		slices.SortStableFunc(related, func(p, q int) int { return cmp.Compare(scores[q], scores[p]) })
-		rankings = append(rankings, related)
+		rankings = append(rankings, byScore(scores))
 	}
 	return rankings
 }

@@ -226,6 +226,7 @@ func (g *generation) mend(mk *maker, changed, fixed []int) error {
 			readers[mk.contextStart()+k] = g.reader(mk.Table, f)
 		}
 	}
+	checks := mk.tests[drawing].checks()
 	for chunk := range slices.Chunk(changed, chunkRows) {
 		requests := make([]engine.Row, len(chunk))
 		for k, row := range chunk {
@@ -245,8 +246,8 @@ func (g *generation) mend(mk *maker, changed, fixed []int) error {
 					cells[j], shown[j] = r.Drawn[place], r.Shown[place]
 				}
 			})
-			mk.conform(shown, own.numbers[row], mk.tests[drawing].checks())
-			if mk.tests[drawing].checks().broken(shown) == nil {
+			mk.conform(shown, own.numbers[row], checks)
+			if checks.broken(shown) == nil {
 				own.cells[row], own.shown[row] = cells, shown
 			}
 		}

@@ -249,9 +249,10 @@ func (g *generation) makePart() error {
 func (g *generation) write(t *Table) error {
 	mk, own := g.makers[t.Index], g.tables[t.Index]
 	batch := &table.Table{Columns: mk.columns, Dialect: t.Dialect, Offset: mk.written, Rows: make([][]string, len(own.shown))}
+	checks := mk.all.checks()
 	for row, shown := range own.shown {
 		g.copyCells(t, row)
-		broken := mk.all.checks().broken(shown)
+		broken := checks.broken(shown)
 		if broken != nil && t.Action == Generate {
 			return fault.WithHint(fmt.Errorf("a new row breaks %s, once its sums are added up", broken), "turn the sum off with %v", fault.DropRule)
 		}

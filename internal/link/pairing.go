@@ -87,9 +87,15 @@ func strongest(side, other []block.Trait) []int {
 			scores[k] = max(scores[k], block.Dependence(trait.Bins, target.Bins, len(side)*len(other)))
 		}
 	}
-	related := only(upTo(len(side)), func(k int) bool { return scores[k] > 0 })
-	slices.SortStableFunc(related, func(p, q int) int { return cmp.Compare(scores[q], scores[p]) })
+	related := byScore(scores)
 	return related[:min(len(related), maxTraits)]
+}
+
+// byScore lists the places of the positive scores, the greatest first.
+func byScore(scores []float64) []int {
+	related := only(upTo(len(scores)), func(k int) bool { return scores[k] > 0 })
+	slices.SortStableFunc(related, func(p, q int) int { return cmp.Compare(scores[q], scores[p]) })
+	return related
 }
 
 // classifier gives the class of a row of a table, or of noParent.

@@ -102,7 +102,7 @@ func softmax(x []float32) {
 		top = max(top, logit)
 	}
 	for k := range x {
-		x[k] = float32(math.Exp(float64(x[k] - top)))
+		x[k] = exp(x[k] - top)
 		sum += x[k]
 	}
 	for k := range x {

@@ -94,10 +94,10 @@ func (l *learner) findInteractions(y *mat.Dense) {
 	if l.chained { // weaker ones would only bring generated rows nearer to the real ones
 		possibleT, rowsPerInteraction = clearT(l.width()), 12
 	}
-	rows := l.each(linearOf)
 	if l.outputs() > 2 { // the residuals of several indicators bend, with or without an interaction
 		return
 	}
+	rows := l.each(linearOf)
 	fit := newDesign(denseOf(rows)).fit(y, []float64{unpenalised})
 	predictions, _ := fit.leaveOneOut()
 	residuals := make([]float32, len(rows))

@@ -16,7 +16,9 @@ func cells(sizes, columns []int) float64 {
 
 // Sets of columns are sorted.
 
-func contains(set, subset []int) bool { return len(intersection(subset, set)) == len(subset) }
+func contains(set, subset []int) bool {
+	return !slices.ContainsFunc(subset, func(j int) bool { return !slices.Contains(set, j) })
+}
 
 func intersection(a, b []int) []int {
 	return slices.DeleteFunc(slices.Clone(a), func(j int) bool { return !slices.Contains(b, j) })
