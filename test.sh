@@ -11,9 +11,9 @@ if [[ $(id -u) == 0 ]] && command -v apt-get >/dev/null; then
 fi
 
 go test -vet=off ./...
-# Gradient checks need float32 products, which a CPU with bfloat16 does not use unless told.
-if grep -qsw avx512_bf16 /proc/cpuinfo; then
-	IMPUGEN_KERNEL=avx512 go test -vet=off -run 'Gradient|PyTorch' ./internal/nn/... ./internal/method/...
+# Gradient checks need float32 products, which most x86 CPUs do not use unless told.
+if grep -qsw avx2 /proc/cpuinfo; then
+	IMPUGEN_KERNEL=avx2 go test -vet=off -run 'Gradient|PyTorch' ./internal/nn/... ./internal/method/...
 fi
 python/test.sh
 r/test.sh

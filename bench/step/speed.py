@@ -21,10 +21,8 @@ from torch import Tensor
 
 STEPS, ROUNDS, WHITENER_STEPS = 32, 3, 8
 # PyTorch reads these as it starts. On a CPU that is not Intel's, its float32 products may still use more.
-LIMITS = {
-    "avx2": {"ATEN_CPU_CAPABILITY": "avx2", "MKL_ENABLE_INSTRUCTIONS": "AVX2", "ONEDNN_MAX_CPU_ISA": "AVX2"},
-    "avx512": {"ONEDNN_MAX_CPU_ISA": "AVX512_CORE"},
-}
+AVX2 = {"ATEN_CPU_CAPABILITY": "avx2", "MKL_ENABLE_INSTRUCTIONS": "AVX2", "ONEDNN_MAX_CPU_ISA": "AVX2"}
+LIMITS = {"avx2": AVX2, "avx2int16": AVX2, "avx512": {"ONEDNN_MAX_CPU_ISA": "AVX512_CORE"}}
 
 
 class TimedOptimiser(Optimiser):
@@ -81,7 +79,7 @@ def main() -> None:
     if forced := os.environ.get("IMPUGEN_KERNEL"):
         measure(forced)
         return
-    for name in sys.argv[1:] or ["avx512bf16", "avx512", "avx2"]:
+    for name in sys.argv[1:] or ["avx512bf16", "avx512", "avx2int16", "avx2"]:
         limits = {"IMPUGEN_KERNEL": name} | LIMITS.get(name, {})
         subprocess.run([sys.executable, __file__], env=os.environ | limits, check=True)
 

@@ -5014,6 +5014,1934 @@ done5:
 	VZEROUPPER
 	RET
 
+// func quantiseRowsAVX2(o *operands)
+// Requires: AVX, AVX2, FMA3
+TEXT ·quantiseRowsAVX2(SB), NOSPLIT, $0-8
+	MOVQ         o+0(FP), AX
+	VBROADCASTSS constants<>+196(SB), Y0
+	MOVQ         192(AX), CX
+	MOVQ         240(AX), DX
+	MOVQ         288(AX), BX
+	MOVQ         (AX), SI
+	CMPQ         SI, $+1
+	JL           done1
+
+loop2:
+	VMOVAPS Y0, Y1
+	VMOVAPS Y0, Y2
+	MOVQ    8(AX), DI
+	MOVQ    $+0, R8
+	CMPQ    DI, $+16
+	JL      done3
+
+loop4:
+	VMOVUPS     (CX)(R8*1), Y3
+	VMOVUPS     32(CX)(R8*1), Y4
+	VFMADD231PS Y3, Y3, Y1
+	VFMADD231PS Y4, Y4, Y1
+	VMOVUPS     (DX)(R8*1), Y3
+	VMOVUPS     32(DX)(R8*1), Y4
+	VFMADD231PS Y3, Y3, Y2
+	VFMADD231PS Y4, Y4, Y2
+	ADDQ        $+64, R8
+	ADDQ        $-16, DI
+	CMPQ        DI, $+16
+	JGE         loop4
+
+done3:
+	CMPQ DI, $+8
+	JL   done5
+
+loop6:
+	VMOVUPS     (CX)(R8*1), Y3
+	VFMADD231PS Y3, Y3, Y1
+	VMOVUPS     (DX)(R8*1), Y3
+	VFMADD231PS Y3, Y3, Y2
+	ADDQ        $+32, R8
+	ADDQ        $-8, DI
+	CMPQ        DI, $+8
+	JGE         loop6
+
+done5:
+	CMPQ         DI, $+1
+	JL           done7
+	VBROADCASTSS 8(AX), Y3
+	VBROADCASTSS constants<>+28(SB), Y4
+	VANDPS       Y4, Y3, Y3
+	VMOVUPS      constants<>+0(SB), Y4
+	VCVTDQ2PS    Y4, Y4
+	VCVTDQ2PS    Y3, Y3
+	VCMPPS       $0x11, Y3, Y4, Y3
+	VMASKMOVPS   (CX)(R8*1), Y3, Y4
+	VFMADD231PS  Y4, Y4, Y1
+	VMASKMOVPS   (DX)(R8*1), Y3, Y3
+	VFMADD231PS  Y3, Y3, Y2
+
+done7:
+	VADDPS       Y2, Y1, Y1
+	VPERMPD      $0x4e, Y1, Y2
+	VADDPS       Y2, Y1, Y1
+	VPERMILPS    $0x4e, Y1, Y2
+	VADDPS       Y2, Y1, Y1
+	VPERMILPS    $0xb1, Y1, Y2
+	VADDPS       Y2, Y1, Y1
+	VSQRTPS      Y1, Y1
+	VBROADCASTSS constants<>+200(SB), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVSS       X1, (BX)
+	MOVQ         184(AX), DI
+	LEAQ         (CX)(DI*4), CX
+	MOVQ         232(AX), DI
+	LEAQ         (DX)(DI*4), DX
+	MOVQ         280(AX), DI
+	LEAQ         (BX)(DI*4), BX
+	ADDQ         $-1, SI
+	CMPQ         SI, $+1
+	JGE          loop2
+
+done1:
+	VBROADCASTSS constants<>+204(SB), Y0
+	MOVQ         144(AX), CX
+	MOVQ         192(AX), DX
+	MOVQ         240(AX), BX
+	MOVQ         288(AX), SI
+	MOVQ         (AX), DI
+	CMPQ         DI, $+1
+	JL           done8
+
+loop9:
+	VBROADCASTSS (SI), Y1
+	VBROADCASTSS constants<>+76(SB), Y2
+	VDIVPS       Y1, Y2, Y1
+	MOVQ         8(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R8, $+16
+	JL           done10
+
+loop11:
+	VMOVUPS     (DX)(R9*1), Y2
+	VMOVUPS     32(DX)(R9*1), Y3
+	VMOVUPS     (BX)(R9*1), Y4
+	VMOVUPS     32(BX)(R9*1), Y5
+	VMOVAPS     Y0, Y6
+	VFMADD231PS Y1, Y2, Y6
+	VMOVAPS     Y0, Y2
+	VFMADD231PS Y1, Y4, Y2
+	VPSLLD      $0x10, Y2, Y2
+	VPBLENDW    $0xaa, Y2, Y6, Y6
+	VMOVAPS     Y0, Y2
+	VFMADD231PS Y1, Y3, Y2
+	VMOVAPS     Y0, Y3
+	VFMADD231PS Y1, Y5, Y3
+	VPSLLD      $0x10, Y3, Y3
+	VPBLENDW    $0xaa, Y3, Y2, Y2
+	VMOVUPS     Y6, (CX)(R9*1)
+	VMOVUPS     Y2, 32(CX)(R9*1)
+	ADDQ        $+64, R9
+	ADDQ        $-16, R8
+	CMPQ        R8, $+16
+	JGE         loop11
+
+done10:
+	CMPQ R8, $+8
+	JL   done12
+
+loop13:
+	VMOVUPS     (DX)(R9*1), Y2
+	VMOVUPS     (BX)(R9*1), Y3
+	VMOVAPS     Y0, Y4
+	VFMADD231PS Y1, Y2, Y4
+	VMOVAPS     Y0, Y2
+	VFMADD231PS Y1, Y3, Y2
+	VPSLLD      $0x10, Y2, Y2
+	VPBLENDW    $0xaa, Y2, Y4, Y4
+	VMOVUPS     Y4, (CX)(R9*1)
+	ADDQ        $+32, R9
+	ADDQ        $-8, R8
+	CMPQ        R8, $+8
+	JGE         loop13
+
+done12:
+	CMPQ         R8, $+1
+	JL           done14
+	VBROADCASTSS 8(AX), Y2
+	VBROADCASTSS constants<>+28(SB), Y3
+	VANDPS       Y3, Y2, Y2
+	VMOVUPS      constants<>+0(SB), Y3
+	VCVTDQ2PS    Y3, Y3
+	VCVTDQ2PS    Y2, Y2
+	VCMPPS       $0x11, Y2, Y3, Y2
+	VMASKMOVPS   (DX)(R9*1), Y2, Y3
+	VMASKMOVPS   (BX)(R9*1), Y2, Y4
+	VMOVAPS      Y0, Y5
+	VFMADD231PS  Y1, Y3, Y5
+	VMOVAPS      Y0, Y3
+	VFMADD231PS  Y1, Y4, Y3
+	VPSLLD       $0x10, Y3, Y1
+	VPBLENDW     $0xaa, Y1, Y5, Y5
+	VMASKMOVPS   Y5, Y2, (CX)(R9*1)
+
+done14:
+	MOVQ 136(AX), R8
+	LEAQ (CX)(R8*4), CX
+	MOVQ 184(AX), R8
+	LEAQ (DX)(R8*4), DX
+	MOVQ 232(AX), R8
+	LEAQ (BX)(R8*4), BX
+	MOVQ 280(AX), R8
+	LEAQ (SI)(R8*4), SI
+	ADDQ $-1, DI
+	CMPQ DI, $+1
+	JGE  loop9
+
+done8:
+	VZEROUPPER
+	RET
+
+// func quantiseColumnsAVX2(o *operands)
+// Requires: AVX, AVX2, FMA3
+TEXT ·quantiseColumnsAVX2(SB), NOSPLIT, $0-8
+	MOVQ         o+0(FP), AX
+	VBROADCASTSS constants<>+204(SB), Y0
+	MOVQ         8(AX), CX
+	MOVQ         $+0, DX
+	CMPQ         CX, $+16
+	JL           done1
+
+loop2:
+	VBROADCASTSS constants<>+208(SB), Y1
+	VBROADCASTSS constants<>+208(SB), Y2
+	VBROADCASTSS constants<>+208(SB), Y3
+	VBROADCASTSS constants<>+208(SB), Y4
+	MOVQ         192(AX), BX
+	MOVQ         240(AX), SI
+	MOVQ         (AX), DI
+	CMPQ         DI, $+1
+	JL           done3
+
+loop4:
+	VMOVUPS     (BX)(DX*1), Y5
+	VMOVUPS     32(BX)(DX*1), Y6
+	VMOVUPS     (SI)(DX*1), Y7
+	VMOVUPS     32(SI)(DX*1), Y8
+	VFMADD231PS Y5, Y5, Y1
+	VFMADD231PS Y6, Y6, Y2
+	VFMADD231PS Y7, Y7, Y3
+	VFMADD231PS Y8, Y8, Y4
+	MOVQ        184(AX), R8
+	LEAQ        (BX)(R8*4), BX
+	MOVQ        232(AX), R8
+	LEAQ        (SI)(R8*4), SI
+	ADDQ        $-1, DI
+	CMPQ        DI, $+1
+	JGE         loop4
+
+done3:
+	VADDPS       Y3, Y1, Y1
+	VSQRTPS      Y1, Y1
+	VBROADCASTSS constants<>+200(SB), Y3
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS constants<>+76(SB), Y3
+	VDIVPS       Y1, Y3, Y3
+	VADDPS       Y4, Y2, Y2
+	VSQRTPS      Y2, Y2
+	VBROADCASTSS constants<>+200(SB), Y4
+	VMULPS       Y4, Y2, Y2
+	VBROADCASTSS constants<>+76(SB), Y4
+	VDIVPS       Y2, Y4, Y4
+	MOVQ         288(AX), BX
+	VMOVUPS      Y1, (BX)(DX*1)
+	VMOVUPS      Y2, 32(BX)(DX*1)
+	MOVQ         144(AX), BX
+	MOVQ         192(AX), SI
+	MOVQ         240(AX), DI
+	MOVQ         (AX), R8
+	CMPQ         R8, $+1
+	JL           done5
+
+loop6:
+	VMOVUPS     (SI)(DX*1), Y1
+	VMOVUPS     32(SI)(DX*1), Y2
+	VMOVUPS     (DI)(DX*1), Y5
+	VMOVUPS     32(DI)(DX*1), Y6
+	VMOVAPS     Y0, Y7
+	VFMADD231PS Y3, Y1, Y7
+	VMOVAPS     Y0, Y1
+	VFMADD231PS Y3, Y5, Y1
+	VPSLLD      $0x10, Y1, Y1
+	VPBLENDW    $0xaa, Y1, Y7, Y7
+	VMOVAPS     Y0, Y1
+	VFMADD231PS Y4, Y2, Y1
+	VMOVAPS     Y0, Y2
+	VFMADD231PS Y4, Y6, Y2
+	VPSLLD      $0x10, Y2, Y2
+	VPBLENDW    $0xaa, Y2, Y1, Y1
+	VMOVUPS     Y7, (BX)(DX*1)
+	VMOVUPS     Y1, 32(BX)(DX*1)
+	MOVQ        136(AX), R9
+	LEAQ        (BX)(R9*4), BX
+	MOVQ        184(AX), R9
+	LEAQ        (SI)(R9*4), SI
+	MOVQ        232(AX), R9
+	LEAQ        (DI)(R9*4), DI
+	ADDQ        $-1, R8
+	CMPQ        R8, $+1
+	JGE         loop6
+
+done5:
+	ADDQ $+64, DX
+	ADDQ $-16, CX
+	CMPQ CX, $+16
+	JGE  loop2
+
+done1:
+	CMPQ CX, $+8
+	JL   done7
+
+loop8:
+	VBROADCASTSS constants<>+208(SB), Y1
+	VBROADCASTSS constants<>+208(SB), Y2
+	MOVQ         192(AX), BX
+	MOVQ         240(AX), SI
+	MOVQ         (AX), DI
+	CMPQ         DI, $+1
+	JL           done9
+
+loop10:
+	VMOVUPS     (BX)(DX*1), Y3
+	VMOVUPS     (SI)(DX*1), Y4
+	VFMADD231PS Y3, Y3, Y1
+	VFMADD231PS Y4, Y4, Y2
+	MOVQ        184(AX), R8
+	LEAQ        (BX)(R8*4), BX
+	MOVQ        232(AX), R8
+	LEAQ        (SI)(R8*4), SI
+	ADDQ        $-1, DI
+	CMPQ        DI, $+1
+	JGE         loop10
+
+done9:
+	VADDPS       Y2, Y1, Y1
+	VSQRTPS      Y1, Y1
+	VBROADCASTSS constants<>+200(SB), Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS constants<>+76(SB), Y2
+	VDIVPS       Y1, Y2, Y2
+	MOVQ         288(AX), BX
+	VMOVUPS      Y1, (BX)(DX*1)
+	MOVQ         144(AX), BX
+	MOVQ         192(AX), SI
+	MOVQ         240(AX), DI
+	MOVQ         (AX), R8
+	CMPQ         R8, $+1
+	JL           done11
+
+loop12:
+	VMOVUPS     (SI)(DX*1), Y1
+	VMOVUPS     (DI)(DX*1), Y3
+	VMOVAPS     Y0, Y4
+	VFMADD231PS Y2, Y1, Y4
+	VMOVAPS     Y0, Y1
+	VFMADD231PS Y2, Y3, Y1
+	VPSLLD      $0x10, Y1, Y1
+	VPBLENDW    $0xaa, Y1, Y4, Y4
+	VMOVUPS     Y4, (BX)(DX*1)
+	MOVQ        136(AX), R9
+	LEAQ        (BX)(R9*4), BX
+	MOVQ        184(AX), R9
+	LEAQ        (SI)(R9*4), SI
+	MOVQ        232(AX), R9
+	LEAQ        (DI)(R9*4), DI
+	ADDQ        $-1, R8
+	CMPQ        R8, $+1
+	JGE         loop12
+
+done11:
+	ADDQ $+32, DX
+	ADDQ $-8, CX
+	CMPQ CX, $+8
+	JGE  loop8
+
+done7:
+	CMPQ         CX, $+1
+	JL           done13
+	VBROADCASTSS 8(AX), Y1
+	VBROADCASTSS constants<>+28(SB), Y2
+	VANDPS       Y2, Y1, Y1
+	VMOVUPS      constants<>+0(SB), Y2
+	VCVTDQ2PS    Y2, Y2
+	VCVTDQ2PS    Y1, Y1
+	VCMPPS       $0x11, Y1, Y2, Y1
+	VBROADCASTSS constants<>+208(SB), Y2
+	VBROADCASTSS constants<>+208(SB), Y3
+	MOVQ         192(AX), CX
+	MOVQ         240(AX), BX
+	MOVQ         (AX), SI
+	CMPQ         SI, $+1
+	JL           done14
+
+loop15:
+	VMASKMOVPS  (CX)(DX*1), Y1, Y4
+	VMASKMOVPS  (BX)(DX*1), Y1, Y5
+	VFMADD231PS Y4, Y4, Y2
+	VFMADD231PS Y5, Y5, Y3
+	MOVQ        184(AX), DI
+	LEAQ        (CX)(DI*4), CX
+	MOVQ        232(AX), DI
+	LEAQ        (BX)(DI*4), BX
+	ADDQ        $-1, SI
+	CMPQ        SI, $+1
+	JGE         loop15
+
+done14:
+	VADDPS       Y3, Y2, Y2
+	VSQRTPS      Y2, Y2
+	VBROADCASTSS constants<>+200(SB), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS constants<>+76(SB), Y3
+	VDIVPS       Y2, Y3, Y3
+	MOVQ         288(AX), CX
+	VMASKMOVPS   Y2, Y1, (CX)(DX*1)
+	MOVQ         144(AX), CX
+	MOVQ         192(AX), BX
+	MOVQ         240(AX), SI
+	MOVQ         (AX), DI
+	CMPQ         DI, $+1
+	JL           done16
+
+loop17:
+	VMASKMOVPS  (BX)(DX*1), Y1, Y2
+	VMASKMOVPS  (SI)(DX*1), Y1, Y4
+	VMOVAPS     Y0, Y5
+	VFMADD231PS Y3, Y2, Y5
+	VMOVAPS     Y0, Y2
+	VFMADD231PS Y3, Y4, Y2
+	VPSLLD      $0x10, Y2, Y2
+	VPBLENDW    $0xaa, Y2, Y5, Y5
+	VMASKMOVPS  Y5, Y1, (CX)(DX*1)
+	MOVQ        136(AX), R8
+	LEAQ        (CX)(R8*4), CX
+	MOVQ        184(AX), R8
+	LEAQ        (BX)(R8*4), BX
+	MOVQ        232(AX), R8
+	LEAQ        (SI)(R8*4), SI
+	ADDQ        $-1, DI
+	CMPQ        DI, $+1
+	JGE         loop17
+
+done16:
+done13:
+	VZEROUPPER
+	RET
+
+// func quantisedProductAVX2(o *operands)
+// Requires: AVX, AVX2, MMX+
+TEXT ·quantisedProductAVX2(SB), NOSPLIT, $0-8
+	MOVQ o+0(FP), AX
+	MOVQ (AX), CX
+	MOVQ 144(AX), DX
+	MOVQ 192(AX), BX
+	CMPQ CX, $+6
+	JL   done1
+
+loop2:
+	MOVQ DX, SI
+	MOVQ 240(AX), DI
+	MOVQ 8(AX), R8
+	CMPQ R8, $+16
+	JL   done3
+
+loop4:
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	VXORPS     Y10, Y10, Y10
+	VXORPS     Y11, Y11, Y11
+	MOVQ       SI, R9
+	MOVQ       136(AX), R10
+	PREFETCHT0 (R9)
+	LEAQ       (R9)(R10*4), R9
+	PREFETCHT0 (R9)
+	LEAQ       (R9)(R10*4), R9
+	PREFETCHT0 (R9)
+	LEAQ       (R9)(R10*4), R9
+	PREFETCHT0 (R9)
+	LEAQ       (R9)(R10*4), R9
+	PREFETCHT0 (R9)
+	LEAQ       (R9)(R10*4), R9
+	PREFETCHT0 (R9)
+	MOVQ       BX, R9
+	MOVQ       184(AX), R10
+	MOVQ       $+0, R11
+	LEAQ       (R11)(R10*4), R11
+	MOVQ       R9, R10
+	LEAQ       (R10)(R11*2), R10
+	MOVQ       R10, R12
+	LEAQ       (R12)(R11*2), R12
+	MOVQ       DI, R13
+	MOVQ       24(AX), R14
+	MOVQ       232(AX), R15
+	CMPQ       R14, $+4
+	JL         done5
+
+loop6:
+	VMOVUPS      (R13), Y12
+	VMOVUPS      32(R13), Y13
+	VBROADCASTSS (R9), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y0, Y0
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y1, Y1
+	VBROADCASTSS (R9)(R11*1), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y2, Y2
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y3, Y3
+	VBROADCASTSS (R10), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y4, Y4
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y5, Y5
+	VBROADCASTSS (R10)(R11*1), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y6, Y6
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y7, Y7
+	VBROADCASTSS (R12), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y8, Y8
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y9, Y9
+	VBROADCASTSS (R12)(R11*1), Y14
+	VPMADDWD     Y14, Y12, Y12
+	VPADDD       Y12, Y10, Y10
+	VPMADDWD     Y14, Y13, Y12
+	VPADDD       Y12, Y11, Y11
+	LEAQ         (R13)(R15*4), R13
+	VMOVUPS      (R13), Y12
+	VMOVUPS      32(R13), Y13
+	VBROADCASTSS 4(R9), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y0, Y0
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y1, Y1
+	VBROADCASTSS 4(R9)(R11*1), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y2, Y2
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y3, Y3
+	VBROADCASTSS 4(R10), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y4, Y4
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y5, Y5
+	VBROADCASTSS 4(R10)(R11*1), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y6, Y6
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y7, Y7
+	VBROADCASTSS 4(R12), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y8, Y8
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y9, Y9
+	VBROADCASTSS 4(R12)(R11*1), Y14
+	VPMADDWD     Y14, Y12, Y12
+	VPADDD       Y12, Y10, Y10
+	VPMADDWD     Y14, Y13, Y12
+	VPADDD       Y12, Y11, Y11
+	LEAQ         (R13)(R15*4), R13
+	VMOVUPS      (R13), Y12
+	VMOVUPS      32(R13), Y13
+	VBROADCASTSS 8(R9), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y0, Y0
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y1, Y1
+	VBROADCASTSS 8(R9)(R11*1), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y2, Y2
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y3, Y3
+	VBROADCASTSS 8(R10), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y4, Y4
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y5, Y5
+	VBROADCASTSS 8(R10)(R11*1), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y6, Y6
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y7, Y7
+	VBROADCASTSS 8(R12), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y8, Y8
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y9, Y9
+	VBROADCASTSS 8(R12)(R11*1), Y14
+	VPMADDWD     Y14, Y12, Y12
+	VPADDD       Y12, Y10, Y10
+	VPMADDWD     Y14, Y13, Y12
+	VPADDD       Y12, Y11, Y11
+	LEAQ         (R13)(R15*4), R13
+	VMOVUPS      (R13), Y12
+	VMOVUPS      32(R13), Y13
+	VBROADCASTSS 12(R9), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y0, Y0
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y1, Y1
+	VBROADCASTSS 12(R9)(R11*1), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y2, Y2
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y3, Y3
+	VBROADCASTSS 12(R10), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y4, Y4
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y5, Y5
+	VBROADCASTSS 12(R10)(R11*1), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y6, Y6
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y7, Y7
+	VBROADCASTSS 12(R12), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y8, Y8
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y9, Y9
+	VBROADCASTSS 12(R12)(R11*1), Y14
+	VPMADDWD     Y14, Y12, Y12
+	VPADDD       Y12, Y10, Y10
+	VPMADDWD     Y14, Y13, Y12
+	VPADDD       Y12, Y11, Y11
+	LEAQ         (R13)(R15*4), R13
+	ADDQ         $+16, R9
+	ADDQ         $+16, R10
+	ADDQ         $+16, R12
+	ADDQ         $-4, R14
+	CMPQ         R14, $+4
+	JGE          loop6
+
+done5:
+	CMPQ R14, $+1
+	JL   done7
+
+loop8:
+	VMOVUPS      (R13), Y12
+	VMOVUPS      32(R13), Y13
+	VBROADCASTSS (R9), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y0, Y0
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y1, Y1
+	VBROADCASTSS (R9)(R11*1), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y2, Y2
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y3, Y3
+	VBROADCASTSS (R10), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y4, Y4
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y5, Y5
+	VBROADCASTSS (R10)(R11*1), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y6, Y6
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y7, Y7
+	VBROADCASTSS (R12), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPADDD       Y15, Y8, Y8
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y14, Y9, Y9
+	VBROADCASTSS (R12)(R11*1), Y14
+	VPMADDWD     Y14, Y12, Y12
+	VPADDD       Y12, Y10, Y10
+	VPMADDWD     Y14, Y13, Y12
+	VPADDD       Y12, Y11, Y11
+	LEAQ         (R13)(R15*4), R13
+	ADDQ         $+4, R9
+	ADDQ         $+4, R10
+	ADDQ         $+4, R12
+	ADDQ         $-1, R14
+	CMPQ         R14, $+1
+	JGE          loop8
+
+done7:
+	VBROADCASTSS (R9), Y12
+	VMOVUPS      (R13), Y13
+	VMULPS       Y13, Y12, Y13
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y13, Y0, Y0
+	VMOVUPS      32(R13), Y13
+	VMULPS       Y13, Y12, Y12
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y12, Y1, Y1
+	VBROADCASTSS (R9)(R11*1), Y12
+	VMOVUPS      (R13), Y13
+	VMULPS       Y13, Y12, Y13
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y13, Y2, Y2
+	VMOVUPS      32(R13), Y13
+	VMULPS       Y13, Y12, Y12
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y12, Y3, Y3
+	VBROADCASTSS (R10), Y12
+	VMOVUPS      (R13), Y13
+	VMULPS       Y13, Y12, Y13
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y13, Y4, Y4
+	VMOVUPS      32(R13), Y13
+	VMULPS       Y13, Y12, Y12
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y12, Y5, Y5
+	VBROADCASTSS (R10)(R11*1), Y12
+	VMOVUPS      (R13), Y13
+	VMULPS       Y13, Y12, Y13
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y13, Y6, Y6
+	VMOVUPS      32(R13), Y13
+	VMULPS       Y13, Y12, Y12
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y12, Y7, Y7
+	VBROADCASTSS (R12), Y12
+	VMOVUPS      (R13), Y13
+	VMULPS       Y13, Y12, Y13
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y13, Y8, Y8
+	VMOVUPS      32(R13), Y13
+	VMULPS       Y13, Y12, Y12
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       Y12, Y9, Y9
+	VBROADCASTSS (R12)(R11*1), Y12
+	VMOVUPS      (R13), Y13
+	VMULPS       Y13, Y12, Y13
+	VCVTDQ2PS    Y10, Y10
+	VMULPS       Y13, Y10, Y10
+	VMOVUPS      32(R13), Y13
+	VMULPS       Y13, Y12, Y12
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       Y12, Y11, Y11
+	MOVQ         16(AX), R9
+	CMPQ         R9, $+1
+	JL           done9
+	MOVQ         SI, R9
+	MOVQ         136(AX), R10
+	VMOVUPS      (R9), Y12
+	VADDPS       Y12, Y0, Y0
+	VMOVUPS      32(R9), Y12
+	VADDPS       Y12, Y1, Y1
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      (R9), Y12
+	VADDPS       Y12, Y2, Y2
+	VMOVUPS      32(R9), Y12
+	VADDPS       Y12, Y3, Y3
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      (R9), Y12
+	VADDPS       Y12, Y4, Y4
+	VMOVUPS      32(R9), Y12
+	VADDPS       Y12, Y5, Y5
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      (R9), Y12
+	VADDPS       Y12, Y6, Y6
+	VMOVUPS      32(R9), Y12
+	VADDPS       Y12, Y7, Y7
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      (R9), Y12
+	VADDPS       Y12, Y8, Y8
+	VMOVUPS      32(R9), Y12
+	VADDPS       Y12, Y9, Y9
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      (R9), Y12
+	VADDPS       Y12, Y10, Y10
+	VMOVUPS      32(R9), Y12
+	VADDPS       Y12, Y11, Y11
+
+done9:
+	MOVQ    SI, R9
+	MOVQ    136(AX), R10
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y1, 32(R9)
+	LEAQ    (R9)(R10*4), R9
+	VMOVUPS Y2, (R9)
+	VMOVUPS Y3, 32(R9)
+	LEAQ    (R9)(R10*4), R9
+	VMOVUPS Y4, (R9)
+	VMOVUPS Y5, 32(R9)
+	LEAQ    (R9)(R10*4), R9
+	VMOVUPS Y6, (R9)
+	VMOVUPS Y7, 32(R9)
+	LEAQ    (R9)(R10*4), R9
+	VMOVUPS Y8, (R9)
+	VMOVUPS Y9, 32(R9)
+	LEAQ    (R9)(R10*4), R9
+	VMOVUPS Y10, (R9)
+	VMOVUPS Y11, 32(R9)
+	ADDQ    $+64, SI
+	MOVQ    32(AX), R9
+	LEAQ    (DI)(R9*4), DI
+	ADDQ    $-16, R8
+	CMPQ    R8, $+16
+	JGE     loop4
+
+done3:
+	CMPQ R8, $+8
+	JL   done10
+
+loop11:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	MOVQ   BX, R9
+	MOVQ   184(AX), R10
+	MOVQ   $+0, R11
+	LEAQ   (R11)(R10*4), R11
+	MOVQ   R9, R10
+	LEAQ   (R10)(R11*2), R10
+	MOVQ   R10, R12
+	LEAQ   (R12)(R11*2), R12
+	MOVQ   DI, R13
+	MOVQ   24(AX), R14
+	MOVQ   232(AX), R15
+	CMPQ   R14, $+1
+	JL     done12
+
+loop13:
+	VMOVUPS      (R13), Y6
+	VBROADCASTSS (R9), Y7
+	VPMADDWD     Y7, Y6, Y7
+	VPADDD       Y7, Y0, Y0
+	VBROADCASTSS (R9)(R11*1), Y7
+	VPMADDWD     Y7, Y6, Y7
+	VPADDD       Y7, Y1, Y1
+	VBROADCASTSS (R10), Y7
+	VPMADDWD     Y7, Y6, Y7
+	VPADDD       Y7, Y2, Y2
+	VBROADCASTSS (R10)(R11*1), Y7
+	VPMADDWD     Y7, Y6, Y7
+	VPADDD       Y7, Y3, Y3
+	VBROADCASTSS (R12), Y7
+	VPMADDWD     Y7, Y6, Y7
+	VPADDD       Y7, Y4, Y4
+	VBROADCASTSS (R12)(R11*1), Y7
+	VPMADDWD     Y7, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	LEAQ         (R13)(R15*4), R13
+	ADDQ         $+4, R9
+	ADDQ         $+4, R10
+	ADDQ         $+4, R12
+	ADDQ         $-1, R14
+	CMPQ         R14, $+1
+	JGE          loop13
+
+done12:
+	VBROADCASTSS (R9), Y6
+	VMOVUPS      (R13), Y7
+	VMULPS       Y7, Y6, Y6
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y6, Y0, Y0
+	VBROADCASTSS (R9)(R11*1), Y6
+	VMOVUPS      (R13), Y7
+	VMULPS       Y7, Y6, Y6
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y6, Y1, Y1
+	VBROADCASTSS (R10), Y6
+	VMOVUPS      (R13), Y7
+	VMULPS       Y7, Y6, Y6
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y6, Y2, Y2
+	VBROADCASTSS (R10)(R11*1), Y6
+	VMOVUPS      (R13), Y7
+	VMULPS       Y7, Y6, Y6
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y6, Y3, Y3
+	VBROADCASTSS (R12), Y6
+	VMOVUPS      (R13), Y7
+	VMULPS       Y7, Y6, Y6
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y6, Y4, Y4
+	VBROADCASTSS (R12)(R11*1), Y6
+	VMOVUPS      (R13), Y7
+	VMULPS       Y7, Y6, Y6
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y6, Y5, Y5
+	MOVQ         16(AX), R9
+	CMPQ         R9, $+1
+	JL           done14
+	MOVQ         SI, R9
+	MOVQ         136(AX), R10
+	VMOVUPS      (R9), Y6
+	VADDPS       Y6, Y0, Y0
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      (R9), Y6
+	VADDPS       Y6, Y1, Y1
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      (R9), Y6
+	VADDPS       Y6, Y2, Y2
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      (R9), Y6
+	VADDPS       Y6, Y3, Y3
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      (R9), Y6
+	VADDPS       Y6, Y4, Y4
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      (R9), Y6
+	VADDPS       Y6, Y5, Y5
+
+done14:
+	MOVQ    SI, R9
+	MOVQ    136(AX), R10
+	VMOVUPS Y0, (R9)
+	LEAQ    (R9)(R10*4), R9
+	VMOVUPS Y1, (R9)
+	LEAQ    (R9)(R10*4), R9
+	VMOVUPS Y2, (R9)
+	LEAQ    (R9)(R10*4), R9
+	VMOVUPS Y3, (R9)
+	LEAQ    (R9)(R10*4), R9
+	VMOVUPS Y4, (R9)
+	LEAQ    (R9)(R10*4), R9
+	VMOVUPS Y5, (R9)
+	ADDQ    $+32, SI
+	ADDQ    $+32, DI
+	ADDQ    $-8, R8
+	CMPQ    R8, $+8
+	JGE     loop11
+
+done10:
+	CMPQ         R8, $+1
+	JL           done15
+	VBROADCASTSS 8(AX), Y0
+	VBROADCASTSS constants<>+28(SB), Y1
+	VANDPS       Y1, Y0, Y0
+	VMOVUPS      constants<>+0(SB), Y1
+	VCVTDQ2PS    Y1, Y1
+	VCVTDQ2PS    Y0, Y0
+	VCMPPS       $0x11, Y0, Y1, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	MOVQ         BX, R8
+	MOVQ         184(AX), R9
+	MOVQ         $+0, R10
+	LEAQ         (R10)(R9*4), R10
+	MOVQ         R8, R9
+	LEAQ         (R9)(R10*2), R9
+	MOVQ         R9, R11
+	LEAQ         (R11)(R10*2), R11
+	MOVQ         24(AX), R12
+	MOVQ         232(AX), R13
+	CMPQ         R12, $+1
+	JL           done16
+
+loop17:
+	VMASKMOVPS   (DI), Y0, Y7
+	VBROADCASTSS (R8), Y8
+	VPMADDWD     Y8, Y7, Y8
+	VPADDD       Y8, Y1, Y1
+	VBROADCASTSS (R8)(R10*1), Y8
+	VPMADDWD     Y8, Y7, Y8
+	VPADDD       Y8, Y2, Y2
+	VBROADCASTSS (R9), Y8
+	VPMADDWD     Y8, Y7, Y8
+	VPADDD       Y8, Y3, Y3
+	VBROADCASTSS (R9)(R10*1), Y8
+	VPMADDWD     Y8, Y7, Y8
+	VPADDD       Y8, Y4, Y4
+	VBROADCASTSS (R11), Y8
+	VPMADDWD     Y8, Y7, Y8
+	VPADDD       Y8, Y5, Y5
+	VBROADCASTSS (R11)(R10*1), Y8
+	VPMADDWD     Y8, Y7, Y7
+	VPADDD       Y7, Y6, Y6
+	LEAQ         (DI)(R13*4), DI
+	ADDQ         $+4, R8
+	ADDQ         $+4, R9
+	ADDQ         $+4, R11
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          loop17
+
+done16:
+	VBROADCASTSS (R8), Y7
+	VMASKMOVPS   (DI), Y0, Y8
+	VMULPS       Y8, Y7, Y7
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y7, Y1, Y1
+	VBROADCASTSS (R8)(R10*1), Y7
+	VMASKMOVPS   (DI), Y0, Y8
+	VMULPS       Y8, Y7, Y7
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y7, Y2, Y2
+	VBROADCASTSS (R9), Y7
+	VMASKMOVPS   (DI), Y0, Y8
+	VMULPS       Y8, Y7, Y7
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y7, Y3, Y3
+	VBROADCASTSS (R9)(R10*1), Y7
+	VMASKMOVPS   (DI), Y0, Y8
+	VMULPS       Y8, Y7, Y7
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y7, Y4, Y4
+	VBROADCASTSS (R11), Y7
+	VMASKMOVPS   (DI), Y0, Y8
+	VMULPS       Y8, Y7, Y7
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y7, Y5, Y5
+	VBROADCASTSS (R11)(R10*1), Y7
+	VMASKMOVPS   (DI), Y0, Y8
+	VMULPS       Y8, Y7, Y7
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y7, Y6, Y6
+	MOVQ         16(AX), DI
+	CMPQ         DI, $+1
+	JL           done18
+	MOVQ         SI, DI
+	MOVQ         136(AX), R8
+	VMASKMOVPS   (DI), Y0, Y7
+	VADDPS       Y7, Y1, Y1
+	LEAQ         (DI)(R8*4), DI
+	VMASKMOVPS   (DI), Y0, Y7
+	VADDPS       Y7, Y2, Y2
+	LEAQ         (DI)(R8*4), DI
+	VMASKMOVPS   (DI), Y0, Y7
+	VADDPS       Y7, Y3, Y3
+	LEAQ         (DI)(R8*4), DI
+	VMASKMOVPS   (DI), Y0, Y7
+	VADDPS       Y7, Y4, Y4
+	LEAQ         (DI)(R8*4), DI
+	VMASKMOVPS   (DI), Y0, Y7
+	VADDPS       Y7, Y5, Y5
+	LEAQ         (DI)(R8*4), DI
+	VMASKMOVPS   (DI), Y0, Y7
+	VADDPS       Y7, Y6, Y6
+
+done18:
+	MOVQ       136(AX), DI
+	VMASKMOVPS Y1, Y0, (SI)
+	LEAQ       (SI)(DI*4), SI
+	VMASKMOVPS Y2, Y0, (SI)
+	LEAQ       (SI)(DI*4), SI
+	VMASKMOVPS Y3, Y0, (SI)
+	LEAQ       (SI)(DI*4), SI
+	VMASKMOVPS Y4, Y0, (SI)
+	LEAQ       (SI)(DI*4), SI
+	VMASKMOVPS Y5, Y0, (SI)
+	LEAQ       (SI)(DI*4), SI
+	VMASKMOVPS Y6, Y0, (SI)
+
+done15:
+	MOVQ 136(AX), SI
+	LEAQ (DX)(SI*8), DX
+	LEAQ (DX)(SI*8), DX
+	LEAQ (DX)(SI*8), DX
+	MOVQ 184(AX), SI
+	LEAQ (BX)(SI*8), BX
+	LEAQ (BX)(SI*8), BX
+	LEAQ (BX)(SI*8), BX
+	ADDQ $-6, CX
+	CMPQ CX, $+6
+	JGE  loop2
+
+done1:
+	CMPQ CX, $+4
+	JL   done19
+
+loop20:
+	MOVQ DX, SI
+	MOVQ 240(AX), DI
+	MOVQ 8(AX), R8
+	CMPQ R8, $+16
+	JL   done21
+
+loop22:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   BX, R9
+	MOVQ   184(AX), R10
+	MOVQ   $+0, R11
+	LEAQ   (R11)(R10*4), R11
+	MOVQ   R9, R10
+	LEAQ   (R10)(R11*2), R10
+	MOVQ   DI, R12
+	MOVQ   24(AX), R13
+	MOVQ   232(AX), R14
+	CMPQ   R13, $+1
+	JL     done23
+
+loop24:
+	VMOVUPS      (R12), Y8
+	VMOVUPS      32(R12), Y9
+	VBROADCASTSS (R9), Y10
+	VPMADDWD     Y10, Y8, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y10, Y9, Y10
+	VPADDD       Y10, Y1, Y1
+	VBROADCASTSS (R9)(R11*1), Y10
+	VPMADDWD     Y10, Y8, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y10, Y9, Y10
+	VPADDD       Y10, Y3, Y3
+	VBROADCASTSS (R10), Y10
+	VPMADDWD     Y10, Y8, Y11
+	VPADDD       Y11, Y4, Y4
+	VPMADDWD     Y10, Y9, Y10
+	VPADDD       Y10, Y5, Y5
+	VBROADCASTSS (R10)(R11*1), Y10
+	VPMADDWD     Y10, Y8, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMADDWD     Y10, Y9, Y8
+	VPADDD       Y8, Y7, Y7
+	LEAQ         (R12)(R14*4), R12
+	ADDQ         $+4, R9
+	ADDQ         $+4, R10
+	ADDQ         $-1, R13
+	CMPQ         R13, $+1
+	JGE          loop24
+
+done23:
+	VBROADCASTSS (R9), Y8
+	VMOVUPS      (R12), Y9
+	VMULPS       Y9, Y8, Y9
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y9, Y0, Y0
+	VMOVUPS      32(R12), Y9
+	VMULPS       Y9, Y8, Y8
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y8, Y1, Y1
+	VBROADCASTSS (R9)(R11*1), Y8
+	VMOVUPS      (R12), Y9
+	VMULPS       Y9, Y8, Y9
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y9, Y2, Y2
+	VMOVUPS      32(R12), Y9
+	VMULPS       Y9, Y8, Y8
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y8, Y3, Y3
+	VBROADCASTSS (R10), Y8
+	VMOVUPS      (R12), Y9
+	VMULPS       Y9, Y8, Y9
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y9, Y4, Y4
+	VMOVUPS      32(R12), Y9
+	VMULPS       Y9, Y8, Y8
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y8, Y5, Y5
+	VBROADCASTSS (R10)(R11*1), Y8
+	VMOVUPS      (R12), Y9
+	VMULPS       Y9, Y8, Y9
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y9, Y6, Y6
+	VMOVUPS      32(R12), Y9
+	VMULPS       Y9, Y8, Y8
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y8, Y7, Y7
+	MOVQ         16(AX), R9
+	CMPQ         R9, $+1
+	JL           done25
+	MOVQ         SI, R9
+	MOVQ         136(AX), R10
+	VMOVUPS      (R9), Y8
+	VADDPS       Y8, Y0, Y0
+	VMOVUPS      32(R9), Y8
+	VADDPS       Y8, Y1, Y1
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      (R9), Y8
+	VADDPS       Y8, Y2, Y2
+	VMOVUPS      32(R9), Y8
+	VADDPS       Y8, Y3, Y3
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      (R9), Y8
+	VADDPS       Y8, Y4, Y4
+	VMOVUPS      32(R9), Y8
+	VADDPS       Y8, Y5, Y5
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      (R9), Y8
+	VADDPS       Y8, Y6, Y6
+	VMOVUPS      32(R9), Y8
+	VADDPS       Y8, Y7, Y7
+
+done25:
+	MOVQ    SI, R9
+	MOVQ    136(AX), R10
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y1, 32(R9)
+	LEAQ    (R9)(R10*4), R9
+	VMOVUPS Y2, (R9)
+	VMOVUPS Y3, 32(R9)
+	LEAQ    (R9)(R10*4), R9
+	VMOVUPS Y4, (R9)
+	VMOVUPS Y5, 32(R9)
+	LEAQ    (R9)(R10*4), R9
+	VMOVUPS Y6, (R9)
+	VMOVUPS Y7, 32(R9)
+	ADDQ    $+64, SI
+	MOVQ    32(AX), R9
+	LEAQ    (DI)(R9*4), DI
+	ADDQ    $-16, R8
+	CMPQ    R8, $+16
+	JGE     loop22
+
+done21:
+	CMPQ R8, $+8
+	JL   done26
+
+loop27:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   BX, R9
+	MOVQ   184(AX), R10
+	MOVQ   $+0, R11
+	LEAQ   (R11)(R10*4), R11
+	MOVQ   R9, R10
+	LEAQ   (R10)(R11*2), R10
+	MOVQ   DI, R12
+	MOVQ   24(AX), R13
+	MOVQ   232(AX), R14
+	CMPQ   R13, $+1
+	JL     done28
+
+loop29:
+	VMOVUPS      (R12), Y4
+	VBROADCASTSS (R9), Y5
+	VPMADDWD     Y5, Y4, Y5
+	VPADDD       Y5, Y0, Y0
+	VBROADCASTSS (R9)(R11*1), Y5
+	VPMADDWD     Y5, Y4, Y5
+	VPADDD       Y5, Y1, Y1
+	VBROADCASTSS (R10), Y5
+	VPMADDWD     Y5, Y4, Y5
+	VPADDD       Y5, Y2, Y2
+	VBROADCASTSS (R10)(R11*1), Y5
+	VPMADDWD     Y5, Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	LEAQ         (R12)(R14*4), R12
+	ADDQ         $+4, R9
+	ADDQ         $+4, R10
+	ADDQ         $-1, R13
+	CMPQ         R13, $+1
+	JGE          loop29
+
+done28:
+	VBROADCASTSS (R9), Y4
+	VMOVUPS      (R12), Y5
+	VMULPS       Y5, Y4, Y4
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y4, Y0, Y0
+	VBROADCASTSS (R9)(R11*1), Y4
+	VMOVUPS      (R12), Y5
+	VMULPS       Y5, Y4, Y4
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y4, Y1, Y1
+	VBROADCASTSS (R10), Y4
+	VMOVUPS      (R12), Y5
+	VMULPS       Y5, Y4, Y4
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y4, Y2, Y2
+	VBROADCASTSS (R10)(R11*1), Y4
+	VMOVUPS      (R12), Y5
+	VMULPS       Y5, Y4, Y4
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y4, Y3, Y3
+	MOVQ         16(AX), R9
+	CMPQ         R9, $+1
+	JL           done30
+	MOVQ         SI, R9
+	MOVQ         136(AX), R10
+	VMOVUPS      (R9), Y4
+	VADDPS       Y4, Y0, Y0
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      (R9), Y4
+	VADDPS       Y4, Y1, Y1
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      (R9), Y4
+	VADDPS       Y4, Y2, Y2
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      (R9), Y4
+	VADDPS       Y4, Y3, Y3
+
+done30:
+	MOVQ    SI, R9
+	MOVQ    136(AX), R10
+	VMOVUPS Y0, (R9)
+	LEAQ    (R9)(R10*4), R9
+	VMOVUPS Y1, (R9)
+	LEAQ    (R9)(R10*4), R9
+	VMOVUPS Y2, (R9)
+	LEAQ    (R9)(R10*4), R9
+	VMOVUPS Y3, (R9)
+	ADDQ    $+32, SI
+	ADDQ    $+32, DI
+	ADDQ    $-8, R8
+	CMPQ    R8, $+8
+	JGE     loop27
+
+done26:
+	CMPQ         R8, $+1
+	JL           done31
+	VBROADCASTSS 8(AX), Y0
+	VBROADCASTSS constants<>+28(SB), Y1
+	VANDPS       Y1, Y0, Y0
+	VMOVUPS      constants<>+0(SB), Y1
+	VCVTDQ2PS    Y1, Y1
+	VCVTDQ2PS    Y0, Y0
+	VCMPPS       $0x11, Y0, Y1, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	MOVQ         BX, R8
+	MOVQ         184(AX), R9
+	MOVQ         $+0, R10
+	LEAQ         (R10)(R9*4), R10
+	MOVQ         R8, R9
+	LEAQ         (R9)(R10*2), R9
+	MOVQ         24(AX), R11
+	MOVQ         232(AX), R12
+	CMPQ         R11, $+1
+	JL           done32
+
+loop33:
+	VMASKMOVPS   (DI), Y0, Y5
+	VBROADCASTSS (R8), Y6
+	VPMADDWD     Y6, Y5, Y6
+	VPADDD       Y6, Y1, Y1
+	VBROADCASTSS (R8)(R10*1), Y6
+	VPMADDWD     Y6, Y5, Y6
+	VPADDD       Y6, Y2, Y2
+	VBROADCASTSS (R9), Y6
+	VPMADDWD     Y6, Y5, Y6
+	VPADDD       Y6, Y3, Y3
+	VBROADCASTSS (R9)(R10*1), Y6
+	VPMADDWD     Y6, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	LEAQ         (DI)(R12*4), DI
+	ADDQ         $+4, R8
+	ADDQ         $+4, R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          loop33
+
+done32:
+	VBROADCASTSS (R8), Y5
+	VMASKMOVPS   (DI), Y0, Y6
+	VMULPS       Y6, Y5, Y5
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y5, Y1, Y1
+	VBROADCASTSS (R8)(R10*1), Y5
+	VMASKMOVPS   (DI), Y0, Y6
+	VMULPS       Y6, Y5, Y5
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y5, Y2, Y2
+	VBROADCASTSS (R9), Y5
+	VMASKMOVPS   (DI), Y0, Y6
+	VMULPS       Y6, Y5, Y5
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y5, Y3, Y3
+	VBROADCASTSS (R9)(R10*1), Y5
+	VMASKMOVPS   (DI), Y0, Y6
+	VMULPS       Y6, Y5, Y5
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y5, Y4, Y4
+	MOVQ         16(AX), DI
+	CMPQ         DI, $+1
+	JL           done34
+	MOVQ         SI, DI
+	MOVQ         136(AX), R8
+	VMASKMOVPS   (DI), Y0, Y5
+	VADDPS       Y5, Y1, Y1
+	LEAQ         (DI)(R8*4), DI
+	VMASKMOVPS   (DI), Y0, Y5
+	VADDPS       Y5, Y2, Y2
+	LEAQ         (DI)(R8*4), DI
+	VMASKMOVPS   (DI), Y0, Y5
+	VADDPS       Y5, Y3, Y3
+	LEAQ         (DI)(R8*4), DI
+	VMASKMOVPS   (DI), Y0, Y5
+	VADDPS       Y5, Y4, Y4
+
+done34:
+	MOVQ       136(AX), DI
+	VMASKMOVPS Y1, Y0, (SI)
+	LEAQ       (SI)(DI*4), SI
+	VMASKMOVPS Y2, Y0, (SI)
+	LEAQ       (SI)(DI*4), SI
+	VMASKMOVPS Y3, Y0, (SI)
+	LEAQ       (SI)(DI*4), SI
+	VMASKMOVPS Y4, Y0, (SI)
+
+done31:
+	MOVQ 136(AX), SI
+	LEAQ (DX)(SI*8), DX
+	LEAQ (DX)(SI*8), DX
+	MOVQ 184(AX), SI
+	LEAQ (BX)(SI*8), BX
+	LEAQ (BX)(SI*8), BX
+	ADDQ $-4, CX
+	CMPQ CX, $+4
+	JGE  loop20
+
+done19:
+	CMPQ CX, $+2
+	JL   done35
+
+loop36:
+	MOVQ DX, SI
+	MOVQ 240(AX), DI
+	MOVQ 8(AX), R8
+	CMPQ R8, $+16
+	JL   done37
+
+loop38:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   BX, R9
+	MOVQ   184(AX), R10
+	MOVQ   $+0, R11
+	LEAQ   (R11)(R10*4), R11
+	MOVQ   DI, R10
+	MOVQ   24(AX), R12
+	MOVQ   232(AX), R13
+	CMPQ   R12, $+1
+	JL     done39
+
+loop40:
+	VMOVUPS      (R10), Y4
+	VMOVUPS      32(R10), Y5
+	VBROADCASTSS (R9), Y6
+	VPMADDWD     Y6, Y4, Y7
+	VPADDD       Y7, Y0, Y0
+	VPMADDWD     Y6, Y5, Y6
+	VPADDD       Y6, Y1, Y1
+	VBROADCASTSS (R9)(R11*1), Y6
+	VPMADDWD     Y6, Y4, Y4
+	VPADDD       Y4, Y2, Y2
+	VPMADDWD     Y6, Y5, Y4
+	VPADDD       Y4, Y3, Y3
+	LEAQ         (R10)(R13*4), R10
+	ADDQ         $+4, R9
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          loop40
+
+done39:
+	VBROADCASTSS (R9), Y4
+	VMOVUPS      (R10), Y5
+	VMULPS       Y5, Y4, Y5
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y5, Y0, Y0
+	VMOVUPS      32(R10), Y5
+	VMULPS       Y5, Y4, Y4
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y4, Y1, Y1
+	VBROADCASTSS (R9)(R11*1), Y4
+	VMOVUPS      (R10), Y5
+	VMULPS       Y5, Y4, Y5
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y5, Y2, Y2
+	VMOVUPS      32(R10), Y5
+	VMULPS       Y5, Y4, Y4
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y4, Y3, Y3
+	MOVQ         16(AX), R9
+	CMPQ         R9, $+1
+	JL           done41
+	MOVQ         SI, R9
+	MOVQ         136(AX), R10
+	VMOVUPS      (R9), Y4
+	VADDPS       Y4, Y0, Y0
+	VMOVUPS      32(R9), Y4
+	VADDPS       Y4, Y1, Y1
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      (R9), Y4
+	VADDPS       Y4, Y2, Y2
+	VMOVUPS      32(R9), Y4
+	VADDPS       Y4, Y3, Y3
+
+done41:
+	MOVQ    SI, R9
+	MOVQ    136(AX), R10
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y1, 32(R9)
+	LEAQ    (R9)(R10*4), R9
+	VMOVUPS Y2, (R9)
+	VMOVUPS Y3, 32(R9)
+	ADDQ    $+64, SI
+	MOVQ    32(AX), R9
+	LEAQ    (DI)(R9*4), DI
+	ADDQ    $-16, R8
+	CMPQ    R8, $+16
+	JGE     loop38
+
+done37:
+	CMPQ R8, $+8
+	JL   done42
+
+loop43:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   BX, R9
+	MOVQ   184(AX), R10
+	MOVQ   $+0, R11
+	LEAQ   (R11)(R10*4), R11
+	MOVQ   DI, R10
+	MOVQ   24(AX), R12
+	MOVQ   232(AX), R13
+	CMPQ   R12, $+1
+	JL     done44
+
+loop45:
+	VMOVUPS      (R10), Y2
+	VBROADCASTSS (R9), Y3
+	VPMADDWD     Y3, Y2, Y3
+	VPADDD       Y3, Y0, Y0
+	VBROADCASTSS (R9)(R11*1), Y3
+	VPMADDWD     Y3, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	LEAQ         (R10)(R13*4), R10
+	ADDQ         $+4, R9
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          loop45
+
+done44:
+	VBROADCASTSS (R9), Y2
+	VMOVUPS      (R10), Y3
+	VMULPS       Y3, Y2, Y2
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y2, Y0, Y0
+	VBROADCASTSS (R9)(R11*1), Y2
+	VMOVUPS      (R10), Y3
+	VMULPS       Y3, Y2, Y2
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y2, Y1, Y1
+	MOVQ         16(AX), R9
+	CMPQ         R9, $+1
+	JL           done46
+	MOVQ         SI, R9
+	MOVQ         136(AX), R10
+	VMOVUPS      (R9), Y2
+	VADDPS       Y2, Y0, Y0
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      (R9), Y2
+	VADDPS       Y2, Y1, Y1
+
+done46:
+	MOVQ    SI, R9
+	MOVQ    136(AX), R10
+	VMOVUPS Y0, (R9)
+	LEAQ    (R9)(R10*4), R9
+	VMOVUPS Y1, (R9)
+	ADDQ    $+32, SI
+	ADDQ    $+32, DI
+	ADDQ    $-8, R8
+	CMPQ    R8, $+8
+	JGE     loop43
+
+done42:
+	CMPQ         R8, $+1
+	JL           done47
+	VBROADCASTSS 8(AX), Y0
+	VBROADCASTSS constants<>+28(SB), Y1
+	VANDPS       Y1, Y0, Y0
+	VMOVUPS      constants<>+0(SB), Y1
+	VCVTDQ2PS    Y1, Y1
+	VCVTDQ2PS    Y0, Y0
+	VCMPPS       $0x11, Y0, Y1, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	MOVQ         BX, R8
+	MOVQ         184(AX), R9
+	MOVQ         $+0, R10
+	LEAQ         (R10)(R9*4), R10
+	MOVQ         24(AX), R9
+	MOVQ         232(AX), R11
+	CMPQ         R9, $+1
+	JL           done48
+
+loop49:
+	VMASKMOVPS   (DI), Y0, Y3
+	VBROADCASTSS (R8), Y4
+	VPMADDWD     Y4, Y3, Y4
+	VPADDD       Y4, Y1, Y1
+	VBROADCASTSS (R8)(R10*1), Y4
+	VPMADDWD     Y4, Y3, Y3
+	VPADDD       Y3, Y2, Y2
+	LEAQ         (DI)(R11*4), DI
+	ADDQ         $+4, R8
+	ADDQ         $-1, R9
+	CMPQ         R9, $+1
+	JGE          loop49
+
+done48:
+	VBROADCASTSS (R8), Y3
+	VMASKMOVPS   (DI), Y0, Y4
+	VMULPS       Y4, Y3, Y3
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS (R8)(R10*1), Y3
+	VMASKMOVPS   (DI), Y0, Y4
+	VMULPS       Y4, Y3, Y3
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y3, Y2, Y2
+	MOVQ         16(AX), DI
+	CMPQ         DI, $+1
+	JL           done50
+	MOVQ         SI, DI
+	MOVQ         136(AX), R8
+	VMASKMOVPS   (DI), Y0, Y3
+	VADDPS       Y3, Y1, Y1
+	LEAQ         (DI)(R8*4), DI
+	VMASKMOVPS   (DI), Y0, Y3
+	VADDPS       Y3, Y2, Y2
+
+done50:
+	MOVQ       136(AX), DI
+	VMASKMOVPS Y1, Y0, (SI)
+	LEAQ       (SI)(DI*4), SI
+	VMASKMOVPS Y2, Y0, (SI)
+
+done47:
+	MOVQ 136(AX), SI
+	LEAQ (DX)(SI*8), DX
+	MOVQ 184(AX), SI
+	LEAQ (BX)(SI*8), BX
+	ADDQ $-2, CX
+	CMPQ CX, $+2
+	JGE  loop36
+
+done35:
+	CMPQ CX, $+1
+	JL   done51
+
+loop52:
+	MOVQ DX, SI
+	MOVQ 240(AX), DI
+	MOVQ 8(AX), R8
+	CMPQ R8, $+64
+	JL   done53
+
+loop54:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   BX, R9
+	MOVQ   DI, R10
+	MOVQ   32(AX), R11
+	MOVQ   $+0, R12
+	LEAQ   (R12)(R11*4), R12
+	MOVQ   R10, R11
+	LEAQ   (R11)(R12*2), R11
+	MOVQ   24(AX), R13
+	MOVQ   232(AX), R14
+	CMPQ   R13, $+1
+	JL     done55
+
+loop56:
+	VBROADCASTSS (R9), Y8
+	VMOVUPS      (R10), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y0, Y0
+	VMOVUPS      32(R10), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y1, Y1
+	VMOVUPS      (R10)(R12*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y2, Y2
+	VMOVUPS      32(R10)(R12*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y3, Y3
+	VMOVUPS      (R11), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y4, Y4
+	VMOVUPS      32(R11), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y5, Y5
+	VMOVUPS      (R11)(R12*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y6, Y6
+	VMOVUPS      32(R11)(R12*1), Y9
+	VPMADDWD     Y8, Y9, Y8
+	VPADDD       Y8, Y7, Y7
+	LEAQ         (R10)(R14*4), R10
+	LEAQ         (R11)(R14*4), R11
+	ADDQ         $+4, R9
+	ADDQ         $-1, R13
+	CMPQ         R13, $+1
+	JGE          loop56
+
+done55:
+	VBROADCASTSS (R9), Y8
+	VMOVUPS      (R10), Y9
+	VMULPS       Y9, Y8, Y9
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y9, Y0, Y0
+	VMOVUPS      32(R10), Y9
+	VMULPS       Y9, Y8, Y9
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y9, Y1, Y1
+	VMOVUPS      (R10)(R12*1), Y9
+	VMULPS       Y9, Y8, Y9
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y9, Y2, Y2
+	VMOVUPS      32(R10)(R12*1), Y9
+	VMULPS       Y9, Y8, Y9
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y9, Y3, Y3
+	VMOVUPS      (R11), Y9
+	VMULPS       Y9, Y8, Y9
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y9, Y4, Y4
+	VMOVUPS      32(R11), Y9
+	VMULPS       Y9, Y8, Y9
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y9, Y5, Y5
+	VMOVUPS      (R11)(R12*1), Y9
+	VMULPS       Y9, Y8, Y9
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y9, Y6, Y6
+	VMOVUPS      32(R11)(R12*1), Y9
+	VMULPS       Y9, Y8, Y8
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y8, Y7, Y7
+	MOVQ         16(AX), R9
+	CMPQ         R9, $+1
+	JL           done57
+	MOVQ         SI, R9
+	MOVQ         136(AX), R10
+	VMOVUPS      (R9), Y8
+	VADDPS       Y8, Y0, Y0
+	VMOVUPS      32(R9), Y8
+	VADDPS       Y8, Y1, Y1
+	VMOVUPS      64(R9), Y8
+	VADDPS       Y8, Y2, Y2
+	VMOVUPS      96(R9), Y8
+	VADDPS       Y8, Y3, Y3
+	VMOVUPS      128(R9), Y8
+	VADDPS       Y8, Y4, Y4
+	VMOVUPS      160(R9), Y8
+	VADDPS       Y8, Y5, Y5
+	VMOVUPS      192(R9), Y8
+	VADDPS       Y8, Y6, Y6
+	VMOVUPS      224(R9), Y8
+	VADDPS       Y8, Y7, Y7
+
+done57:
+	MOVQ    SI, R9
+	MOVQ    136(AX), R10
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y1, 32(R9)
+	VMOVUPS Y2, 64(R9)
+	VMOVUPS Y3, 96(R9)
+	VMOVUPS Y4, 128(R9)
+	VMOVUPS Y5, 160(R9)
+	VMOVUPS Y6, 192(R9)
+	VMOVUPS Y7, 224(R9)
+	ADDQ    $+256, SI
+	MOVQ    32(AX), R9
+	LEAQ    (DI)(R9*8), DI
+	LEAQ    (DI)(R9*8), DI
+	ADDQ    $-64, R8
+	CMPQ    R8, $+64
+	JGE     loop54
+
+done53:
+	CMPQ R8, $+16
+	JL   done58
+
+loop59:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   BX, R9
+	MOVQ   DI, R10
+	MOVQ   24(AX), R11
+	MOVQ   232(AX), R12
+	CMPQ   R11, $+1
+	JL     done60
+
+loop61:
+	VBROADCASTSS (R9), Y2
+	VMOVUPS      (R10), Y3
+	VPMADDWD     Y2, Y3, Y3
+	VPADDD       Y3, Y0, Y0
+	VMOVUPS      32(R10), Y3
+	VPMADDWD     Y2, Y3, Y2
+	VPADDD       Y2, Y1, Y1
+	LEAQ         (R10)(R12*4), R10
+	ADDQ         $+4, R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          loop61
+
+done60:
+	VBROADCASTSS (R9), Y2
+	VMOVUPS      (R10), Y3
+	VMULPS       Y3, Y2, Y3
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y3, Y0, Y0
+	VMOVUPS      32(R10), Y3
+	VMULPS       Y3, Y2, Y2
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y2, Y1, Y1
+	MOVQ         16(AX), R9
+	CMPQ         R9, $+1
+	JL           done62
+	MOVQ         SI, R9
+	MOVQ         136(AX), R10
+	VMOVUPS      (R9), Y2
+	VADDPS       Y2, Y0, Y0
+	VMOVUPS      32(R9), Y2
+	VADDPS       Y2, Y1, Y1
+
+done62:
+	MOVQ    SI, R9
+	MOVQ    136(AX), R10
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y1, 32(R9)
+	ADDQ    $+64, SI
+	MOVQ    32(AX), R9
+	LEAQ    (DI)(R9*4), DI
+	ADDQ    $-16, R8
+	CMPQ    R8, $+16
+	JGE     loop59
+
+done58:
+	CMPQ R8, $+8
+	JL   done63
+
+loop64:
+	VXORPS Y0, Y0, Y0
+	MOVQ   BX, R9
+	MOVQ   DI, R10
+	MOVQ   24(AX), R11
+	MOVQ   232(AX), R12
+	CMPQ   R11, $+1
+	JL     done65
+
+loop66:
+	VBROADCASTSS (R9), Y1
+	VMOVUPS      (R10), Y2
+	VPMADDWD     Y1, Y2, Y1
+	VPADDD       Y1, Y0, Y0
+	LEAQ         (R10)(R12*4), R10
+	ADDQ         $+4, R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          loop66
+
+done65:
+	VBROADCASTSS (R9), Y1
+	VMOVUPS      (R10), Y2
+	VMULPS       Y2, Y1, Y1
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y1, Y0, Y0
+	MOVQ         16(AX), R9
+	CMPQ         R9, $+1
+	JL           done67
+	MOVQ         SI, R9
+	MOVQ         136(AX), R10
+	VMOVUPS      (R9), Y1
+	VADDPS       Y1, Y0, Y0
+
+done67:
+	MOVQ    SI, R9
+	MOVQ    136(AX), R10
+	VMOVUPS Y0, (R9)
+	ADDQ    $+32, SI
+	ADDQ    $+32, DI
+	ADDQ    $-8, R8
+	CMPQ    R8, $+8
+	JGE     loop64
+
+done63:
+	CMPQ         R8, $+1
+	JL           done68
+	VBROADCASTSS 8(AX), Y0
+	VBROADCASTSS constants<>+28(SB), Y1
+	VANDPS       Y1, Y0, Y0
+	VMOVUPS      constants<>+0(SB), Y1
+	VCVTDQ2PS    Y1, Y1
+	VCVTDQ2PS    Y0, Y0
+	VCMPPS       $0x11, Y0, Y1, Y0
+	VXORPS       Y1, Y1, Y1
+	MOVQ         BX, R8
+	MOVQ         24(AX), R9
+	MOVQ         232(AX), R10
+	CMPQ         R9, $+1
+	JL           done69
+
+loop70:
+	VBROADCASTSS (R8), Y2
+	VMASKMOVPS   (DI), Y0, Y3
+	VPMADDWD     Y2, Y3, Y2
+	VPADDD       Y2, Y1, Y1
+	LEAQ         (DI)(R10*4), DI
+	ADDQ         $+4, R8
+	ADDQ         $-1, R9
+	CMPQ         R9, $+1
+	JGE          loop70
+
+done69:
+	VBROADCASTSS (R8), Y2
+	VMASKMOVPS   (DI), Y0, Y3
+	VMULPS       Y3, Y2, Y2
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y2, Y1, Y1
+	MOVQ         16(AX), DI
+	CMPQ         DI, $+1
+	JL           done71
+	MOVQ         SI, DI
+	MOVQ         136(AX), R8
+	VMASKMOVPS   (DI), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+
+done71:
+	MOVQ       136(AX), DI
+	VMASKMOVPS Y1, Y0, (SI)
+
+done68:
+	MOVQ 136(AX), SI
+	LEAQ (DX)(SI*4), DX
+	MOVQ 184(AX), SI
+	LEAQ (BX)(SI*4), BX
+	ADDQ $-1, CX
+	CMPQ CX, $+1
+	JGE  loop52
+
+done51:
+	VZEROUPPER
+	RET
+
 DATA constants<>+0(SB)/4, $0x00000000
 DATA constants<>+4(SB)/4, $0x00000001
 DATA constants<>+8(SB)/4, $0x00000002
@@ -5063,4 +6991,8 @@ DATA constants<>+180(SB)/4, $0xbf3a00e3
 DATA constants<>+184(SB)/4, $0x3f35f0e3
 DATA constants<>+188(SB)/4, $0xbe11a98e
 DATA constants<>+192(SB)/4, $0x3e027906
-GLOBL constants<>(SB), RODATA|NOPTR, $196
+DATA constants<>+196(SB)/4, $0x159abe15
+DATA constants<>+200(SB)/4, $0x38000100
+DATA constants<>+204(SB)/4, $0x4b400000
+DATA constants<>+208(SB)/4, $0x171abe15
+GLOBL constants<>(SB), RODATA|NOPTR, $212

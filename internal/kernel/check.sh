@@ -30,7 +30,7 @@ check() {
 }
 
 check neon "under qemu" qemu-aarch64 "$work/arm64.test"
-for set in go avx2 avx512 avx512bf16 amx; do
+for set in go avx2 avx2int16 avx512 avx512bf16 amx; do
 	if IMPUGEN_KERNEL=$set "$work/amd64.test" -test.run=TestChoosingAnInstructionSet >/dev/null; then
 		check "$set" "on this CPU" "$work/amd64.test"
 	elif [[ $set == amx ]]; then

@@ -11,7 +11,7 @@ type Device struct {
 	product productJob
 	call    operands
 
-	panels, left, folded, sums Matrix // scratch space
+	panels, left, folded, padded, sums Matrix // scratch space
 }
 
 // Job is work made of independent tasks.

@@ -11,6 +11,7 @@
 //
 // avx512bf16 and amx round a product's factors to bfloat16 (ties to even) and sum in float32, unless the
 // product is Exact. They pair terms half the depth apart, so padding with zeros changes the last bits.
+// avx2int16 rounds the same factors to 16-bit integers, as quantise.go describes.
 //
 // # Adding a routine
 //

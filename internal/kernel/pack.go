@@ -32,13 +32,13 @@ func (d *Device) Repack(p *Packed, b Matrix, mode Mode) {
 }
 
 func (set *instructionSet) rounds(mode Mode) bool {
-	return set.fold != nil && mode&Exact == 0
+	return set.foldedProduct != nil && mode&Exact == 0
 }
 
 // depthOf is the words that so many terms of a product take.
 func (set *instructionSet) depthOf(terms int, mode Mode) int {
 	if set.rounds(mode) {
-		return ceilDiv(terms, 2)
+		return ceilDiv(terms, 2) + set.unitWords()
 	}
 	return terms
 }
@@ -88,20 +88,20 @@ func (d *Device) rowMajor(a factor, rounded bool) Matrix {
 // paddedStride keeps rows from competing for one cache set when their length is a power of two.
 func paddedStride(length int) int { return roundUp(length, 2*lineFloats) + lineFloats }
 
-// fold halves a factor's depth: each 32-bit word holds elements k and k+⌊depth/2⌋ as bfloat16.
-// An odd last element is paired with zero.
+// fold halves a factor's depth, by rounding two elements into each 32-bit word.
 func (d *Device) fold(f factor) factor {
 	depth, width := f.size()
-	if f.deepRows {
-		d.folded.Resize(ceilDiv(depth, 2), width)
-	} else {
-		d.folded.Resize(width, ceilDiv(depth, 2))
-	}
-	d.foldInto(&d.folded, &f)
-	return factor{d.folded, f.deepRows}
+	folded := resizedFactor(&d.folded, d.set.depthOf(depth, 0), width, f.deepRows)
+	d.foldInto(&folded.Matrix, &f)
+	return folded
 }
 
+// foldInto pairs bfloat16 elements k and k+⌊depth/2⌋, and an odd last one with zero.
 func (d *Device) foldInto(folded *Matrix, f *factor) {
+	if d.set.quantises() {
+		d.quantise(factor{*folded, f.deepRows}, *f)
+		return
+	}
 	depth, _ := f.size()
 	d.foldPairs(folded, f, 0, depth/2, depth/2)
 	if depth%2 == 1 {

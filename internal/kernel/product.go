@@ -37,6 +37,23 @@ func (f factor) across(start, end int) factor {
 	return factor{f.Slice(start, end), false}
 }
 
+// along views a range of the summed index.
+func (f factor) along(start, end int) factor {
+	if f.deepRows {
+		return factor{f.Slice(start, end), true}
+	}
+	return factor{f.Columns(start, end), false}
+}
+
+func resizedFactor(storage *Matrix, depth, width int, deepRows bool) factor {
+	if deepRows {
+		storage.Resize(depth, width)
+	} else {
+		storage.Resize(width, depth)
+	}
+	return factor{*storage, deepRows}
+}
+
 // productJob cuts the result into blocks. Every element is one chain of multiply-adds in order of
 // depth, so the cut changes nothing.
 type productJob struct {
@@ -112,6 +129,7 @@ func (d *Device) multiplyPanels(c, a Matrix, b panels, mode Mode, rounded bool) 
 	o := d.call.over(mode, c).with(a).with(b.Matrix)
 	o.depth, o.panelStep = a.Cols, b.step
 	if rounded {
+		o.depth -= d.set.unitWords()
 		o.run(d.set.foldedProduct)
 	} else {
 		o.run(d.set.product)

@@ -61,6 +61,19 @@ func (f factor) at(k, i int, rounded bool) float64 {
 	return math.Ldexp(math.RoundToEven(fraction*256)/256, exponent)
 }
 
+// roundsToBfloat is a rounding that the tests repeat. That of 16-bit integers depends on a sum's last bits, so they bound it.
+func (set *instructionSet) roundsToBfloat(mode Mode) bool {
+	return set.rounds(mode) && !set.quantises()
+}
+
+// tolerance allows a quantised product of terms in [−1, 1] five deviations of its error, which is ‖a‖·‖b‖/(32767·√6).
+func (set *instructionSet) tolerance(depth int, mode Mode) float64 {
+	if set.rounds(mode) && set.quantises() {
+		return 5e-5 + 2*float64(depth)/3/32767
+	}
+	return 5e-5
+}
+
 // definedProduct multiplies by the definition, in float64.
 func definedProduct(rows, depth, cols int, mode Mode, rounded bool) *fixture {
 	f := newFixture(rows, cols)
@@ -98,9 +111,9 @@ func TestProductsMatchTheDefinition(t *testing.T) {
 		for _, shape := range productShapes {
 			rows, depth, cols := shape[0], shape[1], shape[2]
 			for i, pair := range slices.Collect(slices.Chunk(products(depth), 2)) {
-				want := definedProduct(rows, depth, cols, productModes[i], set.rounds(productModes[i]))
+				want := definedProduct(rows, depth, cols, productModes[i], set.roundsToBfloat(productModes[i]))
 				plain := pair[0].run(d, rows, cols)
-				plain.requireAlike(t, pair[0].name, want, 5e-5)
+				plain.requireAlike(t, pair[0].name, want, set.tolerance(depth, productModes[i]))
 				pair[1].run(d, rows, cols).requireAlike(t, pair[1].name, plain, 0)
 			}
 		}
@@ -124,8 +137,12 @@ func TestRoundingTiesGoToEven(t *testing.T) {
 	eachSet(t, func(t *testing.T, set *instructionSet) {
 		x, c := factor{Vector([]float32{1 + 0x1p-8, 1 + 0x3p-8, -1 - 0x1p-8, 2 - 0x1p-9}), true}, NewMatrix(1, 4)
 		newDevice(set, 1).MatMul(c, column(1), x.Matrix, 0)
+		tolerance := 0.0
+		if set.quantises() { // a lone term is kept whole, but for the rounding of its unit
+			tolerance = 2e-7
+		}
 		for j, got := range c.Data {
-			requireNear(t, "the product", got, x.at(0, j, set.rounds(0)), 0)
+			requireNear(t, "the product", got, x.at(0, j, set.roundsToBfloat(0)), tolerance)
 		}
 	})
 }
@@ -136,16 +153,53 @@ func TestABandedProductMatchesTheDefinition(t *testing.T) {
 		d := newDevice(set, 1)
 		for _, shape := range [][3]int{{1, 1, 1}, {5, 7, 95}, {13, 68, 222}, {101, 89, 35}} {
 			rows, depth, cols := shape[0], shape[1], shape[2]
-			f, p := newFixture(rows, cols), d.NewBanded(depth, rows, cols)
+			f, p := newFixture(rows, cols), d.NewBanded(depth, bandRows, rows, cols)
 			c, a, b := f.factors(depth, TransposeA)
 			for first := 0; first < depth; first += bandRows {
 				end := min(first+bandRows, depth)
-				d.PutBand(p, first, a.Slice(first, end), b.Slice(first, end))
+				d.PutBand(p, first/bandRows, a.Slice(first, end), b.Slice(first, end))
 			}
 			for part := range p.Parts() {
 				d.MatMulBanded(c, p, part)
 			}
-			f.requireAlike(t, "MatMulBanded", definedProduct(rows, depth, cols, TransposeA, set.rounds(0)), 5e-5)
+			f.requireAlike(t, "MatMulBanded", definedProduct(rows, depth, cols, TransposeA, set.roundsToBfloat(0)), set.tolerance(depth, 0))
+		}
+	})
+}
+
+// The largest sums come from equal vectors, and the largest terms from a vector with one.
+func TestProductsKeepEachRowsPrecisionAtAnySize(t *testing.T) {
+	const depth = 301
+	sizes := []float32{1e-6, -1, 1e9}
+	x := NewMatrix(2*len(sizes), depth)
+	for i, size := range sizes {
+		copy(x.Row(2*i), slices.Repeat([]float32{size}, depth))
+		x.Row(2*i + 1)[depth-1] = size
+	}
+	eachSet(t, func(t *testing.T, set *instructionSet) {
+		c := NewMatrix(x.Rows, x.Rows)
+		newDevice(set, 1).MatMul(c, x, x, TransposeB)
+		for i := range c.Rows {
+			for j, got := range c.Row(i) {
+				want := sizes[i/2] * sizes[j/2]
+				if i%2 == 0 && j%2 == 0 {
+					want *= depth
+				}
+				requireNear(t, fmt.Sprintf("element %d, %d over its true value", i, j), got/want, 1, 4e-3)
+			}
+		}
+	})
+}
+
+func TestProductsKeepZerosAndNaNsToTheirRows(t *testing.T) {
+	eachSet(t, func(t *testing.T, set *instructionSet) {
+		x, c := NewMatrix(2, 20), NewMatrix(2, 20)
+		x.Row(1)[17] = float32(math.NaN())
+		newDevice(set, 1).MatMul(c, x, dense(20, 20), 0)
+		for j := range c.Cols {
+			if c.At(0, j) != 0 || !math.IsNaN(float64(c.At(1, j))) {
+				t.Fatalf("column %d has %g and %g, want 0 and NaN", j, c.At(0, j), c.At(1, j))
+			}
 		}
 	})
 }

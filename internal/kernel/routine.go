@@ -10,7 +10,7 @@ const (
 	TransposeA
 	// TransposeB multiplies by the transpose of the right factor.
 	TransposeB
-	// Exact keeps a product's factors in float32 where they would be rounded to bfloat16.
+	// Exact keeps a product's factors in float32 where they would be rounded to 16 bits.
 	Exact
 	// Symmetric promises a symmetric result, so about half is computed and the rest mirrored.
 	Symmetric

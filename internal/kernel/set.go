@@ -16,7 +16,11 @@ type instructionSet struct {
 	panelWidth int // columns in a product's tile
 
 	product, transpose, gather, scatter routine
-	fold, foldedProduct                 routine // nil unless products are rounded to bfloat16
+
+	// A set that rounds has a product for factors of two terms in each word, and the routines that make one kind of them.
+	foldedProduct                 routine
+	fold                          routine // to bfloat16
+	quantiseRows, quantiseColumns routine // to 16-bit integers
 
 	duplicate, combine, multiply, clamp, exp, log routine
 	silu, siluBackward, swiGLU, swiGLUBackward    routine
@@ -65,8 +69,8 @@ func chosen() *instructionSet {
 	return set
 }
 
-// InstructionSet names the routines in use: go, avx2, avx512, avx512bf16, amx or neon.
+// InstructionSet names the routines in use: go, avx2, avx2int16, avx512, avx512bf16, amx or neon.
 func InstructionSet() string { return chosen().name }
 
-// Rounds says whether those routines round a product's factors to bfloat16.
+// Rounds says whether those routines round a product's factors to 16 bits.
 func Rounds() bool { return chosen().rounds(0) }

@@ -2,6 +2,13 @@ package kernel
 
 import "golang.org/x/sys/cpu"
 
+var avx2int16 = func() instructionSet {
+	set := avx2
+	set.name, set.foldedProduct = "avx2int16", quantisedProductAVX2
+	set.quantiseRows, set.quantiseColumns = quantiseRowsAVX2, quantiseColumnsAVX2
+	return set
+}()
+
 var avx512bf16 = func() instructionSet {
 	set := avx512
 	set.name, set.fold, set.foldedProduct = "avx512bf16", foldAVX512, foldedProductAVX512
@@ -32,7 +39,7 @@ func supported() []*instructionSet {
 		}
 	}
 	if x.HasAVX2 && x.HasFMA {
-		sets = append(sets, &avx2)
+		sets = append(sets, &avx2int16, &avx2)
 	}
 	return append(sets, &reference)
 }

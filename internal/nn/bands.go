@@ -41,8 +41,7 @@ func (b *Bands) Add(block GatedBlock) []Gated[BandLinear] {
 	up, down := b.add(block.up), b.add(block.down)
 	views := make([]Gated[BandLinear], b.Len())
 	for band := range views {
-		first, _ := b.Rows(band)
-		views[band] = Gated[BandLinear]{BandLinear{up, band, first}, BandLinear{down, band, first}, block.hidden}
+		views[band] = Gated[BandLinear]{BandLinear{up, band}, BandLinear{down, band}, block.hidden}
 	}
 	return views
 }
@@ -51,7 +50,7 @@ func (b *Bands) add(layer *Linear) *bandedLinear {
 	inputs, outputs := layer.Weight.Value.Rows, layer.Weight.Value.Cols
 	l := &bandedLinear{
 		layer:          layer,
-		weightGradient: kernel.NewDevice(1).NewBanded(b.rows, inputs, outputs),
+		weightGradient: kernel.NewDevice(1).NewBanded(b.rows, b.bandRows, inputs, outputs),
 		biasGradients:  kernel.NewMatrix(b.Len(), outputs),
 	}
 	b.layers = append(b.layers, l)
@@ -86,8 +85,8 @@ func (b *Bands) Sum(d *kernel.Device, task int) {
 
 // BandLinear is one band's view of a Linear.
 type BandLinear struct {
-	shared         *bandedLinear
-	band, firstRow int
+	shared *bandedLinear
+	band   int
 }
 
 // Forward is Linear's.
@@ -98,7 +97,7 @@ func (l BandLinear) Forward(d *kernel.Device, y, x kernel.Matrix, mode kernel.Mo
 
 // Backward is Linear's, but leaves the layer's own gradients to Sum.
 func (l BandLinear) Backward(d *kernel.Device, dx, dy, x kernel.Matrix, mode kernel.Mode) {
-	d.PutBand(l.shared.weightGradient, l.firstRow, x, dy)
+	d.PutBand(l.shared.weightGradient, l.band, x, dy)
 	d.SumRows(l.shared.biasGradients.Row(l.band), dy)
 	d.MatMulPacked(dx, dy, &l.shared.backward, mode)
 }

@@ -48,7 +48,7 @@ func main() {
 		os.Exit(2)
 	}
 	for _, t := range []target{
-		{"avx2", "amd64", newX86(false), 2, nil},
+		{"avx2", "amd64", newX86(false), 2, []routine{{"quantiseRows", quantiseRows}, {"quantiseColumns", quantiseColumns}, {"quantisedProduct", quantisedProduct}}},
 		{"avx512", "amd64", newX86(true), 4, []routine{{"fold", fold}, {"foldedProduct", foldedProduct}}},
 		{"neon", "arm64", &neon{}, 4, nil},
 	} {

@@ -110,6 +110,9 @@ func (p *program) sumOverDepth(t tile, sums [][]vec, unroll bool) {
 			eachPointer(rows, func(pointer word) { p.addConstant(pointer, count*floatSize) })
 		})
 	}
+	if _, whole := p.machine.(quantised); whole {
+		p.applyUnits(sums, rows, panels, t.vectors)
+	}
 }
 
 func (p *program) addOuterProduct(sums [][]vec, rows []address, k int, panels []address, vectors int) {

@@ -11,11 +11,11 @@ import (
 	"github.com/impugen/impugen/internal/random"
 )
 
-// NeedFloat32 skips a test whose tolerance is finer than bf16 products allow.
+// NeedFloat32 skips a test whose tolerance is finer than rounded products allow.
 func NeedFloat32(t *testing.T) {
 	t.Helper()
 	if kernel.Rounds() {
-		t.Skip("needs float32 products; set IMPUGEN_KERNEL=avx512")
+		t.Skip("needs float32 products; set IMPUGEN_KERNEL=avx2")
 	}
 }
 
