@@ -34,10 +34,12 @@ func (r *CSVReader) readHead() error {
 	if err := r.skipTitle(); err != nil {
 		return err
 	}
-	r.dialect.Spaced = guessSpaced(r.scanner.peek(grid.SampleRows))
-	r.scanner.spaced = r.dialect.Spaced
-	r.head.syntax = r.scanner.syntax
 	start := r.scanner.peek(grid.SampleRows)
+	if guessSpaced(start) {
+		r.dialect.Spaced, r.scanner.spaced = true, true
+		start = r.scanner.peek(grid.SampleRows)
+	}
+	r.head.syntax = r.scanner.syntax
 	if err := r.readNames(); err != nil {
 		return err
 	}
@@ -63,7 +65,7 @@ func (r *CSVReader) readHead() error {
 // at the end of each row would look the same, and so would a stray comma unless the row names are quoted.
 func (r *CSVReader) hasRowNames(body sample) bool {
 	rows, width := body.rows(), len(r.columns)+1
-	if r.dialect.NoHeader || width > limit.Columns {
+	if r.dialect.NoHeader || width > limit.Columns || grid.Width(rows) < width {
 		return false
 	}
 	names, lastUsed := map[string]bool{}, false

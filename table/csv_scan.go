@@ -116,7 +116,7 @@ type sample struct {
 func (s scanner) peek(n int) (found sample) {
 	s.source = nil
 	for range n {
-		s.fields = nil
+		s.fields = make([]field, 0, len(s.fields))
 		r, err := s.next()
 		if found.end = err; err != nil {
 			break

@@ -34,6 +34,14 @@ func (t Tally) Add(other Tally) {
 	}
 }
 
+// Gaps counts those of all the columns.
+func (t Tally) Gaps() (gaps int) {
+	for _, count := range t {
+		gaps += count.Gaps
+	}
+	return gaps
+}
+
 func (c *Count) offer(example string, row int) {
 	if c.ExampleRow == 0 || row < c.ExampleRow {
 		c.Example, c.ExampleRow = strings.Clone(example), row

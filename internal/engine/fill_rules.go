@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -41,26 +42,38 @@ func (r fillRules) binds(f fill) bool { return r.solver.Binds(r.binding.Source(f
 type ruledRow struct {
 	*rule.Repair
 	cells []string
+	fixed []bool
 	fills []fill
 }
 
 // keep changes the fills that break a rule, and drops those that a rule wants empty.
-// It returns the rows that rules bind, by their place in the batch.
-func (r fillRules) keep(w *worker, c *chunk, draw bool) map[int]ruledRow {
+// If asked, it lists the rows that rules bind, by their place in the batch.
+func (r fillRules) keep(w *worker, c *chunk, draw, list bool) map[int]ruledRow {
 	if r.solver == nil {
 		return nil
 	}
 	rows := map[int]ruledRow{}
 	var broken []brokenRow
-	for _, fills := range byRow(c.fills) {
+	var pending []ruledRow
+	var row ruledRow // whose storage serves the next one too, unless it is held
+	for fills := range byRow(c.fills) {
 		if !slices.ContainsFunc(fills, r.binds) {
 			continue
 		}
 		i := fills[0].row
-		row := r.read(c.batch.Rows[i], fills)
-		rows[i] = row
-		if row.Start() {
+		r.read(&row, c.batch.Rows[i], fills)
+		needsRepair := row.Start()
+		if needsRepair {
 			broken = append(broken, brokenRow{Repair: row.Repair, cells: row.cells, values: w.values.Row(i - c.start), key: w.keys[i-c.start]})
+			pending = append(pending, row)
+		} else {
+			r.settle(w, c, row)
+		}
+		if list {
+			rows[i] = row
+		}
+		if list || needsRepair {
+			row = ruledRow{}
 		}
 	}
 	if len(broken) > 0 {
@@ -68,43 +81,58 @@ func (r fillRules) keep(w *worker, c *chunk, draw bool) map[int]ruledRow {
 		spare.repair(r.model.source.Codec, r.terms, broken, draw)
 		r.model.workers.put(spare)
 	}
-	for i, row := range rows {
-		r.takeRepairs(row, w.values.Row(i-c.start))
-		if row.Broken(rule.Declared, rule.Found) != nil {
-			c.broken++
-		}
+	for _, row := range pending {
+		r.settle(w, c, row)
 	}
-	isDropped := func(f fill) bool { return r.binds(f) && r.binding.IsGap(f.column, f.cell) }
-	for _, f := range c.fills {
-		if isDropped(f) && rows[f.row].Inapplicable(r.binding.Source(f.column)) {
+	c.fills = slices.DeleteFunc(c.fills, r.isDropped)
+	return rows
+}
+
+func (r fillRules) isDropped(f fill) bool { return r.binds(f) && r.binding.IsGap(f.column, f.cell) }
+
+// settle gives the chunk what became of a row.
+func (r fillRules) settle(w *worker, c *chunk, row ruledRow) {
+	r.takeRepairs(row, w.values.Row(row.fills[0].row-c.start))
+	if row.Broken(rule.Declared, rule.Found) != nil {
+		c.broken++
+	}
+	for _, f := range row.fills {
+		if r.isDropped(f) && row.Inapplicable(r.binding.Source(f.column)) {
 			c.inapplicable = append(c.inapplicable, f.column)
 		}
 	}
-	c.fills = slices.DeleteFunc(c.fills, isDropped)
-	return rows
 }
 
 // byRow cuts fills, which are in order, into those of each row.
-func byRow(fills []fill) (rows [][]fill) {
-	start := 0
-	for end := 1; end <= len(fills); end++ {
-		if end == len(fills) || fills[end].row != fills[start].row {
-			rows = append(rows, fills[start:end])
+func byRow(fills []fill) iter.Seq[[]fill] {
+	return func(yield func([]fill) bool) {
+		for start, end := 0, 1; end <= len(fills); end++ {
+			if end < len(fills) && fills[end].row == fills[start].row {
+				continue
+			}
+			if !yield(fills[start:end]) {
+				return
+			}
 			start = end
 		}
 	}
-	return rows
 }
 
 // read leaves only the fills free to change.
-func (r fillRules) read(row []string, fills []fill) ruledRow {
-	cells := slices.Clone(row)
-	fixed := slices.Repeat([]bool{true}, len(r.terms))
-	for _, f := range fills {
-		cells[f.column] = f.cell
-		fixed[r.binding.Source(f.column)] = false
+func (r fillRules) read(row *ruledRow, cells []string, fills []fill) {
+	row.cells, row.fixed, row.fills = append(row.cells[:0], cells...), resized(row.fixed, len(r.terms)), fills
+	for j := range row.fixed {
+		row.fixed[j] = true
 	}
-	return ruledRow{r.solver.Read(cells, fixed), cells, fills}
+	for _, f := range fills {
+		row.cells[f.column] = f.cell
+		row.fixed[r.binding.Source(f.column)] = false
+	}
+	if row.Repair == nil {
+		row.Repair = r.solver.Read(row.cells, row.fixed)
+	} else {
+		row.Reread()
+	}
 }
 
 // takeRepairs also updates the value of a changed level, whose chance an interval gives.

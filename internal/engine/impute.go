@@ -225,13 +225,14 @@ func (im *imputation) fill(c *chunk) error {
 	}
 	c.takeContext(w, 0, values)
 	drawKeys := im.keys.set(w, c)
+	c.fills = make([]fill, 0, c.tally.Gaps())
 	w.fillInStages(im.Estimate, im.rules.stages)
 	im.binding.Decode(c.batch, c.start, c.end, w.values, drawKeys, func(row, column int, cell string) {
 		if im.predicts(column) {
 			c.fills = append(c.fills, fill{row, column, cell})
 		}
 	})
-	ruled := im.rules.keep(w, c, drawKeys != nil)
+	ruled := im.rules.keep(w, c, drawKeys != nil, im.intervals.width > 0)
 	c.extrapolated = im.findExtrapolated(c, unfilled)
 	im.shifts.choose(c)
 	if im.intervals.width > 0 {

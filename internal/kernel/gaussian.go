@@ -69,11 +69,6 @@ func (c *Conditional) Observe(v int, x, leastVariance float32) {
 	o.depth++
 }
 
-// Factor returns L, with a row for each observation. LᵀL is what those took from the covariance.
-func (c *Conditional) Factor() Matrix {
-	return c.factor.Slice(0, c.call.depth).Columns(0, c.prior.size)
-}
-
 func observeGo(o *operands) {
 	inverse, innovation := o.scalar[0], o.scalar[1]
 	mean, variance, result := o.row(observedMean, 0), o.row(observedVariance, 0), o.row(observedResult, 0)

@@ -31,7 +31,6 @@ func TestConditioningAChain(t *testing.T) {
 					requireNear(t, "a mean", c.Mean[a], float64(a)+tie*seen, 1e-5)
 					requireNear(t, "a variance", c.Variance[a], 1-tie*tie, 1e-5)
 				}
-				requireNear(t, "the factor's first row", c.Factor().At(0, last+1), rho, 1e-5)
 			}
 		}
 	})

@@ -31,10 +31,16 @@ func (s *Solver) Read(text []string, fixed []bool) *Repair {
 	if len(s.order) > 0 {
 		r.values = make([]value, len(s.terms))
 	}
-	for _, j := range s.order {
-		r.values[j] = read(&s.terms[j], text)
-	}
+	r.Reread()
 	return r
+}
+
+// Reread takes the other row that the caller has since put in the same text and fixed columns.
+func (r *Repair) Reread() {
+	*r = Repair{Solver: r.Solver, text: r.text, fixed: r.fixed, values: r.values}
+	for _, j := range r.order {
+		r.values[j] = read(&r.terms[j], r.text)
+	}
 }
 
 func (r *Repair) isFree(column int) bool { return r.fixed == nil || !r.fixed[column] }

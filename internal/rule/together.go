@@ -83,36 +83,37 @@ func (t *together) applies(row []value, except int) bool {
 	return true
 }
 
-// matches returns the combinations that agree with a row, but for one column.
-func (t *together) matches(row []value, except int) (agreeing [][]float64) {
-	var fewest []int32
+// candidates are combinations among which lie all that agree with a row, but for one column.
+func (t *together) candidates(row []value, except int) (fewest []int32) {
 	for k, column := range t.columns {
+		if column == except {
+			continue
+		}
 		listed := t.holding[k][row[column].Low]
-		switch {
-		case column == except:
-		case listed == nil:
-			return nil
-		case fewest == nil || len(listed) < len(fewest):
+		if len(listed) <= 1 {
+			return listed
+		}
+		if fewest == nil || len(listed) < len(fewest) {
 			fewest = listed
 		}
 	}
-	for _, i := range fewest {
-		agrees := true
-		for k, column := range t.columns {
-			agrees = agrees && (column == except || t.combinations[i][k] == row[column].Low)
-		}
-		if agrees {
-			agreeing = append(agreeing, t.combinations[i])
+	return fewest
+}
+
+func (t *together) agrees(combination int32, row []value, except int) bool {
+	for k, x := range t.combinations[combination] {
+		if t.columns[k] != except && x != row[t.columns[k]].Low {
+			return false
 		}
 	}
-	return agreeing
+	return true
 }
 
 func (t *together) evaluate(row []value) truthRange {
 	if !t.applies(row, -1) {
 		return truthRange{}
 	}
-	found := t.matches(row, -1) != nil
+	found := slices.ContainsFunc(t.candidates(row, -1), func(i int32) bool { return t.agrees(i, row, -1) })
 	return possibleTruths(found, !found, false)
 }
 
@@ -122,8 +123,10 @@ func (t *together) solve(column int, row []value, _ goal) interval.Set {
 		return interval.All
 	}
 	var suited []float64
-	for _, values := range t.matches(row, column) {
-		suited = append(suited, values[k])
+	for _, i := range t.candidates(row, column) {
+		if t.agrees(i, row, column) {
+			suited = append(suited, t.combinations[i][k])
+		}
 	}
 	if suited == nil && !t.hasUnpaired(row, column) {
 		return t.unlisted[k]

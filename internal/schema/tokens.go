@@ -29,6 +29,15 @@ var tokenClasses = map[string]tokenClass{
 	"#value!": certain, "#ref!": certain, "#num!": certain, "#name?": certain,
 }
 
+// startsToken spares most cells the look-up. It has the first byte of each token, in either case, and of missingCode.
+var startsToken = func() (starts [256]bool) {
+	for token := range tokenClasses {
+		starts[token[0]], starts[strings.ToUpper(token)[0]] = true, true
+	}
+	starts['.'], starts[':'] = true, true
+	return starts
+}()
+
 var (
 	// missingCode matches Stata's .a to .z, SAS's .A to .Z and ._, and Eurostat's colon with any flags.
 	missingCode = regexp.MustCompile(`^(\.[a-zA-Z_]|:( ?[a-z]{1,3})?)$`)
@@ -43,7 +52,7 @@ func classOf(cell string) tokenClass {
 		return noToken
 	case len(cell) >= len("0000-00-00") && cell[:2] == "00" && zeroDate.MatchString(cell):
 		return numeric
-	case len(cell) > len(lower) || isDigits(cell[:1]) || isDigits(cell[len(cell)-1:]):
+	case len(cell) > len(lower) || !startsToken[cell[0]] || isDigits(cell[len(cell)-1:]):
 		return noToken
 	case (cell[0] == '.' || cell[0] == ':') && missingCode.MatchString(cell):
 		return numeric

@@ -27,69 +27,8 @@ func newCopula(covariance, centre []float32) copula {
 	return copula{size, covariance, centre, kernel.NewDevice(1).NewGaussian(centre, square)}
 }
 
-const (
-	// EM takes its first rounds on few rows, since they only have to get near.
-	roughRows, roughRounds   = 1024, 15
-	copulaRows, copulaRounds = 4096, 5
-	// ridge is noise added to each score, which keeps float32 accurate when columns are duplicates.
-	ridge = 1e-4
-)
-
-// fitCopula runs EM on a table of encoded cells.
-func fitCopula(d *kernel.Device, table []cell, width int, columns []int) copula {
-	size := len(columns)
-	identity := make([]float32, size*size)
-	for a := range size {
-		identity[a*size+a] = 1
-	}
-	c := newCopula(identity, make([]float32, size))
-	if !slices.ContainsFunc(table, func(x cell) bool { return x.level < 0 }) {
-		return c.improved(d, table, width, columns, copulaRows)
-	}
-	for range roughRounds {
-		c = c.improved(d, table, width, columns, roughRows)
-	}
-	for range copulaRounds {
-		c = c.improved(d, table, width, columns, copulaRows)
-	}
-	return c
-}
-
-// improved is one round, on at most so many evenly spaced rows. One imagined row of independent columns is added,
-// so that a table with few rows has a copula too. With each row's conditional mean m and covariance C, it has
-//
-//	centre = Σ m/n,  covariance = (Σ (C + (m − centre)(m − centre)ᵀ) + I)/(n + 1) + ridge·I
-func (c copula) improved(d *kernel.Device, table []cell, width int, columns []int, mostRows int) copula {
-	size, rows := c.size, len(table)/width
-	used := min(rows, mostRows)
-	var g conditional
-	means, sums := kernel.NewMatrix(used, size), kernel.NewMatrix(size, size)
-	for i := range used {
-		cells := table[i*rows/used*width:]
-		g.reset(c)
-		for place, j := range columns {
-			if cells[j].level >= 0 {
-				g.observe(place, cells[j].z)
-			}
-		}
-		copy(means.Row(i), g.mean)
-		g.addCovariance(d, sums)
-	}
-	centre, covariance := make([]float32, size), make([]float32, size*size)
-	d.SumRows(centre, means)
-	for a := range centre {
-		centre[a] /= float32(used)
-	}
-	d.Combine(means, 1, means, -1, kernel.Matrix{Rows: used, Cols: size, Data: centre})
-	d.MatMul(sums, means, means, kernel.TransposeA|kernel.Exact|kernel.Accumulate)
-	for a := range size {
-		for b, sum := range sums.Row(a) {
-			covariance[a*size+b] = sum / float32(used+1)
-		}
-		covariance[a*size+a] += ridge + 1/float32(used+1)
-	}
-	return newCopula(covariance, centre)
-}
+// ridge is noise added to each score, which keeps float32 accurate when columns are duplicates.
+const ridge = 1e-4
 
 func (c copula) tensor() encoded.Tensor {
 	return encoded.Tensor{Shape: []int{c.size + 1, c.size}, Data: slices.Concat(c.covariance, c.centre)}
@@ -135,16 +74,4 @@ func (g *conditional) observe(v int, z float32) {
 	g.open[slices.Index(g.open, int32(v))] = g.open[last]
 	g.open = g.open[:last]
 	g.given.Observe(v, z, ridge)
-}
-
-// addCovariance adds that of the open places to sums, as the rest of the Cholesky factor times itself.
-// It leaves no place open.
-func (g *conditional) addCovariance(d *kernel.Device, sums kernel.Matrix) {
-	seen := g.size - len(g.open)
-	for _, a := range g.open {
-		g.given.Observe(int(a), g.mean[a], ridge)
-	}
-	g.open = g.open[:0]
-	rest := g.given.Factor().Slice(seen, g.size)
-	d.MatMul(sums, rest, rest, kernel.TransposeA|kernel.Exact|kernel.Accumulate)
 }

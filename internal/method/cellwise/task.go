@@ -71,7 +71,7 @@ func newTask(n *network, data encoded.Data, threads int) *task {
 	if n.leastReach > 0 && n.leastReach < 1 {
 		t.reaches = reaches(data, n.leastReach)
 	}
-	n.copula = fitCopula(kernel.NewDevice(1), t.table, columns, n.sizes.inCopula)
+	n.copula = fitCopula(t.table, columns, n.sizes.inCopula, threads)
 	t.reserve()
 	t.cutBands()
 	return t

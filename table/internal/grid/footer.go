@@ -100,7 +100,9 @@ func newFooterTest(sample [][]string, width int) footerTest {
 		cells := column(data, j)
 		c := footerColumn{values: map[string]bool{}, figures: figures(cells)}
 		for _, cell := range cells {
-			c.values[cell], c.mostWords = true, max(c.mostWords, wordCount(cell))
+			if !c.values[cell] {
+				c.values[cell], c.mostWords = true, max(c.mostWords, wordCount(cell))
+			}
 		}
 		f.columns[j] = c
 	}

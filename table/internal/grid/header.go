@@ -65,7 +65,8 @@ func count(row []string, test func(string) bool) (n int) {
 	return n
 }
 
-func column(rows [][]string, j int) (cells []string) {
+func column(rows [][]string, j int) []string {
+	cells := make([]string, 0, len(rows))
 	for _, row := range rows {
 		if j < len(row) && holdsValue(row[j]) {
 			cells = append(cells, row[j])
