@@ -6,10 +6,12 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"syscall"
 	"time"
 
+	"github.com/impugen/impugen/cmd/impugen/internal/ballast"
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/statfile"
 )
@@ -21,6 +23,7 @@ const stopGrace = 500 * time.Millisecond
 
 // run runs one command line, and returns the exit status.
 func run(args []string) int {
+	defer runtime.KeepAlive(ballast.Bytes)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	signal.Ignore(syscall.SIGPIPE) // or a closed pipe would kill us before we tidy up

@@ -99,7 +99,7 @@ func (d *Device) fold(f factor) factor {
 // foldInto pairs bfloat16 elements k and k+⌊depth/2⌋, and an odd last one with zero.
 func (d *Device) foldInto(folded *Matrix, f *factor) {
 	if d.set.quantises() {
-		d.quantise(factor{*folded, f.deepRows}, *f)
+		d.quantise(folded, f)
 		return
 	}
 	depth, _ := f.size()

@@ -37,14 +37,6 @@ func (f factor) across(start, end int) factor {
 	return factor{f.Slice(start, end), false}
 }
 
-// along views a range of the summed index.
-func (f factor) along(start, end int) factor {
-	if f.deepRows {
-		return factor{f.Slice(start, end), true}
-	}
-	return factor{f.Columns(start, end), false}
-}
-
 func resizedFactor(storage *Matrix, depth, width int, deepRows bool) factor {
 	if deepRows {
 		storage.Resize(depth, width)

@@ -18,20 +18,28 @@ func (set *instructionSet) unitWords() int {
 	return 0
 }
 
-func (d *Device) quantise(dst, src factor) {
+func (d *Device) quantise(dst *Matrix, src *factor) {
 	depth, width := src.size()
 	if depth%2 == 1 {
 		even := resizedFactor(&d.padded, depth+1, width, src.deepRows)
 		clear(even.Data)
-		d.call.over(0, even.along(0, depth).Matrix, src.Matrix).run(d.set.duplicate)
-		src = even
+		copied := even.view(0, src.Rows, src.Cols)
+		d.call.over(0, copied, src.Matrix).run(d.set.duplicate)
+		src = &even
 	}
-	half := ceilDiv(depth, 2)
-	o := d.call.over(0, dst.along(0, half).Matrix, src.along(0, half).Matrix, src.along(half, 2*half).Matrix)
-	o.with(dst.along(half, half+1).Matrix)
+	o, half := &d.call, ceilDiv(depth, 2)
+	r, dstStep, srcStep := d.set.quantiseRows, 1, 1
+	o.rows, o.cols = width, half
 	if src.deepRows {
-		o.run(d.set.quantiseColumns)
-	} else {
-		o.run(d.set.quantiseRows)
+		r, dstStep, srcStep = d.set.quantiseColumns, dst.Stride, src.Stride
+		o.rows, o.cols = half, width
 	}
+	if half*width == 0 {
+		return
+	}
+	o.place(0, dst, 0)
+	o.place(1, &src.Matrix, 0)
+	o.place(2, &src.Matrix, half*srcStep)
+	o.place(3, dst, half*dstStep)
+	r(o)
 }

@@ -65,6 +65,9 @@ type Options struct {
 	Progress func(Progress) // may be nil
 }
 
+// EstimatesOnly reports whether the caller means to take medians or means, and to draw nothing.
+func (o Options) EstimatesOnly() bool { return o.Sampler == "median" || o.Sampler == "mean" }
+
 // A LeftOut is shown case i of a distribution, which is that of a known cell in a row of the data.
 // The weight is greater where rows like this one often lack the cell, and counts the row's copies in a resample.
 type LeftOut func(row int, weight float64, d *Distribution, i int)

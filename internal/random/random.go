@@ -57,5 +57,8 @@ func New(key uint64) *Stream {
 // Reset starts the stream for another key.
 func (s *Stream) Reset(key uint64) { s.source.Seed(Key(key, 0), Key(key, 1)) }
 
+// Float64 is Rand's, without its call through an interface.
+func (s *Stream) Float64() float64 { return float64(s.source.Uint64()<<11>>11) / (1 << 53) }
+
 // Normal draws from N(0, 1).
 func (s *Stream) Normal() float32 { return float32(s.NormFloat64()) }

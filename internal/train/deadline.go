@@ -15,7 +15,7 @@ func (t *trainer) stepsUntil(deadline time.Time, rows, held []int, continued boo
 		return 0, err
 	}
 	left := time.Until(deadline).Seconds()
-	tooMany := sort.Search(int(left/p.step)+1, func(steps int) bool { return p.of(steps, len(rows)/t.plan.Batch, continued) > left })
+	tooMany := sort.Search(int(left/p.step)+1, func(steps int) bool { return t.timeOf(steps, p, len(rows), len(held), continued) > left })
 	steps := max(tooMany-1, t.options.FewestSteps, 1)
 	if t.options.MostSteps > 0 {
 		return min(steps, t.options.MostSteps), nil
@@ -40,21 +40,21 @@ func (t *trainer) measurePace(rows, held []int, span time.Duration) (p pace, err
 		for range timed {
 			t.stepper.Validate(t.batches.next(), 0)
 		}
-		p.validation = time.Since(began).Seconds() / float64(timed) * float64(t.validationBatches(held))
+		p.validation = time.Since(began).Seconds() / float64(timed) * float64(t.validationBatches(len(held)))
 	}
 	return p, nil
 }
 
-// of is the time of a fit that does not stop early, given the steps of an epoch.
-func (p pace) of(steps, epoch int, continued bool) float64 {
+// timeOf is that of a fit that does not stop early.
+func (t *trainer) timeOf(steps int, p pace, rows, held int, continued bool) float64 {
 	runs, checks := 1.0, 2 // a method then predicts the held rows too, as for its intervals
-	for step := 0; step < steps; step = nextCheck(step, steps) {
+	for step := 0; step < steps; step = t.nextCheck(step, rows, held) {
 		checks++
 	}
 	if continued {
 		runs += 1.0 / stepsPerContinued
 	}
-	if steps > safeEpochs*epoch { // a late cool-down can add a quarter, and seldom does
+	if !t.isSafe(steps, rows) { // a late cool-down can add a quarter, and seldom does
 		runs += 0.125
 	}
 	return runs*float64(steps)*p.step + float64(checks)*p.validation

@@ -15,8 +15,8 @@ type trainer struct {
 	plan    Plan
 	options method.Options
 
-	budget    int // the steps that repeat the fit
-	mayExtend bool
+	budget    int       // the steps that repeat the fit
+	doublings []float64 // the plan's, that are still open
 
 	batches *epochs
 	done    int     // steps reported, over all runs
@@ -42,14 +42,14 @@ func (t *trainer) run(rows, held []int, steps int) (int, error) {
 	rates, bestStep := planned(steps, t.plan.Warm), 0
 	var lowest losses
 	for step := 0; step < steps; {
-		next := nextCheck(step, steps)
-		if t.mayExtend && next > rates.cool { // so far, a longer run has been the same
-			t.mayExtend = false
-			if t.recentFall() > t.plan.WorthExtending {
-				steps *= t.plan.Extension
+		next := min(t.nextCheck(step, len(rows), len(held)), steps)
+		if len(t.doublings) > 0 && next > rates.cool { // so far, a longer run has been the same
+			if t.recentFall() > t.doublings[0] {
+				steps, t.doublings = 2*steps, t.doublings[1:]
 				rates, t.budget = planned(steps, t.plan.Warm), steps
 				continue
 			}
+			t.doublings = nil
 		}
 		if err := t.takeSteps(step, next, steps, rates.at); err != nil {
 			return 0, err
@@ -62,7 +62,7 @@ func (t *trainer) run(rows, held []int, steps int) (int, error) {
 		if lowest == nil || loss.mean() < lowest.mean() {
 			lowest = loss
 		}
-		if step*t.plan.Batch < safeEpochs*len(rows) || !loss.clearlyAbove(lowest, t.plan.Slack) {
+		if t.isSafe(step, len(rows)) || !loss.clearlyAbove(lowest, t.plan.Slack) {
 			t.stepper.Checkpoint()
 			bestStep = step
 		}
@@ -75,8 +75,17 @@ func (t *trainer) run(rows, held []int, steps int) (int, error) {
 	return steps, nil
 }
 
-// nextCheck comes soon at first, since a small table peaks early.
-func nextCheck(step, steps int) int { return min(step+max(step/5, 10), steps) }
+func (t *trainer) isSafe(step, rows int) bool { return step*t.plan.Batch < safeEpochs*rows }
+
+// nextCheck comes soon at first, since a small table peaks early. Until one could have, checks take about a tenth of the work.
+func (t *trainer) nextCheck(step, rows, held int) int {
+	gap := max(step/5, 10)
+	sparse := max(gap, 3*t.validationBatches(held))
+	if t.isSafe(step+sparse, rows) {
+		return step + sparse
+	}
+	return step + gap
+}
 
 // coolDown takes the rate from half of what it was down to zero.
 func (t *trainer) coolDown(held []int, from int, share float32) (int, error) {

@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// smallTable is the row count below which held-out rows are missed,
+	// SmallTable is the row count below which held-out rows are missed,
 	// so training goes on with every row once they have said when to stop.
-	smallTable = 5000
+	SmallTable = 5000
 	mostHeld   = 1024
 )
 
@@ -19,7 +19,7 @@ const (
 func split(rows int, units []int, key uint64) (all, training, held []int) {
 	all = random.New(key).Perm(rows)
 	count := min(rows/20, mostHeld)
-	if rows < smallTable {
+	if rows < SmallTable {
 		count = min(rows/6, mostHeld/2)
 	}
 	if units != nil {

@@ -34,10 +34,9 @@ type Plan struct {
 	Slack float64 `json:"-"`
 	// Warm is the most steps of warm-up, if not 100.
 	Warm int `json:"-"`
-	// Extension, if set, multiplies a large table's Steps, which must then be at least ten warm-ups. It does so if,
-	// when cooling is due, the validation loss still falls by WorthExtending as the steps double.
-	Extension      int     `json:"-"`
-	WorthExtending float64 `json:"-"`
+	// Doublings has an entry for each time that Steps may double, which must then be at least ten warm-ups. They do so if,
+	// when cooling is due, the validation loss still falls by that much as the steps double.
+	Doublings []float64 `json:"-"`
 	// Validated, if set, is called while the weights are those of a finished run that held these rows out.
 	// A small table is then trained on further, with them.
 	Validated func(held []int, steps int) `json:"-"`
@@ -65,10 +64,12 @@ func Fit(ctx context.Context, params *nn.Params, task Task, data encoded.Data, p
 	defer stepper.finish()
 	t := trainer{ctx: ctx, stepper: stepper, plan: plan, options: options}
 	all, training, held := split(data.Cells.Len(), data.Units, random.Key(options.Seed, splitStream))
-	small := len(all) < smallTable && len(held) > 0
+	small := len(all) < SmallTable && len(held) > 0
 
 	t.budget = cmp.Or(options.Steps, plan.Steps)
-	t.mayExtend = plan.Extension > 1 && options.Steps == 0 && options.Time == 0 && !small
+	if options.Steps == 0 && options.Time == 0 {
+		t.doublings = plan.Doublings
+	}
 	var err error
 	if options.Time > 0 {
 		t.budget, err = t.stepsUntil(options.Deadline(), training, held, small)

@@ -52,27 +52,28 @@ func TestTrainingStopsWhereValidationTurns(t *testing.T) {
 	}
 }
 
-func TestALargeTableThatIsStillBeingLearnedGetsTwiceTheSteps(t *testing.T) {
-	fit := func(start float32, rows, steps int) (float32, int) {
+func TestATableThatIsStillBeingLearnedDoublesItsSteps(t *testing.T) {
+	fit := func(start float32, steps int, doublings ...float64) (float32, int) {
 		params := nn.Fresh(1)
 		s := &slide{params.Add("weight", nn.Edge, 1, 1, 0), 1, map[int]bool{}}
 		s.weight.Value.Data[0] = start
-		plan := Plan{Steps: 1000, Batch: 64, Rate: 0.002, Extension: 2, WorthExtending: 0.1}
-		training, _, err := Fit(t.Context(), params, s, encoded.Data{Cells: encoded.NewCells(rows, 1)}, plan, method.Options{Threads: 1, Steps: steps})
+		plan := Plan{Steps: 1000, Batch: 64, Rate: 0.002, Doublings: doublings}
+		training, _, err := Fit(t.Context(), params, s, encoded.Data{Cells: encoded.NewCells(10_000, 1)}, plan, method.Options{Threads: 1, Steps: steps})
 		if err != nil {
 			t.Fatal(err)
 		}
 		return s.weight.Value.Data[0], training.Budget
 	}
-	doubled, budget := fit(-3, 10_000, 0)
-	if repeated, _ := fit(-3, 10_000, 2000); budget != 2000 || repeated != doubled {
-		t.Errorf("a budget of %d reached %v, and 2,000 steps %v", budget, doubled, repeated)
+	for want, doublings := range map[int][]float64{1000: {100, 0.1}, 2000: {0.1, 100, 0.1}, 4000: {0.1, 0.1}} {
+		doubled, budget := fit(-3, 0, doublings...)
+		if repeated, _ := fit(-3, want); budget != want || repeated != doubled {
+			t.Errorf("with %v, a budget of %d reached %v, and %d steps %v", doublings, budget, doubled, want, repeated)
+		}
 	}
-	_, learned := fit(0.99, 10_000, 0)
-	_, small := fit(-3, 600, 0)
-	_, given := fit(-3, 10_000, 1000)
-	if learned != 1000 || small != 1000 || given != 1000 {
-		t.Errorf("budgets: %d when learned, %d when small, %d when given", learned, small, given)
+	_, learned := fit(0.99, 0, 0.1)
+	_, given := fit(-3, 1000, 0.1)
+	if learned != 1000 || given != 1000 {
+		t.Errorf("budgets: %d when learned, %d when given", learned, given)
 	}
 }
 

@@ -21,7 +21,7 @@ type losses []float64
 func (t *trainer) validate(held []int, step int) losses {
 	key := random.Key(t.options.Seed, validationStream)
 	batches := newEpochs(held, t.plan.Batch, key)
-	each := make(losses, t.validationBatches(held))
+	each := make(losses, t.validationBatches(len(held)))
 	for i := range each {
 		each[i] = t.stepper.Validate(batches.next(), random.Key(key, uint64(i)))
 	}
@@ -29,8 +29,8 @@ func (t *trainer) validate(held []int, step int) losses {
 	return each
 }
 
-func (t *trainer) validationBatches(held []int) int {
-	return max(min(validationCases, 16*len(held))/t.plan.Batch, 2)
+func (t *trainer) validationBatches(held int) int {
+	return max(min(validationCases, 16*held)/t.plan.Batch, 2)
 }
 
 func (l losses) mean() float64 { return stat.Mean(l, nil) }

@@ -13,7 +13,7 @@ type scorer struct {
 	// By case:
 	truth, logTruth []float32 // a number's true score, and the log of the truth's unnormalised posterior
 	scale, negated  []float32 // its weight in the loss, and minus that
-	zeros           []float32
+	blurs           []float32 // the variance added to each component at the truth
 
 	truthWeights        kernel.Matrix // of the components, given the true score
 	logVarianceGradient kernel.Matrix
@@ -27,7 +27,7 @@ func newScorer(outputs, inputs, cases int) *scorer {
 	for _, m := range []*kernel.Matrix{&s.output, &s.Weights, &s.Variance, &s.gradient, &s.truthWeights, &s.logVarianceGradient} {
 		*m = kernel.NewMatrix(outputs, cases)
 	}
-	for _, v := range []*[]float32{&s.logEvidence, &s.centre, &s.unit, &s.logUnit, &s.Y, &s.Noise, &s.truth, &s.zeros, &s.logTruth, &s.scale, &s.negated} {
+	for _, v := range []*[]float32{&s.logEvidence, &s.centre, &s.unit, &s.logUnit, &s.Y, &s.Noise, &s.truth, &s.blurs, &s.logTruth, &s.scale, &s.negated} {
 		*v = make([]float32, cases)
 	}
 	return s
@@ -37,7 +37,7 @@ func newScorer(outputs, inputs, cases int) *scorer {
 // each true value x, given its noisy value y and the rest of its row, times that row's weight:
 //
 //	Σ weight·(ln p(y) − ln p(x, y))
-func (s *scorer) score(j int, weights []float32) (loss float64) {
+func (s *scorer) score(j int, weights []float32, blur float32) (loss float64) {
 	cases := len(s.cases)
 	s.scale, s.negated = s.scale[:cases], s.negated[:cases]
 	for i, row := range s.cases {
@@ -48,7 +48,7 @@ func (s *scorer) score(j int, weights []float32) (loss float64) {
 	if s.Scale == nil {
 		s.scoreLevels(j)
 	} else {
-		s.scoreNumbers(j)
+		s.scoreNumbers(j, blur)
 		s.mixtureGradient()
 		s.outputGradient()
 	}
@@ -78,19 +78,20 @@ func (s *scorer) scoreLevels(j int) {
 
 // scoreNumbers sets the loss of the true score z, up to a constant. The head has found its first term.
 //
-//	L = ln Σ πₖ N(y; μₖ, sₖ²+σ²) − ln Σ πₖ N(z; μₖ, sₖ²)
-func (s *scorer) scoreNumbers(j int) {
+//	L = ln Σ πₖ N(y; μₖ, sₖ²+σ²) − ln Σ πₖ N(z; μₖ, sₖ²+blur²)
+func (s *scorer) scoreNumbers(j int, blur float32) {
 	// At σ = ∞ the first term should drop out, but a finite stand-in leaves ln N(0; 0, σ²).
 	const infiniteVariance, logFlatDensity = float32(infinite) * infinite, -14.734449
-	s.truth, s.zeros = s.truth[:len(s.cases)], s.zeros[:len(s.cases)]
+	s.truth, s.blurs = s.truth[:len(s.cases)], s.blurs[:len(s.cases)]
 	for i, row := range s.cases {
 		s.truth[i] = s.rows[row].cells[j].z
+		s.blurs[i] = blur * blur
 		if s.Noise[i] == infiniteVariance {
 			s.logEvidence[i] -= logFlatDensity
 		}
 	}
 	s.truthWeights.Resize(s.Weights.Rows, s.Weights.Cols)
-	s.device.MixturePosterior(s.truthWeights, s.logTruth, s.prior(), s.truth, s.zeros)
+	s.device.MixturePosterior(s.truthWeights, s.logTruth, s.prior(), s.truth, s.blurs)
 }
 
 // mixtureGradient sets the gradient of that loss by each logit, μ and ln s², one term after the other.
@@ -102,7 +103,7 @@ func (s *scorer) mixtureGradient() {
 	d.Zero(s.logVarianceGradient)
 	gradient := kernel.Mixture{Logit: rowsOf(s.gradient, logits), Mean: rowsOf(s.gradient, means), Variance: s.logVarianceGradient}
 	d.MixtureGradient(gradient, s.Weights, prior, s.Y, s.Noise, s.scale)
-	d.MixtureGradient(gradient, s.truthWeights, prior, s.truth, s.zeros, s.negated)
+	d.MixtureGradient(gradient, s.truthWeights, prior, s.truth, s.blurs, s.negated)
 }
 
 // outputGradient takes that gradient back through buildMixture and scaleByCopula:
@@ -125,10 +126,11 @@ func (s *scorer) outputGradient() {
 }
 
 // backward sets the gradients of the column's weights, and that of each case's view of the trunk.
+// The products are too small to repay rounding.
 func (s *scorer) backward(trunkGradient kernel.Matrix) {
 	d, n, outputs := s.device, s.network, s.column.outputs
 	learned := s.gradient.Slice(0, outputs.size())
-	d.MatMul(rowsOf(n.heads.Gradient, outputs), learned, s.input, 0)
+	d.MatMul(rowsOf(n.heads.Gradient, outputs), learned, s.input, kernel.Exact)
 	d.SumColumns(n.offsets.Gradient.Row(0)[outputs.start:outputs.end], learned)
-	d.MatMul(trunkGradient, learned, rowsOf(n.heads.Value, outputs).Columns(0, n.Width), kernel.TransposeA)
+	d.MatMul(trunkGradient, learned, rowsOf(n.heads.Value, outputs).Columns(0, n.Width), kernel.TransposeA|kernel.Exact)
 }

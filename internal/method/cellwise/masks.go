@@ -8,13 +8,8 @@ import (
 	"github.com/impugen/impugen/internal/train"
 )
 
-const (
-	// mostTargets bounds the cells scored in a row, and so the cost of a wide table's heads.
-	mostTargets = 32
-
-	// A row hides a share U^hideSkew of its cells. Most real rows have few gaps.
-	hideSkew = 1.25
-)
+// mostTargets bounds the cells scored in a row, and so the cost of a wide table's heads.
+const mostTargets = 32
 
 // reaches returns a sample of the share of its row that is missing, as each of a table's gaps finds it, but at least so much.
 // A model that only fills those gaps learns far sooner if it hides no more than that.
@@ -44,7 +39,8 @@ func reaches(data encoded.Data, least float64) []float64 {
 
 // maskRow chooses a training row's σ and the states of its cells, and returns the columns to score in a buffer.
 func (t *task) maskRow(r *row, buffer []int32, stream *random.Stream) []int32 {
-	rate := math.Pow(stream.Float64(), hideSkew)
+	rate := stream.Float64()
+	rate *= math.Sqrt(math.Sqrt(rate)) // a row hides a share U^1.25 of its cells, since most real rows have few gaps
 	if t.reaches != nil {
 		rate *= t.reaches[stream.IntN(len(t.reaches))]
 	}
@@ -74,28 +70,27 @@ func (t *task) maskRow(r *row, buffer []int32, stream *random.Stream) []int32 {
 // hide makes each cell of the target role unknown at a rate, or one at random if that hides none,
 // and appends their columns to targets. Cells that are really missing stay unknown and are never scored.
 func (t *task) hide(r *row, targets []int32, roles train.RoleMask, rate float64, stream *random.Stream) []int32 {
-	fallback, candidates := -1, 0
+	fallback, least := -1, 1.0
 	for j, value := range r.cells {
+		role := t.columns[j].Role
 		r.states[j] = unknown
-		switch {
-		case value.level < 0:
-		case t.columns[j].Role != roles.Target:
-			if roles.Shows(t.columns[j].Role) {
-				r.states[j] = visible
-			}
-		case stream.Float64() < rate:
-			targets = append(targets, int32(j))
-		default:
-			r.states[j] = visible
-			candidates++
-			if len(targets) == 0 && stream.IntN(candidates) == 0 {
-				fallback = j
-			}
+		if value.level < 0 || role != roles.Target && !roles.Shows(role) {
+			continue
+		}
+		r.states[j] = visible
+		if role != roles.Target {
+			continue
+		}
+		u := stream.Float64()
+		if u < rate {
+			r.states[j], targets = unknown, append(targets, int32(j))
+		}
+		if u < least {
+			fallback, least = j, u
 		}
 	}
 	if len(targets) == 0 && fallback >= 0 {
-		r.states[fallback] = unknown
-		targets = append(targets, int32(fallback))
+		r.states[fallback], targets = unknown, append(targets, int32(fallback))
 	}
 	return targets
 }

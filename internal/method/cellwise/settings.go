@@ -26,29 +26,43 @@ type settings struct {
 
 	// leastReach, if set and under 1, lets a row hide fewer of its cells. See reaches.
 	leastReach float64
+	// blur is the deviation of a noise that validation adds to each number's prediction, on its normal scale.
+	// A median gains little from a density that sharpens below it.
+	blur float32
 }
 
 // The share of noised rows in a fit that is told of a sampler that denoises. One that draws needs more of them.
 const noisedForFlows, noisedForDraws = 0.5, 0.8
 
 // A table that is still being learned quickly gets more steps, unless it is so wide that they would take minutes.
-const rowLossWorthExtending, mostExtendedColumns = 0.09, 48
+const rowLossWorthDoubling, mostDoubledColumns = 0.09, 48
 
-// mostNarrowColumns are few enough for a quick fit to need only a small network.
-const mostNarrowColumns = 12
+const (
+	smallRows, largeRows   = 1300, 8000
+	smallCells, largeCells = 100_000, 350_000
+)
 
-const smallRows, largeRows = 1300.0, 8000.0
+// A scale is how far a table lies from a small one, at 0, to a large one, at 1. Settings go geometrically along it.
+type scale float64
+
+func scaleOf(size, small, large int) scale {
+	return scale(min(max(math.Log(float64(size)/float64(small))/math.Log(float64(large)/float64(small)), 0), 1))
+}
+
+func (s scale) between(small, large float64) float64 {
+	return math.Pow(small, 1-float64(s)) * math.Pow(large, float64(s))
+}
+
+func (s scale) multiple(unit int, small, large float64) int {
+	return unit * int(math.Round(s.between(small, large)/float64(unit)))
+}
 
 // automatic chooses settings from the table's shape. Validation then decides how many of the steps are taken.
 // For the same work, a small network that sees more rows does better than a large one.
 func automatic(data encoded.Data, options method.Options) settings {
 	rows, columns := data.Cells.Len(), len(data.Columns)
-	// Each size goes geometrically from its value for a small table to that for a large one.
-	along := min(max(math.Log(float64(rows)/smallRows)/math.Log(largeRows/smallRows), 0), 1)
-	between := func(small, large float64) float64 { return math.Pow(small, 1-along) * math.Pow(large, along) }
-	multiple := func(unit int, small, large float64) int {
-		return unit * int(math.Round(between(small, large)/float64(unit)))
-	}
+	byRows := scaleOf(rows, smallRows, largeRows)
+	between, multiple := byRows.between, byRows.multiple
 	smallWidth, smallRate, smallDecay := 64.0, 0.005, 0.5
 	if columns <= 6 {
 		smallWidth = 32
@@ -80,32 +94,42 @@ func automatic(data encoded.Data, options method.Options) settings {
 	case "median", "mean", "draw":
 		s.Noised = 0
 	}
-	estimatesOnly := options.Sampler == "median" || options.Sampler == "mean"
-	if estimatesOnly { // but a small table overfits unless it hides much
+	if options.EstimatesOnly() { // but a small table overfits unless it hides much
 		s.leastReach = between(1, 0.4)
 	}
+	perColumn := 1 / float64(max(data.Predicted(), 1))
 	switch options.Effort {
 	case method.Fast:
 		s.Steps, s.Warm, s.Batch = multiple(50, 400, 700), 30, min(s.Batch, multiple(32, 64, 512))
 		s.Rate *= float32(between(1, 3))
-		if estimatesOnly { // a median needs less of a distribution's detail
-			s.Steps, s.Extension = multiple(50, 400, 550), 3
-			s.Bins, s.Components = min(s.Bins, 32), min(s.Components, 6)
-		}
-		if estimatesOnly && data.Predicted() <= mostNarrowColumns {
-			s.Width, s.Blocks = min(s.Width, 64), 2
-		}
 	case method.Best:
 		s.Steps, s.Width = 6*s.Steps, s.Width*3/2
 	default:
-		s.Extension = 2
-	}
-	s.WorthExtending = rowLossWorthExtending / float64(max(data.Predicted(), 1))
-	if columns > mostExtendedColumns {
-		s.Extension = 0
+		if rows >= train.SmallTable && columns <= mostDoubledColumns {
+			s.Doublings = []float64{rowLossWorthDoubling * perColumn}
+		}
 	}
 	s.Hidden = 2 * s.Width
+	if options.Effort == method.Fast && options.EstimatesOnly() {
+		s.shrinkForEstimates(rows, columns)
+	}
 	return s
+}
+
+// shrinkForEstimates suits a quick fit that only fills, since a median needs little of a distribution's detail.
+// A few hundred small steps learn the medians of most tables, and those with more to learn double them.
+func (s *settings) shrinkForEstimates(rows, columns int) {
+	s.Steps, s.Bins, s.Components = min(s.Steps, 550), min(s.Bins, 32), min(s.Components, 4)
+	if rows <= smallRows || columns > mostDoubledColumns {
+		return
+	}
+	byCells := scaleOf(rows*columns, smallCells, largeCells)
+	s.Width = max(byCells.multiple(16, 48, 96), 16*(columns/8))
+	s.Hidden, s.Blocks = s.Width, byCells.multiple(1, 1, 4)
+	s.Steps, s.Batch, s.Rate = 400, byCells.multiple(32, 128, 384), float32(byCells.between(0.02, 0.01))
+	s.blur = 0.2
+	perCell := 1 / math.Sqrt(float64(columns)) // the loss is about a cell's own, times this
+	s.Doublings = []float64{0.009 * perCell, 0.011 * perCell, 0.04 * perCell}
 }
 
 func (s settings) check() error {

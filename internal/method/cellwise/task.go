@@ -49,6 +49,7 @@ type batch struct {
 	rows        []int
 	key         uint64
 	noisedShare float64
+	blur        float32
 	training    bool
 }
 
@@ -101,7 +102,7 @@ func (t *task) reserve() {
 }
 
 func (t *task) Gradient(d *kernel.Device, rows []int, key uint64) float64 {
-	loss := t.loss(d, batch{rows, key, t.Noised, true})
+	loss := t.loss(d, batch{rows: rows, key: key, noisedShare: t.Noised, training: true})
 	d.Each(len(t.bands), backwardJob{t})
 	d.Each(1+t.layers.Parts(), sumJob{t})
 	return loss
@@ -109,7 +110,7 @@ func (t *task) Gradient(d *kernel.Device, rows []int, key uint64) float64 {
 
 // Validation is the loss at σ = ∞, which is what the default samplers use, unless the fit is for a flow.
 func (t *task) Validation(d *kernel.Device, rows []int, key uint64) float64 {
-	b := batch{rows: rows, key: key}
+	b := batch{rows: rows, key: key, blur: t.blur}
 	if t.Noised >= noisedForFlows {
 		b.noisedShare = t.Noised
 	}
@@ -151,7 +152,7 @@ type headJob struct{ *task }
 func (t headJob) Run(task int, d *kernel.Device) {
 	j, s := t.order[task], t.workers[d.Thread()].scorer
 	s.predict(d, t.network, &t.pass, j)
-	t.losses[j] = s.score(j, t.weights)
+	t.losses[j] = s.score(j, t.weights, t.batch.blur)
 	if t.batch.training {
 		s.backward(t.caseGradients.Slice(t.firstCase[j], t.firstCase[j]+len(s.cases)))
 	}

@@ -46,6 +46,7 @@ func Around(inner method.Method) method.Method {
 // Past these limits the regressions would cost more than the network.
 const (
 	maxRows    = 12_000
+	quickRows  = 2000 // take the place of those at the fast effort, where estimates need only a small network
 	maxCells   = 120_000
 	maxColumns = 64
 	maxScores  = 128
@@ -79,7 +80,7 @@ func fit(ctx context.Context, inner method.Method, data encoded.Data, options me
 	var settings struct {
 		Ensemble bool `json:"ensemble"`
 	}
-	settings.Ensemble = data.Cells.Len() <= maxRows && data.Cells.Len()*data.Predicted() <= maxCells && len(data.Columns) <= maxColumns
+	settings.Ensemble = isWorthMixing(data, options)
 	value, insisted := options.Settings[setting]
 	if insisted {
 		if err := method.Apply(map[string]string{setting: value}, &settings); err != nil {
@@ -138,6 +139,14 @@ func fit(ctx context.Context, inner method.Method, data encoded.Data, options me
 		}
 	}
 	return f.model, training, err
+}
+
+func isWorthMixing(data encoded.Data, options method.Options) bool {
+	rows, most := data.Cells.Len(), maxRows
+	if options.Effort == method.Fast && options.EstimatesOnly() {
+		most = quickRows
+	}
+	return rows <= most && rows*data.Predicted() <= maxCells && len(data.Columns) <= maxColumns
 }
 
 // isMixed reports whether a sampler, or "" for any, reads the regressions.
