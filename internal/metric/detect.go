@@ -15,12 +15,18 @@ const (
 	folds          = 3
 	detectorRows   = 40_000 // from each table
 	detectorRounds = 150
-	detectorBins   = 255
 	rareCopies     = 10
 )
 
 // detectorParams are LightGBM's defaults, with 63 leaves.
 var detectorParams = boost.Params{Rate: 0.1, MaxLeaves: 63, MinRows: 20, MinWeight: 1e-3}
+
+// detectorBins are LightGBM's 255, unless a table is so wide that their histograms would outgrow the cache
+// and so short that most would hold far less than a leaf.
+func detectorBins(rows, columns int) int {
+	const cachedBins = 20_000
+	return min(max(cachedBins/max(columns, 1), rows/int(detectorParams.MinRows), 63), 255)
+}
 
 // classifier learns labels of 0 and 1, and scores the test rows.
 type classifier func(train encoded.Cells, labels []float64, test encoded.Cells) []float64
@@ -30,7 +36,7 @@ func (s Suite) DetectorAUC(ctx context.Context, real, other encoded.Cells) float
 	aucs := s.crossValidate(ctx, real, other, func(train encoded.Cells, labels []float64, test encoded.Cells) []float64 {
 		params := detectorParams
 		params.MinRows = min(params.MinRows, float64(train.Len())/10) // or a tiny table could never be split
-		booster := boost.New(boost.Bin(s.Columns, train, test, detectorBins), labels, 2, params)
+		booster := boost.New(boost.Bin(s.Columns, train, test, detectorBins(train.Len(), train.Width)), labels, 2, params)
 		for round := 0; round < detectorRounds && ctx.Err() == nil; round++ {
 			booster.Round()
 		}
