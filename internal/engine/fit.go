@@ -9,6 +9,8 @@ import (
 	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/method"
+	"github.com/impugen/impugen/internal/overlap"
+	"github.com/impugen/impugen/internal/parallel"
 	"github.com/impugen/impugen/internal/protect"
 	"github.com/impugen/impugen/internal/rule"
 	"github.com/impugen/impugen/internal/schema"
@@ -142,12 +144,14 @@ func (p *preparation) prepare(plan Plan) (m *Model, err error) {
 		return nil, err
 	}
 	profile.addDesign(design, p.codec)
-	entries, notes, err := p.findRules()
+	var entries []rule.Entry
+	var notes []schema.Note
+	var regions map[int]overlap.Region
+	parallel.All(p.threads, func() { entries, notes, err = p.findRules() }, func() { regions = p.findUnobserved() })
 	if err != nil {
 		return nil, err
 	}
 	profile.addRules(entries, notes)
-	regions := p.findUnobserved()
 	profile.Unobserved = describeUnobserved(regions, p.codec, p.protection.Hide(p.codec.Terms()))
 	if plan.Profiled != nil {
 		plan.Profiled(profile)

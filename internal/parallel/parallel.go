@@ -40,3 +40,6 @@ func Blocks(threads, n int, task func(i int)) {
 		}
 	})
 }
+
+// All is For for tasks that differ.
+func All(threads int, tasks ...func()) { For(threads, len(tasks), func(i int) { tasks[i]() }) }

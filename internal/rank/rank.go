@@ -2,13 +2,15 @@
 package rank
 
 import (
+	"cmp"
 	"iter"
 	"math"
+	"math/bits"
 	"slices"
 )
 
 // Order lists the rows that are not NaN, from the least value. Equal values keep the order of their rows.
-// It is a radix sort, a byte at a time.
+// It is a radix sort of the leading bytes that differ, which leaves few rows for comparisons to settle.
 func Order(xs []float64) []int {
 	keys, rows := make([]uint64, len(xs)), make([]int, 0, len(xs))
 	someSet, allSet := uint64(0), uint64(math.MaxUint64)
@@ -19,24 +21,45 @@ func Order(xs []float64) []int {
 			allSet &= keys[i]
 		}
 	}
-	sorted := make([]int, len(rows))
-	for shift := 0; shift < 64; shift += 8 {
+	var shifts []int
+	for shift := 56; shift >= 0; shift -= 8 {
 		if uint8((someSet&^allSet)>>shift) != 0 { // whole numbers differ in few bytes
-			sortByByte(sorted, rows, keys, shift)
-			rows, sorted = sorted, rows
+			shifts = append(shifts, shift)
 		}
 	}
+	leading := shifts[:min(len(shifts), 3+bits.Len(uint(len(rows)))/12)]
+	sorted := make([]int, len(rows))
+	for _, shift := range slices.Backward(leading) {
+		sortByByte(sorted, rows, keys, shift)
+		rows, sorted = sorted, rows
+	}
+	if len(leading) < len(shifts) {
+		settle(rows, keys, leading[len(leading)-1])
+	}
 	return rows
+}
+
+// settle sorts each run of rows whose keys differ only below a bit.
+func settle(rows []int, keys []uint64, bit int) {
+	for start, end := 0, 0; start < len(rows); start = end {
+		first, differing := keys[rows[start]], uint64(0)
+		for end++; end < len(rows) && keys[rows[end]]>>bit == first>>bit; end++ {
+			differing |= keys[rows[end]] ^ first
+		}
+		if differing != 0 {
+			slices.SortFunc(rows[start:end], func(a, b int) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), a-b) })
+		}
+	}
 }
 
 // keyOf rises with x. The bits of a negative number are negated, and not flipped, so that its trailing zeros stay and −0 is 0.
 func keyOf(x float64) uint64 {
 	const sign = 1 << 63
-	bits := math.Float64bits(x)
-	if bits >= sign {
-		return -bits
+	raw := math.Float64bits(x)
+	if raw >= sign {
+		return -raw
 	}
-	return bits + sign
+	return raw + sign
 }
 
 func sortByByte(sorted, rows []int, keys []uint64, shift int) {

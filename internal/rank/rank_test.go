@@ -17,6 +17,7 @@ func TestOrderIsThatOfAStableSort(t *testing.T) {
 		"odd":      func() float64 { return odd[r.IntN(len(odd))] },
 		"constant": func() float64 { return -7 },
 		"unknown":  math.NaN,
+		"close":    func() float64 { return math.Pow(-3, float64(r.IntN(4))) + 1e-9*float64(r.IntN(50)) },
 	} {
 		for _, n := range []int{0, 1, 50, 2000} {
 			var xs, values []float64

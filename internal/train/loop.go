@@ -14,6 +14,7 @@ type trainer struct {
 	stepper Stepper
 	plan    Plan
 	options method.Options
+	columns int
 
 	budget    int       // the steps that repeat the fit
 	doublings []float64 // the plan's, that are still open

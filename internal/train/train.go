@@ -62,7 +62,7 @@ const (
 func Fit(ctx context.Context, params *nn.Params, task Task, data encoded.Data, plan Plan, options method.Options) (method.Training, []int, error) {
 	stepper := newCPUStepper(params, task, plan, options.Threads)
 	defer stepper.finish()
-	t := trainer{ctx: ctx, stepper: stepper, plan: plan, options: options}
+	t := trainer{ctx: ctx, stepper: stepper, plan: plan, options: options, columns: data.Cells.Width}
 	all, training, held := split(data.Cells.Len(), data.Units, random.Key(options.Seed, splitStream))
 	small := len(all) < SmallTable && len(held) > 0
 

@@ -10,9 +10,9 @@ import (
 	"github.com/impugen/impugen/internal/random"
 )
 
-// validationCases is how many masked rows a validation scores. Few rows are
-// each scored under several masks.
-const validationCases = 2048
+// validationCases is how many masked rows a validation scores, unless they would have over validationCells.
+// Few rows are each scored under several masks.
+const validationCases, validationCells = 2048, 500_000
 
 // losses has one for each batch of a validation.
 type losses []float64
@@ -30,7 +30,7 @@ func (t *trainer) validate(held []int, step int) losses {
 }
 
 func (t *trainer) validationBatches(held int) int {
-	return max(min(validationCases, 16*held)/t.plan.Batch, 2)
+	return max(min(validationCases, validationCells/max(t.columns, 1), 16*held)/t.plan.Batch, 2)
 }
 
 func (l losses) mean() float64 { return stat.Mean(l, nil) }

@@ -77,7 +77,7 @@ func fit(ctx context.Context, data encoded.Data, options method.Options) (method
 	if err = cmp.Or(err, searchErr); err != nil {
 		return nil, training, err
 	}
-	m.Stretch = m.network.findStretch(data.Cells.Select(held), options.Seed)
+	m.Stretch = m.network.findStretch(data.Cells.Select(held), options)
 	if reveals {
 		err = m.network.calibrate(ctx, data, training.Spent, options)
 	}

@@ -40,6 +40,7 @@ const rowLossWorthDoubling, mostDoubledColumns = 0.09, 48
 const (
 	smallRows, largeRows   = 1300, 8000
 	smallCells, largeCells = 100_000, 350_000
+	wideColumns            = 64
 )
 
 // A scale is how far a table lies from a small one, at 0, to a large one, at 1. Settings go geometrically along it.
@@ -63,16 +64,19 @@ func automatic(data encoded.Data, options method.Options) settings {
 	rows, columns := data.Cells.Len(), len(data.Columns)
 	byRows := scaleOf(rows, smallRows, largeRows)
 	between, multiple := byRows.between, byRows.multiple
-	smallWidth, smallRate, smallDecay := 64.0, 0.005, 0.5
+	smallSteps, smallWidth, smallRate, smallDecay := 1000.0, 64.0, 0.005, 0.5
 	if columns <= 6 {
 		smallWidth = 32
+	}
+	if options.EstimatesOnly() && columns > wideColumns { // each row then has many cells to learn from, so its gradient is steadier
+		smallSteps, smallRate = 700, 0.012
 	}
 	if options.Replicated { // shrinkage lowers a fill's error, but biases an analysis
 		smallRate, smallDecay = 0.01, 0.02
 	}
 	s := settings{
 		Plan: train.Plan{
-			Steps: multiple(100, 1000, 3400), Batch: multiple(32, 128, 512),
+			Steps: multiple(100, smallSteps, 3400), Batch: multiple(32, 128, 512),
 			Rate: float32(between(smallRate, 0.004)), Decay: float32(between(smallDecay, 0.05)), Muon: true,
 		},
 		Width: multiple(32, smallWidth, 96), Blocks: multiple(1, 2, 3),

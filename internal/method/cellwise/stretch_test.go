@@ -17,6 +17,6 @@ func TestIntervalsStretchUntilHeldRowsAreCovered(t *testing.T) {
 		return cells
 	}
 	fitted := subject.MustFit(t, encoded.Data{Columns: []encoded.Column{{}}, Cells: normal(1)}, subject.Options(100, nil)).(*model)
-	methodtest.Near(t, "the stretch for a narrower spread", fitted.network.findStretch(normal(0.5), 0), 1, 0)
-	methodtest.Near(t, "the stretch for a wider spread", fitted.network.findStretch(normal(1.3), 0), 1.3, 0.1)
+	methodtest.Near(t, "the stretch for a narrower spread", fitted.network.findStretch(normal(0.5), method.Options{}), 1, 0)
+	methodtest.Near(t, "the stretch for a wider spread", fitted.network.findStretch(normal(1.3), method.Options{}), 1.3, 0.1)
 }

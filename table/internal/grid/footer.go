@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // MaxFooterRows is the most rows with a value that can follow the data.
@@ -78,8 +79,8 @@ type footerTest struct {
 	totalIsLevel, noteIsLevel bool // the data has such rows too
 	sparse                    bool // a blank row sets nothing off
 
-	sums    []string // the row that adds up those above it, if any
-	columns []footerColumn
+	sums    []string              // the row that adds up those above it, if any
+	columns []func() footerColumn // made when first needed, as few are
 }
 
 type footerColumn struct {
@@ -90,23 +91,26 @@ type footerColumn struct {
 
 func newFooterTest(sample [][]string, width int) footerTest {
 	data := withoutTail(sample)
-	f := footerTest{columns: make([]footerColumn, width)}
+	f := footerTest{columns: make([]func() footerColumn, width)}
 	f.sparse = len(data) < 2 || 3*countRows(data, Blank) > len(data)
 	f.totalIsLevel, f.noteIsLevel = slices.ContainsFunc(data, totalLabel), slices.ContainsFunc(data, startsNote)
 	if last := len(data) - 1; last > 0 && addsUp(data[last], data[:last]) {
 		f.sums, data = data[last], data[:last]
 	}
 	for j := range f.columns {
-		cells := column(data, j)
-		c := footerColumn{values: map[string]bool{}, figures: figures(cells)}
-		for _, cell := range cells {
-			if !c.values[cell] {
-				c.values[cell], c.mostWords = true, max(c.mostWords, wordCount(cell))
-			}
-		}
-		f.columns[j] = c
+		f.columns[j] = sync.OnceValue(func() footerColumn { return newFooterColumn(column(data, j)) })
 	}
 	return f
+}
+
+func newFooterColumn(cells []string) footerColumn {
+	c := footerColumn{values: map[string]bool{}, figures: figures(cells)}
+	for _, cell := range cells {
+		if !c.values[cell] {
+			c.values[cell], c.mostWords = true, max(c.mostWords, wordCount(cell))
+		}
+	}
+	return c
 }
 
 func countRows(rows [][]string, test func([]string) bool) (n int) {
@@ -162,7 +166,7 @@ func (f *footerTest) StartsFooter(row []string, setOff bool) bool {
 	if j < 0 || j >= len(f.columns) || len(f.columns) == 1 {
 		return false
 	}
-	c := f.columns[j]
+	c := f.columns[j]()
 	setOff = setOff && !f.sparse
 	switch {
 	case f.sums != nil && slices.Equal(row, f.sums):
