@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/impugen/impugen/internal/encoded"
+	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/method/methodtest"
 	"github.com/impugen/impugen/internal/random"
 )
