@@ -45,7 +45,7 @@ func (d *Device) Close() {
 	}
 }
 
-// Each runs job's tasks 0 to tasks-1 and waits for them. Tasks start in order, on any thread.
+// Each runs job's tasks 0 to tasks-1 and waits for them. Tasks start roughly in order, on any thread.
 // A task's panic is raised again on the caller.
 func (d *Device) Each(tasks int, job Job) {
 	if d.pool != nil {

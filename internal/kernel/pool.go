@@ -12,8 +12,8 @@ const (
 	pollsPerRound = 8192
 )
 
-// pool shares out tasks through a counter. The caller claims tasks too, so a worker that the
-// system is slow to wake delays nothing.
+// pool deals tasks out to its threads in turn, so that what a task left in a core's cache is there for
+// its like in the next job. A thread that has none left takes the others', so one that is slow to wake delays nothing.
 type pool struct {
 	threads int
 	caller  *Device
@@ -26,8 +26,9 @@ type pool struct {
 
 	failure atomic.Pointer[any] // the first panic of a task
 
-	unclaimed  counter
+	unclaimed  []counter // by thread
 	unfinished counter
+	jobs       counter // so far
 	parked     counter
 }
 
@@ -39,10 +40,11 @@ type counter struct {
 
 func newPool(set *instructionSet, threads int) *pool {
 	p := &pool{
-		threads: threads,
-		caller:  newDevice(set, 1),
-		wake:    make(chan struct{}, threads-1),
-		done:    make(chan struct{}, 1),
+		threads:   threads,
+		unclaimed: make([]counter, threads),
+		caller:    newDevice(set, 1),
+		wake:      make(chan struct{}, threads-1),
+		done:      make(chan struct{}, 1),
 	}
 	for thread := 1; thread < threads; thread++ {
 		go p.serve(&Device{set: set, thread: thread})
@@ -59,12 +61,15 @@ func (p *pool) run(tasks int, job Job) {
 	}
 	p.job, p.tasks = job, tasks
 	p.unfinished.Store(int64(tasks))
-	p.unclaimed.Store(int64(tasks))
+	for thread := range min(tasks, p.threads) {
+		p.unclaimed[thread].Store(int64(p.dealtTo(thread)))
+	}
+	p.jobs.Add(1)
 	for range min(int64(tasks-1), p.parked.Load()) {
 		signal(p.wake)
 	}
 	p.work(p.caller)
-	for !p.unfinished.spinUntil(true) {
+	for !p.unfinished.spinUntil(0, true) {
 		<-p.done
 	}
 	failure := p.failure.Swap(nil)
@@ -73,13 +78,17 @@ func (p *pool) run(tasks int, job Job) {
 	}
 }
 
+func (p *pool) dealtTo(thread int) int { return ceilDiv(p.tasks-thread, p.threads) }
+
 func (p *pool) serve(serial *Device) {
 	for open := true; open; {
-		for p.unclaimed.spinUntil(false) {
-			p.work(serial)
+		seen := p.jobs.Load()
+		p.work(serial)
+		if p.jobs.spinUntil(seen, false) {
+			continue
 		}
 		p.parked.Add(1)
-		if p.unclaimed.Load() == 0 {
+		if p.jobs.Load() == seen {
 			_, open = <-p.wake
 		}
 		p.parked.Add(-1)
@@ -88,13 +97,17 @@ func (p *pool) serve(serial *Device) {
 
 // work runs tasks until none is left to claim.
 func (p *pool) work(serial *Device) {
-	for left := p.unclaimed.Load(); left > 0; left = p.unclaimed.Load() {
-		if !p.unclaimed.CompareAndSwap(left, left-1) {
-			continue
-		}
-		p.runTask(p.tasks-int(left), serial)
-		if p.unfinished.Add(-1) == 0 && serial != p.caller {
-			signal(p.done)
+	for k := range p.threads {
+		owner := (serial.thread + k) % p.threads
+		unclaimed := &p.unclaimed[owner]
+		for left := unclaimed.Load(); left > 0; left = unclaimed.Load() {
+			if !unclaimed.CompareAndSwap(left, left-1) {
+				continue
+			}
+			p.runTask(owner+(p.dealtTo(owner)-int(left))*p.threads, serial)
+			if p.unfinished.Add(-1) == 0 && serial != p.caller {
+				signal(p.done)
+			}
 		}
 	}
 }
@@ -111,11 +124,11 @@ func (p *pool) runTask(task int, serial *Device) {
 	p.job.Run(task, serial)
 }
 
-// spinUntil waits briefly for c to be zero, or not to be, and reports whether that happened.
-func (c *counter) spinUntil(zero bool) bool {
+// spinUntil waits briefly for c to equal a value, or not to, and reports whether that happened.
+func (c *counter) spinUntil(value int64, equal bool) bool {
 	for range spinRounds {
 		for range pollsPerRound {
-			if (c.Load() == 0) == zero {
+			if (c.Load() == value) == equal {
 				return true
 			}
 		}
