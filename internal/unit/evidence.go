@@ -342,7 +342,7 @@ func (s *search) try(g *grouping, o *ordering) (t trial, ok bool) {
 	if !helps && !isNamed && (!g.isCluster || o.certainty == 1 && !risesDownTheTable(units) && !fadesWithTime(near, far)) {
 		return t, false
 	}
-	if g.columns != nil && !isPanel && !g.isCluster && s.cutsOneSeries(o, own, units) {
+	if g.columns != nil && !isPanel && !g.isCluster && s.cutsOneSeries(o, own, units, near, far) {
 		return t, false
 	}
 	// A further column must earn its place.
@@ -353,15 +353,15 @@ func (s *search) try(g *grouping, o *ordering) (t trial, ok bool) {
 
 // cutsOneSeries reports whether some units are only parts of a single series, as those of any category in it would be.
 // Series of their own show in a signal whose neighbours are nearer within a unit than in the whole table, and for more than the unit's level.
-func (s *search) cutsOneSeries(o *ordering, except []int, units []Unit) bool {
+func (s *search) cutsOneSeries(o *ordering, except []int, units []Unit, near, far []distance) bool {
 	all := s.newGrouping(nil)
 	if !isUnique(all, o, len(s.rows)/20) {
 		return false
 	}
 	whole := s.distances(except, pairsApart(timed(all.of, all.count, o.times), 1))
-	far, farthest := s.distances(except, pairsApart(units, farPlaces)), s.distances(except, pairsApart(units, math.MaxInt))
-	for k, near := range s.distances(except, pairsApart(units, 1)) {
-		if near.clearlyBelow(whole[k], 0.2) && (near.clearlyBelow(far[k], 0.2) || near.clearlyBelow(farthest[k], 0.2)) {
+	farthest := s.distances(except, pairsApart(units, math.MaxInt))
+	for k, d := range near {
+		if d.clearlyBelow(whole[k], 0.2) && (d.clearlyBelow(far[k], 0.2) || d.clearlyBelow(farthest[k], 0.2)) {
 			return false
 		}
 	}
