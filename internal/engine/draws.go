@@ -73,7 +73,7 @@ func gapsAsNulls(c *chunk, binding *codec.Binding) (gaps []fill) {
 	for i := c.start; i < c.end; i++ {
 		for j, cell := range c.batch.Rows[i] {
 			if binding.Fills(j) && binding.IsGap(j, cell) {
-				gaps = append(gaps, fill{i, j, ""})
+				gaps = append(gaps, fill{row: i, column: j})
 			}
 		}
 	}

@@ -84,11 +84,9 @@ func (r fillRules) keep(w *worker, c *chunk, draw, list bool) map[int]ruledRow {
 	for _, row := range pending {
 		r.settle(w, c, row)
 	}
-	c.fills = slices.DeleteFunc(c.fills, r.isDropped)
+	c.fills = slices.DeleteFunc(c.fills, func(f fill) bool { return f.dropped })
 	return rows
 }
-
-func (r fillRules) isDropped(f fill) bool { return r.binds(f) && r.binding.IsGap(f.column, f.cell) }
 
 // settle gives the chunk what became of a row.
 func (r fillRules) settle(w *worker, c *chunk, row ruledRow) {
@@ -96,8 +94,10 @@ func (r fillRules) settle(w *worker, c *chunk, row ruledRow) {
 	if row.Broken(rule.Declared, rule.Found) != nil {
 		c.broken++
 	}
-	for _, f := range row.fills {
-		if r.isDropped(f) && row.Inapplicable(r.binding.Source(f.column)) {
+	for k := range row.fills {
+		f := &row.fills[k]
+		f.dropped = r.binds(*f) && r.binding.IsGap(f.column, f.cell)
+		if f.dropped && row.Inapplicable(r.binding.Source(f.column)) {
 			c.inapplicable = append(c.inapplicable, f.column)
 		}
 	}

@@ -245,7 +245,7 @@ func (im *imputation) addSettled(c *chunk) {
 	for i := c.start; i < c.end; i++ {
 		cells := c.intervals[(i-c.start)*v.width:]
 		for _, s := range c.related.settled[i] {
-			c.fills = append(c.fills, fill{i, s.column, s.cell})
+			c.fills = append(c.fills, fill{row: i, column: s.column, cell: s.cell})
 			c.tally[s.column].Gaps++
 			v.setSettled(cells, s)
 			own := []string{"1"}

@@ -108,6 +108,7 @@ func (c *chunk) number(row int) int {
 type fill struct {
 	row, column int
 	cell        string
+	dropped     bool // a rule wants the cell empty
 }
 
 func (im *imputation) run(ctx context.Context, src table.Reader) (*Summary, error) {
@@ -229,7 +230,7 @@ func (im *imputation) fill(c *chunk) error {
 	w.fillInStages(im.Estimate, im.rules.stages)
 	im.binding.Decode(c.batch, c.start, c.end, w.values, drawKeys, func(row, column int, cell string) {
 		if im.predicts(column) {
-			c.fills = append(c.fills, fill{row, column, cell})
+			c.fills = append(c.fills, fill{row: row, column: column, cell: cell})
 		}
 	})
 	ruled := im.rules.keep(w, c, drawKeys != nil, im.intervals.width > 0)
