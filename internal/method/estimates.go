@@ -52,19 +52,26 @@ func (d *Distribution) means(values []float64) {
 	}
 }
 
+// meanEdges cut the shares from 0 to 1 into 24ths. The last at each end is halved three times, since a skewed column has much of its mean there.
+var meanEdges = func() []float32 {
+	edges := []float32{0, 1. / 192, 1. / 96, 1. / 48}
+	for k := range 23 {
+		edges = append(edges, float32(k+1)/24)
+	}
+	return append(edges, 47./48, 95./96, 191./192, 1)
+}()
+
 // eachPoint visits weighted values that stand for each case. Decoding a score is not linear, so those of a mixture are
-//
-//	quantile((q + ½)/24),  for q from 0 to 23
+// its quantiles midway between the meanEdges.
 func (d *Distribution) eachPoint(visit func(i int, value, weight float64)) {
-	const quantiles = 24
 	if d.Scale != nil {
 		d.search.prepare(d)
-		for q := range quantiles {
+		for q, upper := range meanEdges[1:] {
 			for i := range d.search.shares {
-				d.search.shares[i] = (float32(q) + 0.5) / quantiles
+				d.search.shares[i] = (meanEdges[q] + upper) / 2
 			}
 			for i, z := range d.search.solve(d) {
-				visit(i, d.Scale.Value(float64(z)), 1.0/quantiles)
+				visit(i, d.Scale.Value(float64(z)), float64(upper)-float64(meanEdges[q]))
 			}
 		}
 	}
