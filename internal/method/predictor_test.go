@@ -76,3 +76,16 @@ func TestAPredictorGivesExactLimits(t *testing.T) {
 	others := slices.DeleteFunc(drawn.Values, func(x float64) bool { return x == 80 })
 	wantNear(t, "the share off the spike", float64(len(others))/(10*BatchRows), 0.32/0.52, 0.025)
 }
+
+// A standard normal score stands for the whole column, which is lognormal.
+func TestTheMeanOfASkewedColumnCountsItsTail(t *testing.T) {
+	values := make([]float64, 2000)
+	for i := range values {
+		values[i] = math.Exp(marginal.Probit((float64(i) + 0.5) / float64(len(values))))
+	}
+	d := &Distribution{Domain: &marginal.Domain{Scale: marginal.Fit(marginal.Runs(values), 512, 0)}, Gaussians: 1}
+	d.Weights, d.Mean, d.Variance = kernel.Vector([]float32{1}), kernel.Vector([]float32{0}), kernel.Vector([]float32{1})
+	mean := make([]float64, 1)
+	d.means(mean)
+	wantNear(t, "the mean over the column's", mean[0]/stat.Mean(values, nil), 1, 0.01)
+}

@@ -70,27 +70,28 @@ func (t *task) maskRow(r *row, buffer []int32, stream *random.Stream) []int32 {
 // hide makes each cell of the target role unknown at a rate, or one at random if that hides none,
 // and appends their columns to targets. Cells that are really missing stay unknown and are never scored.
 func (t *task) hide(r *row, targets []int32, roles train.RoleMask, rate float64, stream *random.Stream) []int32 {
-	fallback, least := -1, 1.0
+	fallback, candidates := -1, 0
 	for j, value := range r.cells {
-		role := t.columns[j].Role
 		r.states[j] = unknown
-		if value.level < 0 || role != roles.Target && !roles.Shows(role) {
-			continue
-		}
-		r.states[j] = visible
-		if role != roles.Target {
-			continue
-		}
-		u := stream.Float64()
-		if u < rate {
-			r.states[j], targets = unknown, append(targets, int32(j))
-		}
-		if u < least {
-			fallback, least = j, u
+		switch {
+		case value.level < 0:
+		case t.columns[j].Role != roles.Target:
+			if roles.Shows(t.columns[j].Role) {
+				r.states[j] = visible
+			}
+		case stream.Float64() < rate:
+			targets = append(targets, int32(j))
+		default:
+			r.states[j] = visible
+			candidates++
+			if len(targets) == 0 && stream.IntN(candidates) == 0 {
+				fallback = j
+			}
 		}
 	}
 	if len(targets) == 0 && fallback >= 0 {
-		r.states[fallback], targets = unknown, append(targets, int32(fallback))
+		r.states[fallback] = unknown
+		targets = append(targets, int32(fallback))
 	}
 	return targets
 }
