@@ -52,13 +52,13 @@ func (d *Distribution) means(values []float64) {
 	}
 }
 
-// meanEdges cut the shares from 0 to 1 into 24ths. The last at each end is halved three times, since a skewed column has much of its mean there.
+// meanEdges cut the shares from 0 to 1 into 24ths. The last at each end is halved four times, since a skewed column has much of its mean there.
 var meanEdges = func() []float32 {
-	edges := []float32{0, 1. / 192, 1. / 96, 1. / 48}
+	edges := []float32{0, 1. / 384, 1. / 192, 1. / 96, 1. / 48}
 	for k := range 23 {
 		edges = append(edges, float32(k+1)/24)
 	}
-	return append(edges, 47./48, 95./96, 191./192, 1)
+	return append(edges, 47./48, 95./96, 191./192, 383./384, 1)
 }()
 
 // eachPoint visits weighted values that stand for each case. Decoding a score is not linear, so those of a mixture are
