@@ -3,6 +3,7 @@
 It fetches the tables that no setting was tuned on. TABLES is a folder of further CSV files, and a
 datasets.json there may give each one's "file", "target" and "categorical" columns. Each result is a
 line of --results. It is run again, and not reported until then, if its tool, table or scoring has changed.
+One from another processor is run again too. Until then its scores are reported, and its time is in no ratio.
 """
 
 import argparse
@@ -25,7 +26,7 @@ from runs import Run
 
 FILL_SCORES = ["error", "mae", "rmse", "accuracy", "coverage"]
 ROW_SCORES = ["detector", "shape", "nearer", "copies"]
-COLUMNS = [*Run._fields, "key", "commit", "seconds", "capped", *FILL_SCORES, *ROW_SCORES]
+COLUMNS = [*Run._fields, "key", "commit", "processor", "seconds", "capped", *FILL_SCORES, *ROW_SCORES]
 
 
 def output_of(run: Run, key: str, data: Data, given: pd.DataFrame) -> tools.Output:
@@ -81,7 +82,8 @@ def attempt(work: tuple[Run, str, dict[str, Any]]) -> tuple[Run, dict[str, Any] 
 
 
 def run_missing(keys: dict[Run, str], tables: dict[str, dict[str, Any]], path: Path, jobs: int) -> None:
-    done, commit = set(read_results(path).key), runs.engine_commit()
+    results, commit, processor = read_results(path), runs.engine_commit(), runs.processor()
+    done = set(results.key[results.processor == processor])
     missing = [(run, key, tables[run.table]) for run, key in keys.items() if scored_key(key) not in done]
     for run, _, _ in missing:  # here, or else two runs could install one environment at once
         tools.programs(tools.PEERS[run.job].get(run.tool, "runner"))
@@ -93,7 +95,7 @@ def run_missing(keys: dict[Run, str], tables: dict[str, dict[str, Any]], path: P
                 continue
             print(*(f"{name} {x:.4g}" for name, x in row.items() if x and pd.notna(x)), flush=True)
             origin = {"key": scored_key(keys[run]), "commit": commit if run.tool in tools.OURS else ""}
-            add_result(path, run._asdict() | origin | row)
+            add_result(path, run._asdict() | origin | {"processor": processor} | row)
 
 
 def main() -> None:

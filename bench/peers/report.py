@@ -52,11 +52,11 @@ def time_to_match(results: pd.DataFrame, score: str) -> "pd.Series[float]":
     scores, seconds = by_tool(results, score), by_tool(results, "seconds")
     as_good = scores[LADDER].le(peers(scores).min(axis=1), axis=0)
     quickest = seconds[LADDER].where(as_good, np.inf).min(axis=1).where(scores[DEFAULT].notna())
-    return quickest / of_best_peer(results, score, "seconds")
+    return quickest / of_best_peer(results, score, "comparable_seconds")
 
 
 def race(fills: pd.DataFrame) -> pd.DataFrame:
-    errors, theirs = by_tool(fills, "error"), of_best_peer(fills, "error", "seconds")
+    errors, theirs = by_tool(fills, "error"), of_best_peer(fills, "error", "comparable_seconds")
     return pd.DataFrame(
         {
             "best imputer": peers(errors).dropna(how="all").idxmin(axis=1),
@@ -70,11 +70,16 @@ def race(fills: pd.DataFrame) -> pd.DataFrame:
 
 
 def standing(results: pd.DataFrame, score: str, means: list[str]) -> pd.DataFrame:
-    """Each tool's score on each table, with a star if it was capped, and its means of other scores."""
+    """Each tool's score on each table, with a star if it was capped, and its means of other scores.
+
+    A dagger marks a time from another processor than ImpuGen's.
+    """
     scores = by_tool(results, score).T.drop(MEAN).dropna(how="all")
     stars = by_tool(results, "capped").T.map(lambda capped: "\\*" if capped == 1 else "")
     table = scores.map(lambda x: cell(x, 3)) + stars.reindex_like(scores)
     table = table.assign(**{name: by_tool(results, name).mean() for name in means})
+    daggers = by_tool(results, "elsewhere").max().map(lambda elsewhere: "†" if elsewhere == 1 else "")
+    table["seconds"] = table.seconds.map(lambda x: cell(x, 1)) + daggers
     return table.loc[scores.rank(pct=True).mean(axis=1).sort_values().index]
 
 
@@ -129,6 +134,9 @@ def publish(parts: dict[str, str], page: Path | None) -> None:
 
 
 def write(results: pd.DataFrame, page: Path | None) -> None:
+    ours = results.processor[results.tool.isin(list(OURS))]
+    elsewhere = ~results.processor.isin(ours.mode()[:1] if len(ours) else results.processor)
+    results = results.assign(elsewhere=elsewhere, comparable_seconds=results.seconds.mask(elsewhere))
     usual, unseen = results.gaps == USUAL_GAPS, results.table.isin(UNSEEN)
     fills, rows = results[usual & unseen], results[results.job == "generate"]
     harder = pd.DataFrame({gaps: against_best(results[results.gaps == gaps]).mean() for gaps in HARDER_GAPS})
@@ -146,9 +154,11 @@ def write(results: pd.DataFrame, page: Path | None) -> None:
     parts = {name: markdown(table, PLACES) for name, table in tables.items()}
     publish(parts | verdicts(fills, rows) | {"engine": engine}, page)
     if page is not None:
+        marked = {tool: f"{tool}†" for tool in results.tool[elsewhere]}
+        fills, rows = fills.replace({"tool": marked}), rows.replace({"tool": marked})
         errors = by_tool(fills, "error").drop(columns=MEAN)
         panels = {
-            "Filling: error over LightGBM's": (errors.div(errors.lightgbm, axis=0), by_tool(fills, "seconds")),
+            "Filling: error over LightGBM's": (errors.div(errors[marked.get("lightgbm", "lightgbm")], axis=0), by_tool(fills, "seconds")),
             "Generating: detector's AUC": (by_tool(rows, "detector"), by_tool(rows, "seconds")),
         }
         plot(panels, page.with_suffix(".png"))

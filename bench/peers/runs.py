@@ -2,6 +2,8 @@
 
 import ast
 import hashlib
+import platform
+import re
 import subprocess
 from functools import cache
 from itertools import product
@@ -119,3 +121,9 @@ def engine_commit() -> str:
         return subprocess.check_output(["git", *words, "--", *sources], cwd=tools.HERE.parents[1], text=True).strip()
 
     return git("log", "-1", "--format=%h") + ("+" if git("status", "--porcelain") else "")
+
+
+def processor() -> str:
+    """A cloud's name for a processor may leave out its generation, which the family gives."""
+    facts = dict(re.findall(r"(?m)^(.+?)\s*: (.*)$", Path("/proc/cpuinfo").read_text()))
+    return f"{facts.get('model name', platform.machine())}, family {facts.get('cpu family', 'unknown')}"
