@@ -240,3 +240,20 @@ func TestAnOfferedRuleYieldsToACondition(t *testing.T) {
 		}
 	}
 }
+
+// A filled age at the first birth would mean a child, but it is a guess too.
+func TestAnIntervalAllowsForAFillThatMightNotApply(t *testing.T) {
+	families := csvOf("children,first_birth", 400, func(i int, r *rand.Rand) string {
+		switch {
+		case i%4 == 0:
+			return "0,"
+		case i%3 == 0:
+			return fmt.Sprint(1+r.IntN(4), ",")
+		}
+		return fmt.Sprint(1+r.IntN(4), ",", 18+r.IntN(20))
+	})
+	rules := impugen.ColumnOptions{Rules: []string{"if children == 0 then first_birth == nil"}}
+	model := fit(t, families, impugen.FitOptions{Steps: 30, Columns: rules})
+	csv, _ := impute(t, model, "children,first_birth\n\"\",\n,25\n", impugen.ImputeOptions{Interval: 0.9, IntervalColumns: []int{0}})
+	wantSame(t, "the lower bounds", strings.Join(column(parse(csv), "children_lower"), " "), "0 1")
+}

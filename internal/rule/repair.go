@@ -267,8 +267,8 @@ func (r *Repair) Allowed(column int) (allowed interval.Set) {
 func (r *Repair) Reach(column int) interval.Set {
 	own := r.values[column]
 	for _, j := range r.order {
-		if r.isFree(j) && !r.values[j].isGap() {
-			defer replace(r.values, j, anything)()
+		if r.isFree(j) && (r.optional[j] || !r.values[j].isGap()) {
+			defer replace(r.values, j, value{anything.Interval, r.optional[j]})()
 		}
 	}
 	return r.options(column, r.terms[column].Bounds, func(rule *Rule) bool { return rule.options(column, r.values).Has(own.Low) })
