@@ -27,7 +27,7 @@ default tests
 label tests
 kernel linux
 append initrd=initrd console=ttyS0,115200 quiet acpi=off mitigations=off cryptomgr.notests \
-clearcpuid=xsaves,xsavec,pku,fsrm IMPUGEN_KERNEL=$IMPUGEN_KERNEL -- $arguments
+clearcpuid=xsaves,xsavec,pku,fsrm IMPUGEN_KERNEL=$IMPUGEN_KERNEL IMPUGEN_EMULATED=1 -- $arguments
 END
 genisoimage -quiet -o disc.iso -b isolinux.bin -no-emul-boot -boot-load-size 4 -boot-info-table disc
 
