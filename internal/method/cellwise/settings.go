@@ -133,7 +133,7 @@ func (s *settings) shrinkForEstimates(rows, columns int) {
 	s.Steps, s.Batch, s.Rate = 400, byCells.multiple(32, 128, 384), float32(byCells.between(0.02, 0.01))
 	s.blur = 0.2
 	perCell := 1 / math.Sqrt(float64(columns)) // the loss is about a cell's own, times this
-	s.Doublings = []float64{0.009 * perCell, 0.011 * perCell, 0.04 * perCell}
+	s.Doublings = []float64{0.009 * perCell, 0.011 * perCell, 0.022 * perCell}
 }
 
 func (s settings) check() error {
