@@ -14,7 +14,7 @@ def plot(panels: dict[str, tuple[pd.DataFrame, pd.DataFrame]], path: Path) -> No
     for place, (title, (scores, seconds)) in enumerate(panels.items(), 1):
         axes = figure.add_subplot(1, len(panels), place)
         points = pd.DataFrame({"x": np.exp(seconds.map(np.log).mean()), "y": scores.mean()}).dropna()
-        ours = points.reindex(LADDER).dropna()
+        ours = points.reindex(LADDER).dropna().sort_values("x")
         axes.plot(points.x, points.y, "o", color="grey")
         axes.plot(ours.x, ours.y, "o-")
         for name, point in points.iterrows():

@@ -155,7 +155,7 @@ def write(results: pd.DataFrame, page: Path | None) -> None:
     publish(parts | verdicts(fills, rows) | {"engine": engine}, page)
     if page is not None:
         lightgbm = by_tool(fills, "error").lightgbm
-        marked = {tool: f"{tool}†" for tool in results.tool[elsewhere]}
+        marked = {tool: f"{tool}†" for tool in results.tool[elsewhere & unseen]}
         fills, rows = fills.replace({"tool": marked}), rows.replace({"tool": marked})
         errors = by_tool(fills, "error").drop(columns=MEAN)
         panels = {
