@@ -8,8 +8,11 @@ from matplotlib.figure import Figure
 from runs import LADDER
 
 
-def plot(panels: dict[str, tuple[pd.DataFrame, pd.DataFrame]], path: Path) -> None:
-    """Each panel has its scores and its seconds, with a row for each table and a column for each tool."""
+def plot(panels: dict[str, tuple[pd.DataFrame, pd.DataFrame]], elsewhere: set[str], path: Path) -> None:
+    """Each panel has its scores and its seconds, with a row for each table and a column for each tool.
+
+    The tools that were timed elsewhere get a dagger.
+    """
     figure = Figure((10, 4.2), layout="constrained")
     for place, (title, (scores, seconds)) in enumerate(panels.items(), 1):
         axes = figure.add_subplot(1, len(panels), place)
@@ -19,7 +22,9 @@ def plot(panels: dict[str, tuple[pd.DataFrame, pd.DataFrame]], path: Path) -> No
         axes.plot(ours.x, ours.y, "o-")
         for name, point in points.iterrows():
             count = scores[name].count()
-            label = f"{name} ({count} tables)" if count < len(scores) else str(name)
+            label = f"{name}†" if name in elsewhere else str(name)
+            if count < len(scores):
+                label += f" ({count} tables)"
             colour, rise = ("C0", -12) if name in LADDER else ("black", 6)
             style = {"textcoords": "offset points", "fontsize": 8, "ha": "center", "color": colour}
             axes.annotate(label.removeprefix("impugen_"), (point.x, point.y), (0, rise), **style)

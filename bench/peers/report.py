@@ -154,12 +154,9 @@ def write(results: pd.DataFrame, page: Path | None) -> None:
     parts = {name: markdown(table, PLACES) for name, table in tables.items()}
     publish(parts | verdicts(fills, rows) | {"engine": engine}, page)
     if page is not None:
-        lightgbm = by_tool(fills, "error").lightgbm
-        marked = {tool: f"{tool}†" for tool in results.tool[elsewhere & unseen]}
-        fills, rows = fills.replace({"tool": marked}), rows.replace({"tool": marked})
         errors = by_tool(fills, "error").drop(columns=MEAN)
         panels = {
-            "Filling: error over LightGBM's": (errors.div(lightgbm, axis=0), by_tool(fills, "seconds")),
+            "Filling: error over LightGBM's": (errors.div(errors.lightgbm, axis=0), by_tool(fills, "seconds")),
             "Generating: detector's AUC": (by_tool(rows, "detector"), by_tool(rows, "seconds")),
         }
-        plot(panels, page.with_suffix(".png"))
+        plot(panels, set(results.tool[elsewhere & unseen]), page.with_suffix(".png"))
