@@ -144,10 +144,10 @@ func BenchmarkProducts(b *testing.B) {
 		c, x, y := kernel.NewMatrix(rows, cols), kernel.NewMatrix(rows, depth), kernel.NewMatrix(depth, cols)
 		products = append(products, func() { d.MatMul(c, x, y, mode) })
 	}
-	layer := func(rows, inputs, outputs int, forward kernel.Mode) {
-		add(rows, inputs, outputs, forward)
-		add(rows, outputs, inputs, 0)
-		add(inputs, rows, outputs, 0)
+	layer := func(rows, inputs, outputs int, mode kernel.Mode) {
+		add(rows, inputs, outputs, mode)
+		add(rows, outputs, inputs, mode)
+		add(inputs, rows, outputs, mode)
 	}
 	for _, param := range params.List {
 		if w := param.Value; param.Role == nn.Hidden {
