@@ -120,7 +120,7 @@ func formatDescription(d *impugen.Description) string {
 		if t.Replicas > 0 {
 			extras += fmt.Sprintf(", with replicas for %d draws", t.Replicas)
 		}
-		heading = fmt.Sprintf("a %s model with %s, trained for %s%s\nits source had ", t.Method, english.Plural(t.Parameters, "parameter", ""), english.Plural(t.Steps, "step", ""), extras) + heading
+		heading = fmt.Sprintf("a %s model with %s, trained for %s%s\nits source had ", t.Method, english.Plural(t.Parameters, "parameter", ""), stepsOf(t), extras) + heading
 	}
 	rows := [][]string{{"column", "kind", "gaps", "why"}}
 	for j, c := range d.Columns {

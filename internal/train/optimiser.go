@@ -28,12 +28,26 @@ type adamW struct {
 
 const stripRows = 256
 
+func (p Plan) adam() kernel.Adam {
+	return kernel.Adam{Beta1: 0.9, Beta2: 0.99, Epsilon: 1e-8, Decay: p.Decay}
+}
+
+func (p Plan) takesMuon(param *nn.Param) bool { return p.Muon && param.Role == nn.Hidden }
+
+// decayOf spares a bias.
+func decayOf(param *nn.Param, decay float32) float32 {
+	if param.Role == nn.Offset {
+		return 0
+	}
+	return decay
+}
+
 // NewOptimiser returns an optimiser with no momentum yet.
 func NewOptimiser(params *nn.Params, plan Plan) *Optimiser {
-	o := &Optimiser{params: params.List, step: kernel.Adam{Beta1: 0.9, Beta2: 0.99, Epsilon: 1e-8, Decay: plan.Decay}}
+	o := &Optimiser{params: params.List, step: plan.adam()}
 	o.squares = make([]float64, len(o.params))
 	for _, param := range params.List {
-		if plan.Muon && param.Role == nn.Hidden {
+		if plan.takesMuon(param) {
 			o.muons = append(o.muons, newMuon(param))
 			continue
 		}
@@ -53,7 +67,7 @@ func NewOptimiser(params *nn.Params, plan Plan) *Optimiser {
 func (o *Optimiser) Step(d *kernel.Device, rate float32) bool {
 	d.Each(len(o.params), squaresJob{o})
 	squares := floats.Sum(o.squares)
-	if math.IsNaN(squares) || math.IsInf(squares, 0) {
+	if !isFinite(squares) {
 		return false
 	}
 	o.step.Step++
@@ -77,8 +91,6 @@ func (o *Optimiser) Run(task int, d *kernel.Device) {
 	}
 	adam, step := o.adams[task-len(o.muons)], o.step
 	step.Rate *= adam.param.RateScale
-	if adam.param.Role == nn.Offset {
-		step.Decay = 0
-	}
+	step.Decay = decayOf(adam.param, step.Decay)
 	d.AdamW(adam.value, adam.gradient, adam.mean, adam.square, step)
 }

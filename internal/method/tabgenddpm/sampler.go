@@ -12,13 +12,23 @@ const cellsAtOnce = 512
 
 // ancestral draws the hidden cells from the prior, and takes them back through every step.
 type ancestral struct {
-	pass
+	*batch
+	pass interface {
+		observe(*kernel.Device)
+		forward(*kernel.Device) kernel.Matrix
+	}
 	device   *kernel.Device
 	category category
 }
 
 func newSampler(n *network) method.Sampler {
-	return n.columns.Sampler(&ancestral{pass: n.newPass(), device: kernel.NewDevice(1)}, max(cellsAtOnce/len(n.columns), 2))
+	a := &ancestral{batch: &batch{network: n}, device: kernel.NewDevice(1)}
+	if n.gpu != nil {
+		a.pass = &gpuPass{batch: a.batch}
+		return n.columns.Sampler(a, n.rowsOnGPU())
+	}
+	a.pass = newPass(a.batch)
+	return n.columns.Sampler(a, max(cellsAtOnce/len(n.columns), 2))
 }
 
 // Draw implements paper.Drawer.
@@ -33,7 +43,8 @@ func (a *ancestral) denoise(rows []paper.Row) {
 	if len(rows) == 0 {
 		return
 	}
-	a.observe(a.device, rows)
+	a.list(rows)
+	a.pass.observe(a.device)
 	a.drawPrior(rows)
 	for t := len(a.steps) - 1; t >= 0; t-- {
 		a.stepBack(&a.steps[t], rows)
@@ -71,9 +82,9 @@ func (a *ancestral) stepBack(s *step, rows []paper.Row) {
 	for i := range rows {
 		a.stepOf[i] = s
 	}
-	a.forward(a.device)
+	all := a.pass.forward(a.device)
 	for i, c := range a.cells {
-		outputs, stream := a.outputsOf(c, a.outputs), rows[c.row].Stream
+		outputs, stream := a.outputsOf(c, all), rows[c.row].Stream
 		if a.columns[c.column].Levels > 0 {
 			a.category.predict(s, outputs, int(c.noisy))
 			a.cells[i].noisy = float64(a.category.draw(stream.Float64()))
