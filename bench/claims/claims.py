@@ -11,6 +11,8 @@ import hashlib
 import subprocess
 import tempfile
 from dataclasses import asdict, replace
+from functools import partial
+from multiprocessing import Pool
 from pathlib import Path
 from typing import Any
 
@@ -63,30 +65,37 @@ class Results:
         draft.replace(self.path)
 
 
-def run_missing(jobs: list[Job], name: str, scale: Scale, folder: Path, results: Results) -> None:
+Row = dict[str, Any]
+
+
+def measure(scale: Scale, folder: Path, work: tuple[Fit, list[Row]]) -> list[Row]:
+    """Make a fit, and add the scores to each row that names a use of it."""
+    fit, rows = work
+    print(*asdict(fit).values(), flush=True)
+    with tempfile.TemporaryDirectory() as own:
+        kind = Imputation if fit.task == "impute" else Generation
+        trial = kind(fit, scale, folder, catalogue(folder)[fit.table], Path(own))
+        try:
+            return [row | trial.score(row["use"]) for row in rows]
+        except tools.NoResult as why:
+            print(f"{fit.method}: {why}", flush=True)
+            return []
+
+
+def find_missing(jobs: list[Job], name: str, scale: Scale, folder: Path, results: Results) -> dict[Fit, list[Row]]:
     tables, code = catalogue(folder), digest(tools.BINARY, *SOURCES)
     described = subprocess.run(["git", "describe", "--always", "--dirty"], cwd=HERE, capture_output=True, text=True)
-    sizes = (scale.rows, scale.filled_rows, scale.drawn_rows, scale.draws)
-    uses: dict[Fit, list[str]] = {}
+    sizes = (scale.rows, scale.filled_rows, scale.drawn_rows, scale.draws, scale.device)
+    missing: dict[Fit, list[Row]] = {}
     for fit, use in dict.fromkeys(jobs):
-        uses.setdefault(fit, []).append(use)
-    for number, fit in enumerate(uses, 1):
         info = tables[fit.table]
         data = digest(*(folder / info[key] for key in ("file", "test_file") if info.get(key)))
         inputs = (code, data, info, sizes, scale.recipes.get(fit.family), VARIANTS.get(fit.method))
         key = hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]
-        rows = [{"scale": name, **asdict(fit), "use": use, "key": key} for use in uses[fit]]
-        missing = [row for row in rows if not results.has(row)]
-        if not missing:
-            continue
-        print(f"{number} of {len(uses)}:", *asdict(fit).values(), flush=True)
-        with tempfile.TemporaryDirectory() as own:
-            trial = (Imputation if fit.task == "impute" else Generation)(fit, scale, folder, info, Path(own))
-            try:
-                for row in missing:
-                    results.add(row | {"commit": described.stdout.strip()} | trial.score(row["use"]))
-            except tools.NoResult as why:
-                print(f"{fit.method}: {why}", flush=True)
+        row = {"scale": name, **asdict(fit), "use": use, "key": key, "commit": described.stdout.strip()}
+        if not results.has(row):
+            missing.setdefault(fit, []).append(row)
+    return missing
 
 
 def overridden(scale: Scale, given: dict[str, int]) -> Scale:
@@ -115,6 +124,9 @@ def main() -> None:
     parser.add_argument("--methods", nargs="+", choices=families, default=families, help="each with its variants")
     for name, meaning in OVERRIDES.items():
         parser.add_argument(f"--{name}", type=positive, metavar="N", help=meaning)
+    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu", help="of ImpuGen's own methods")
+    parser.add_argument("--threads", type=positive, default=1, metavar="N", help="for each of its commands")
+    parser.add_argument("--jobs", type=positive, default=1, metavar="N", help="fits at a time")
     parser.add_argument("--results", type=Path, default=tools.HOME / "claims.csv")
     parser.add_argument("--page", type=Path, help="a Markdown file whose marked tables to rewrite")
     args = parser.parse_args()
@@ -124,12 +136,17 @@ def main() -> None:
     if not tables or not set(tables) <= set(known):
         parser.error(f"the tables with a target in {args.folder / 'datasets.json'} are: {', '.join(known) or 'none'}")
     given = {name: getattr(args, name) for name in OVERRIDES if getattr(args, name)}
-    scale = overridden(SCALES[args.scale], given)
+    scale = replace(overridden(SCALES[args.scale], given), device=args.device, threads=args.threads)
     name = " ".join([args.scale, *(f"{key}={value}" for key, value in given.items() if key != "seeds")])
     planned = experiments(scale, tables)
     jobs = [job for title in args.experiments for job in planned[title] if job[0].family in args.methods]
     results = Results(args.results)
-    run_missing(jobs, name, scale, args.folder, results)
+    missing = find_missing(jobs, name, scale, args.folder, results)
+    print(len(missing), "fits to make", flush=True)
+    with Pool(args.jobs) as pool:
+        for rows in pool.imap_unordered(partial(measure, scale, args.folder), missing.items()):
+            for row in rows:
+                results.add(row)
     if not any(row["scale"] == name for row in results.rows.values()):
         parser.exit(1, f"{args.results} has no result at this scale\n")
     verdicts.write(results.frame().query("scale == @name"), scale, args.page)

@@ -126,9 +126,7 @@ def default_claims() -> list[Claim]:
 def judge(claim: Claim, results: pd.DataFrame) -> dict[str, str]:
     """The mean change and its 95% interval, by Student's t over the cases."""
     changes = claim.changes(results)
-    row = {"Published": claim.published, "Here": "", "Tables × seeds": "", "Verdict": "Not run"}
-    if changes.empty:
-        return row
+    row = {"Published": claim.published}
     mean, margin = changes.mean(), stats.t.ppf(0.975, len(changes) - 1) * changes.sem()
     cases = changes.index.to_frame().nunique()
     row["Here"] = f"{mean:+.1f}".replace("-", "−") + (f" ± {margin:.1f}%" if len(changes) > 1 else "%")
@@ -145,11 +143,13 @@ def judge(claim: Claim, results: pd.DataFrame) -> dict[str, str]:
 
 
 def claims(results: pd.DataFrame, scale: Scale) -> pd.DataFrame:
+    """Those that have results."""
     rows: dict[str, dict[str, str]] = {}
     groups = {"ImpuGen": impugen_claims(scale), "TabGenDDPM": tabgenddpm_claims(scale), "The default": default_claims()}
     for title, listed in groups.items():
-        rows[f"**{title}**"] = {}
-        rows |= {claim.text: judge(claim, results) for claim in listed}
+        judged = {claim.text: judge(claim, results) for claim in listed if not claim.changes(results).empty}
+        if judged:
+            rows |= {f"**{title}**": {}} | judged
     return pd.DataFrame(rows.values(), list(rows)).rename_axis("Claim")
 
 
@@ -174,7 +174,7 @@ def side_by_side(results: pd.DataFrame, scale: Scale) -> pd.DataFrame:
         means(generated, FIDELITY, METHODS),
         means(results.query("task == 'privacy'") if scale.halves else generated, PRIVACY, METHODS),
     ]
-    return pd.concat(parts).reindex(columns=[*METHODS, "Tables"]).rename_axis("Score")
+    return pd.concat(parts).reindex(columns=[*METHODS, "Tables"]).dropna(axis=1, how="all").rename_axis("Score")
 
 
 def timings(results: pd.DataFrame, _: Scale) -> pd.DataFrame:

@@ -134,6 +134,11 @@ def miceforest(task: Task) -> Array:
 def _chained(task: Task, **settings: Any) -> Array:
     from hyperimpute.plugins.imputers import Imputers
     from threadpoolctl import threadpool_limits
+    from xgboost import XGBClassifier
+
+    # It shares one classifier among columns, which fails on two classes once a fit has set its objective for many.
+    fit = XGBClassifier.fit
+    XGBClassifier.fit = lambda own, *data, **more: fit(own.set_params(objective="binary:logistic"), *data, **more)
 
     def before_round(number: int, filled: pd.DataFrame) -> None:
         if number > 0 and task.seconds() > task.cap:

@@ -16,7 +16,7 @@ INLINE unsigned roundPair(float low, float high) {
 	return pair;
 }
 
-// startCopy copies 16 bytes to shared memory in the background, or zeros if they are not present.
+// startCopy copies 16 bytes to shared memory in the background, or zeros if they are not present. It then reads nothing.
 INLINE void startCopy(char *to, const char *from, bool present) {
 	asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(sharedAddress(to)), "l"(from), "r"(present ? 16 : 0));
 }

@@ -11,14 +11,15 @@ template <bool deep> struct Factor {
 
 	static INLINE int place(int line, int piece) { return 128 * line + 16 * (piece ^ line % 8); }
 
-	INLINE void copy(char *tile, int from) const {
+	// copy starts a quarter of the tile that begins at a depth.
+	INLINE void copy(char *tile, int from, int quarter) const {
 		int line = threadIdx.x / 8, piece = threadIdx.x % 8;
 		int row = (deep ? from : corner) + line, col = (deep ? corner : from) + 8 * piece;
 		const char *first = m.data + 2 * ((long long)row * m.stride + col);
-		UNROLLED for (int k = 0; k < 8; k++) {
+		UNROLLED for (int k = 2 * quarter; k < 2 * quarter + 2; k++) {
 			int down = 16 * (deep ? k % 4 : k), across = deep ? k / 4 * 64 : 0;
 			bool inside = row + down < m.rows && col + across < m.cols;
-			startCopy(tile + place(line, piece) + 16 * 128 * k, inside ? first + 2 * (down * m.stride + across) : m.data, inside);
+			startCopy(tile + place(line, piece) + 16 * 128 * k, first + 2 * (down * m.stride + across), inside);
 		}
 	}
 
@@ -40,14 +41,13 @@ struct RoundedProduct : Product {
 		Factor<deepRight> right = {b, at.y};
 		int steps = (depth() + 63) / 64, warp = threadIdx.x / 32;
 		auto tiles = [](int step) { return sharedMemory() + step % stages * 2 * tileBytes; };
-		auto copy = [&](int step) {
-			if (step < steps) {
-				left.copy(tiles(step), 64 * step);
-				right.copy(tiles(step) + tileBytes, 64 * step);
-			}
-			endCopyGroup();
+		// Steps past the end are copied too, as zeros, since a branch would keep the copies from overlapping the products.
+		auto copy = [&](int step, int quarter) {
+			left.copy(tiles(step), 64 * step, quarter);
+			right.copy(tiles(step) + tileBytes, 64 * step, quarter);
+			if (quarter == 3) endCopyGroup();
 		};
-		for (int step = 0; step < stages - 1; step++) copy(step);
+		UNROLLED for (int k = 0; k < 4 * (stages - 1); k++) copy(k / 4, k % 4);
 		for (int step = 0; step < steps; step++) {
 			awaitCopyGroups<stages - 2>();
 			__syncthreads();
@@ -57,7 +57,7 @@ struct RoundedProduct : Product {
 					left.template fragments<true>(x[i], tiles(step), warp / 2, 16 * i, k);
 					right.template fragments<false>(y[i], tiles(step) + tileBytes, warp % 2, 16 * i, k);
 				}
-				if (k == 0) copy(step + stages - 1);
+				copy(step + stages - 1, k / 16);
 				UNROLLED for (int i = 0; i < 4; i++) {
 					UNROLLED for (int j = 0; j < 8; j++) multiplyFragments(sums[i][j], x[i], y[j / 2][j % 2 * 2], y[j / 2][j % 2 * 2 + 1]);
 				}
@@ -70,6 +70,7 @@ struct RoundedProduct : Product {
 		auto *square = (float(*)[136])sharedMemory();
 		int warp = threadIdx.x / 32;
 		int row = warp / 2 * 64 + lane() / 4, col = warp % 2 * 64 + lane() % 4 * 2;
+		awaitCopyGroups<0>();
 		__syncthreads();
 		UNROLLED for (int i = 0; i < 4; i++) {
 			UNROLLED for (int j = 0; j < 8; j++) {
