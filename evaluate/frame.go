@@ -1,6 +1,7 @@
 package evaluate
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/impugen/impugen/internal/codec"
 	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/fault"
+	"github.com/impugen/impugen/internal/parallel"
 	"github.com/impugen/impugen/internal/report"
 	"github.com/impugen/impugen/table"
 )
@@ -72,6 +74,20 @@ func (r *reading) read(t input) (*frame, error) {
 	f := r.encode(l, t.Table)
 	f.people = r.findPeople(f)
 	return f, nil
+}
+
+// readAll reads tables side by side, and keeps their notes in order.
+func (r *reading) readAll(tables ...input) ([]*frame, error) {
+	frames, errs, readings := make([]*frame, len(tables)), make([]error, len(tables)), make([]reading, len(tables))
+	parallel.For(r.suite.Threads, len(tables), func(k int) {
+		readings[k] = *r
+		readings[k].notes = nil
+		frames[k], errs[k] = readings[k].read(tables[k])
+	})
+	for _, own := range readings {
+		r.notes = append(r.notes, own.notes...)
+	}
+	return frames, cmp.Or(errs...)
 }
 
 // findLayout takes a table, or its first batch.

@@ -5,12 +5,15 @@ import (
 
 	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/metric"
+	"github.com/impugen/impugen/internal/parallel"
 	"github.com/impugen/impugen/internal/report"
 )
 
 // reportColumns gives the report each compared column's values on two sides, less what protection withholds.
-func (r *reading) reportColumns(first, second encoded.Cells) (columns []report.Column) {
-	for c, j := range r.compared {
+func (r *reading) reportColumns(first, second encoded.Cells) []report.Column {
+	columns := make([]report.Column, len(r.compared))
+	parallel.For(r.suite.Threads, len(columns), func(c int) {
+		j := r.compared[c]
 		column := report.Column{Name: r.name(c), Values: [2][]float64{first.Known(c), second.Known(c)}}
 		column.Shape = 1 - metric.Discrepancy(r.suite.Columns[c], column.Values[0], column.Values[1])
 		if r.suite.Columns[c].Levels > 0 {
@@ -18,8 +21,8 @@ func (r *reading) reportColumns(first, second encoded.Cells) (columns []report.C
 		} else {
 			r.showNumbers(&column, j)
 		}
-		columns = append(columns, column)
-	}
+		columns[c] = column
+	})
 	return columns
 }
 

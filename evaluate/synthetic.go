@@ -157,13 +157,17 @@ func newSyntheticRun(synthetic, real *table.Table, options SyntheticOptions) (ru
 	if err != nil {
 		return nil, err
 	}
-	run.synthetic, err = run.read(options.input(synthetic, "the synthetic table"))
+	tables := []input{options.input(synthetic, "the synthetic table")}
+	if options.Holdout != nil {
+		tables = append(tables, options.input(options.Holdout, "the holdout"))
+	}
+	frames, err := run.readAll(tables...)
+	run.synthetic = frames[0]
 	trial := options.Trial
 	switch {
 	case err != nil:
 	case options.Holdout != nil:
-		run.membership = run
-		run.holdout, err = run.read(options.input(options.Holdout, "the holdout"))
+		run.membership, run.holdout = run, frames[1]
 	case trial != nil:
 		run.membership, err = newSyntheticRun(trial.Synthetic, trial.Real, SyntheticOptions{Options: options.Options, Holdout: trial.Holdout})
 	}

@@ -31,14 +31,23 @@ func (g *grower) histogram(rows []int32) []moments {
 
 // add counts rows into sums that start at a tile's first bin.
 func (g *grower) add(sums []moments, rows []int32, first int, tile []feature) {
-	start := tile[0].offset
+	var places [tileFeatures]int
+	for j, f := range tile {
+		places[j] = f.offset - tile[0].offset
+	}
 	for _, i := range rows {
-		m := g.gradients[i]
-		for j, bin := range g.train.row(i)[first:][:len(tile)] {
-			sum := &sums[tile[j].offset-start+int(bin)]
-			sum.gradient += m.gradient
-			sum.hessian += m.hessian
-		}
+		addRow(sums, places[:len(tile)], g.train.row(i)[first:], g.gradients[i])
+	}
+}
+
+// addRow is kept apart so that its loop has the registers to itself.
+//
+//go:noinline
+func addRow(sums []moments, places []int, bins []uint8, m moments) {
+	for j, bin := range bins[:len(places)] {
+		sum := &sums[places[j]+int(bin)]
+		sum.gradient += m.gradient
+		sum.hessian += m.hessian
 	}
 }
 

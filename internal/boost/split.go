@@ -62,7 +62,13 @@ func (g *grower) mayImprove(best float64, n node, histogram []moments) bool {
 		for _, m := range bins {
 			a += m.hessian
 			excess += m.gradient - m.hessian*mean
-			if excess*excess > factor*a*(whole-a) && a >= least && whole-a >= least {
+			if a < least {
+				continue
+			}
+			if whole-a < least {
+				return false
+			}
+			if excess*excess > factor*a*(whole-a) {
 				return true
 			}
 		}
