@@ -28,7 +28,6 @@ type copulaFit struct {
 
 	centre     []float64
 	covariance *mat.SymDense
-	precision  mat.SymDense
 	filled     kernel.Matrix // each row's scores less the centre, with a gap at its conditional mean
 	parts      [copulaParts]expectation
 }
@@ -65,12 +64,13 @@ func fitCopula(table []cell, width int, columns []int, threads int) copula {
 //	centre = Σ m/n,  covariance = (Σ (C + (m − centre)(m − centre)ᵀ) + I)/(n + 1) + ridge·I
 func (f *copulaFit) improve(mostRows int) {
 	var factor mat.Cholesky
-	if !factor.Factorize(f.covariance) || factor.InverseTo(&f.precision) != nil {
+	var inverse mat.SymDense
+	if !factor.Factorize(f.covariance) || factor.InverseTo(&inverse) != nil {
 		panic("cellwise: the copula is singular in spite of its ridge")
 	}
 	size, rows := len(f.columns), len(f.table)/f.width
 	used := min(rows, mostRows)
-	precision := mat.DenseCopyOf(&f.precision)
+	precision := mat.DenseCopyOf(&inverse)
 	f.filled.Resize(used, size)
 	parallel.For(f.threads, copulaParts, func(part int) {
 		e := &f.parts[part]

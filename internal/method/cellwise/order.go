@@ -11,7 +11,7 @@ import (
 
 // A perfect network would draw the same distribution in any order of the columns. A real one errs differently in each,
 // and a random order averages those errors out. So Sharing is 0 by default: it makes more rows begin alike, which saves
-// passes, but at 0.7 a detector's AUC rises by 0.005 to 0.025, even if half the training rows are masked in those orders.
+// passes, but at 0.7 a detector's AUC rises by up to 0.025, or up to 0.015 if half the training rows are masked in those orders.
 
 const (
 	orderCount    = 256
