@@ -93,5 +93,7 @@ func pinned[T any](d *Device, m Matrix) []T {
 
 // Fill sets every element of a float32 matrix, and its padding.
 func (d *Device) Fill(m Matrix, value float32) {
-	d.call("cuMemsetD32Async", m.address, math.Float32bits(value), m.size()/4, d.stream)
+	if m.size() > 0 {
+		d.call("cuMemsetD32Async", m.address, math.Float32bits(value), m.size()/4, d.stream)
+	}
 }

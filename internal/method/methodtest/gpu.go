@@ -13,6 +13,7 @@ import (
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/nn"
+	"github.com/impugen/impugen/internal/nn/nntest"
 	"github.com/impugen/impugen/internal/random"
 	"github.com/impugen/impugen/internal/train"
 )
@@ -23,6 +24,7 @@ func CheckGPUGradients(t *testing.T, task train.Task, params *nn.Params, batch i
 	// A value in bfloat16 is off by up to 2⁻⁸, and a gradient has been through some tens of them.
 	const tolerance = 0.025
 	d, host, rows := cudatest.Open(t), kernel.NewDevice(1), random.New(2).Perm(batch)
+	nntest.NeedFloat32(t)
 	residents := params.Upload(d, true)
 	trace := nn.NewTrace(d, residents)
 	load, total := task.(train.Traceable).Trace(trace), d.NewMatrix(1, 1, cuda.Float32)
