@@ -127,19 +127,19 @@ func (a *app) fit(ctx context.Context, data table.Reader, options impugen.FitOpt
 		rows = "about " + english.Plural(d.Rows, "row", "")
 	}
 	a.notef("fitted on %s of %s in %.1f s (%s)", rows, english.Plural(len(d.Columns), "column", ""),
-		time.Since(start).Seconds(), stepsOf(d.Training))
+		time.Since(start).Seconds(), english.Plural(d.Training.Steps, "step", "")+onGPU(d.Training.GPU))
 	if options.Time > 0 && d.Privacy == nil {
 		a.notef("to repeat this fit, give %v in place of %v", fault.Steps.With(d.Training.Budget), fault.Flag("time"))
 	}
 	return model, nil
 }
 
-func stepsOf(t *impugen.Training) string {
-	steps := english.Plural(t.Steps, "step", "")
-	if t.GPU != "" {
-		return steps + " on the " + t.GPU
+// onGPU takes "" for none.
+func onGPU(name string) string {
+	if name == "" {
+		return ""
 	}
-	return steps
+	return " on the " + name
 }
 
 // followTraining leaves the screen to the next meter after the last step.
@@ -165,7 +165,7 @@ func (a *app) chooseModel(command *cobra.Command, name string, fitting *fitFlags
 		origin.fitOptions, err = a.fitOptions(command, fitting, tables)
 		return origin, err
 	}
-	if err := refuseFitFlags(command, "device"); err != nil {
+	if err := refuseFitFlags(command); err != nil {
 		return origin, err
 	}
 	origin.model, err = a.loadModel(name)

@@ -67,7 +67,7 @@ func (f *fitFlags) add(command *cobra.Command) {
 		flags.DurationVar(&f.Time, "time", 0, "end the fit within about this long, such as 90s or 2m")
 		flags.IntVar(&f.Steps, "steps", 0, "train for at most `N` steps")
 		flags.StringArrayVar(&f.settings, "set", nil, "a method's own setting, as `NAME=VALUE` (repeatable)")
-		flags.StringVar(&f.Device, "device", "", "the `device` to run the network on: cpu (default), or cuda for an NVIDIA GPU")
+		flags.StringVar(&f.Device, "device", "", "the `device` to train on, or to run a --model on: cpu or cuda")
 	})
 	f.addPrivacy(command)
 	f.columns.addWithRules(command)
@@ -115,9 +115,9 @@ func (a *app) fitOptions(command *cobra.Command, f *fitFlags, tables *tableFlags
 }
 
 // refuseFitFlags is for a command that was given --model.
-func refuseFitFlags(command *cobra.Command, except ...string) error {
+func refuseFitFlags(command *cobra.Command) error {
 	because := fmt.Sprintf("with %v, since that model is already fitted", fault.Flag("model"))
-	if err := cmp.Or(fitGroup.refuse(command, because, except...), columnGroup.refuse(command, because)); err != nil {
+	if err := cmp.Or(fitGroup.refuse(command, because, "device"), columnGroup.refuse(command, because)); err != nil {
 		return fault.WithHint(err, "give %v, or leave out %v", fault.Text{Command: "the flag to impugen fit", R: "it to impugen::fit()"}, fault.Flag("model"))
 	}
 	return nil

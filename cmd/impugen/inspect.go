@@ -120,7 +120,11 @@ func formatDescription(d *impugen.Description) string {
 		if t.Replicas > 0 {
 			extras += fmt.Sprintf(", with replicas for %d draws", t.Replicas)
 		}
-		heading = fmt.Sprintf("a %s model with %s, trained for %s%s\nits source had ", t.Method, english.Plural(t.Parameters, "parameter", ""), stepsOf(t), extras) + heading
+		article := "a"
+		if strings.IndexAny(t.Method, "aeiou") == 0 {
+			article = "an"
+		}
+		heading = fmt.Sprintf("%s %s model with %s, trained for %s%s\nits source had ", article, t.Method, english.Plural(t.Parameters, "parameter", ""), english.Plural(t.Steps, "step", "")+onGPU(t.GPU), extras) + heading
 	}
 	rows := [][]string{{"column", "kind", "gaps", "why"}}
 	for j, c := range d.Columns {

@@ -92,6 +92,7 @@ func (t *Trace) Backward() cuda.Program {
 // needGrain refuses a size that the GPU's row operations cannot take.
 func (t *Trace) needGrain(what string, size int) {
 	if size%cuda.Grain != 0 {
-		t.Device.Fail(fault.Usagef("on a GPU, %s must be a multiple of %d, and %d is not", what, cuda.Grain, size))
+		err := fault.Usagef("on a GPU, %s must be a multiple of %d, and this network's is %d", what, cuda.Grain, size)
+		t.Device.Fail(fault.WithHint(err, "fit with another in %v, or leave out %v", fault.Settings, fault.Device))
 	}
 }

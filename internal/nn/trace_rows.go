@@ -75,7 +75,7 @@ func (s *Spans) Set(queries, keys []int) {
 func (t *Trace) attend(queries, keyValues *Value, spans *Spans, heads int, scale float32) *Value {
 	d, a := t.Device, spans.attention
 	a.Queries, a.KeyValues, a.HeadSize, a.Scale = queries.Matrix, keyValues.Matrix, int32(queries.Cols()/heads), scale
-	t.needGrain("width over heads", int(a.HeadSize))
+	t.needGrain("width divided by heads", int(a.HeadSize))
 	y := &Value{Matrix: d.NewLike(queries.Matrix)}
 	logSums := d.NewMatrix(y.Rows(), y.Cols()/cuda.Grain, cuda.Float32)
 	t.add(cuda.Attend{Mixed: y.Matrix, LogSums: logSums, Attention: a})
