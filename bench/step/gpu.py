@@ -20,48 +20,36 @@ BATCH, WIDTH, CONDITION, BLOCKS = 4096, 1024, 320, 3
 COLUMNS, COORDINATES, BINS, SINUSOIDS = 15, 110, 6 * 32, 16
 
 
-class AdaptiveNorm(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.modulation = nn.Linear(CONDITION, 2 * WIDTH)
-
-    def forward(self, x: Tensor, condition: Tensor) -> Tensor:
-        scale, shift = self.modulation(condition).chunk(2, 1)
-        return torch.addcmul(shift, F.layer_norm(x, (WIDTH,)), 1 + scale)
-
-
-class Block(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.norm, self.gate = AdaptiveNorm(), nn.Linear(CONDITION, WIDTH)
-        self.mlp = nn.Sequential(nn.Linear(WIDTH, WIDTH), nn.SiLU(), nn.Linear(WIDTH, WIDTH))
-
-    def forward(self, x: Tensor, condition: Tensor) -> Tensor:
-        return torch.addcmul(x, self.gate(condition), self.mlp(self.norm(x, condition)))
-
-
-class Denoiser(nn.Module):
+class Denoiser:
     """The network of internal/method/impugen, with a batch of random inputs."""
 
     def __init__(self) -> None:
-        super().__init__()
         inputs = COORDINATES + COLUMNS
         self.noise, self.given_bins = nn.Linear(SINUSOIDS, CONDITION), nn.Linear(BINS, CONDITION, bias=False)
         self.given = nn.Sequential(nn.Linear(inputs, CONDITION), nn.SiLU(), nn.Linear(CONDITION, CONDITION))
         self.noisy, self.noisy_bins = nn.Linear(inputs, WIDTH), nn.Linear(BINS, WIDTH, bias=False)
-        self.blocks = nn.ModuleList(Block() for _ in range(BLOCKS))
-        self.last, self.output = AdaptiveNorm(), nn.Linear(WIDTH, COORDINATES)
+        self.modulations = nn.ModuleList(nn.Linear(CONDITION, 2 * WIDTH) for _ in range(BLOCKS + 1))
+        self.gates = nn.ModuleList(nn.Linear(CONDITION, WIDTH) for _ in range(BLOCKS))
+        self.mlps = nn.ModuleList(
+            nn.Sequential(nn.Linear(WIDTH, WIDTH), nn.SiLU(), nn.Linear(WIDTH, WIDTH)) for _ in range(BLOCKS)
+        )
+        self.output = nn.Linear(WIDTH, COORDINATES)
+        self.weights = [weight for layer in vars(self).values() for weight in layer.parameters()]
         self.batch = [torch.randn(BATCH, size).bfloat16() for size in (SINUSOIDS, inputs, BINS, inputs, BINS)]
         self.targets, self.scored = torch.randn(BATCH, COORDINATES), torch.rand(BATCH, COORDINATES).round()
 
-    def forward(self) -> Tensor:
+    def normalised(self, x: Tensor, condition: Tensor, block: int) -> Tensor:
+        scale, shift = self.modulations[block](condition).chunk(2, 1)
+        return torch.addcmul(shift, F.layer_norm(x, (WIDTH,)), 1 + scale)
+
+    def loss(self) -> Tensor:
         levels, given, given_bins, noisy, noisy_bins = self.batch
-        with torch.autocast("cuda", torch.bfloat16):
+        with torch.autocast(levels.device.type, torch.bfloat16):
             condition = F.silu(self.noise(levels) + self.given(given) + self.given_bins(given_bins))
             x = (self.noisy(noisy) + self.noisy_bins(noisy_bins)).float()
-            for block in self.blocks:
-                x = block(x, condition)
-            outputs: Tensor = self.output(self.last(x, condition))
+            for block, (gate, mlp) in enumerate(zip(self.gates, self.mlps, strict=True)):
+                x = torch.addcmul(x, gate(condition), mlp(self.normalised(x, condition, block)))
+            outputs = self.output(self.normalised(x, condition, BLOCKS))
         return ((outputs - self.targets) * self.scored).square().sum() / BATCH
 
 
@@ -91,17 +79,17 @@ def time_impugen() -> tuple[str, float]:
     output = run_go_test("impugen", *go_flags("gpu"))
     with torch.device("cuda"):
         network = Denoiser()
-    if sum(weight.numel() for weight in network.parameters()) != figure(output, "parameters"):
+    if sum(weight.numel() for weight in network.weights) != figure(output, "parameters"):
         raise SystemExit("the two networks differ in size")
-    optimiser = torch.optim.AdamW(network.parameters(), 1e-5, (0.9, 0.99), fused=True)
+    optimiser = torch.optim.AdamW(network.weights, 1e-5, (0.9, 0.99), fused=True)
 
     def step() -> None:
-        network().backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 1)
+        network.loss().backward()
+        nn.utils.clip_grad_norm_(network.weights, 1)
         optimiser.step()
         optimiser.zero_grad()
 
-    return output, milliseconds(step, network.parameters(), STEPS)
+    return output, milliseconds(step, network.weights, STEPS)
 
 
 def time_cellwise() -> tuple[str, float]:
