@@ -12,7 +12,7 @@ import (
 func (m *Model) Describe() *Description {
 	d := describe(m.engine.Profile())
 	t := m.engine.Training
-	d.Training = &Training{Method: m.engine.Method.Name, Parameters: t.Parameters, Steps: t.Steps, Budget: t.Budget, Replicas: m.engine.Replicas(), Regressions: t.Regressions, GPU: t.GPU}
+	d.Training = &Training{Method: m.engine.Method.Name, Parameters: t.Parameters, Steps: t.Steps, Budget: t.Budget, Replicas: m.engine.Replicas(), Regressions: t.Regressions}
 	for _, point := range t.Curve {
 		d.Training.Curve = append(d.Training.Curve, Checkpoint(point))
 	}
@@ -156,8 +156,6 @@ type Training struct {
 	Regressions int `json:"regressions,omitempty"`
 	// Replicas counts the networks that are stored for multiple imputation.
 	Replicas int `json:"replicas,omitempty"`
-	// GPU names the card that the model was trained on, if any.
-	GPU string `json:"gpu,omitempty"`
 }
 
 // A Checkpoint is one point of a training curve.

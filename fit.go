@@ -40,9 +40,6 @@ type FitOptions struct {
 	// Time, if positive, is how long the fit may take, apart from any replicas. It alone makes a fit vary
 	// between runs; [Training.Budget] gives the Steps that repeat it.
 	Time time.Duration
-	// Device is "cpu", or "cuda" to train on an NVIDIA GPU, for which a program must import this module's package cuda.
-	// The model is then on that device, as [Model.On] describes.
-	Device string
 	// Settings are the method's own, for experiments. Their names may change.
 	Settings map[string]string
 
@@ -139,10 +136,6 @@ func (o FitOptions) plan() (plan engine.Plan, err error) {
 	}
 	if o.Described != nil {
 		plan.Profiled = func(p *engine.Profile) { o.Described(describe(p)) }
-	}
-	plan.Training.GPU, err = engine.FindDevice(o.Device)
-	if err != nil {
-		return plan, err
 	}
 	plan.Method, err = engine.FindMethod(o.Method)
 	switch {

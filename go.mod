@@ -9,7 +9,6 @@ require (
 	github.com/brianvoe/gofakeit/v7 v7.18.11
 	github.com/ccojocar/zxcvbn-go v1.0.4
 	github.com/dustin/go-humanize v1.1.0
-	github.com/ebitengine/purego v0.11.3
 	github.com/expr-lang/expr v1.18.1
 	github.com/jackc/pgx/v5 v5.13.0
 	github.com/klauspost/compress v1.20.3

@@ -22,11 +22,6 @@ func wrap(m *engine.Model, err error) (*Model, error) {
 	return &Model{m}, nil
 }
 
-// On returns the model on a device that [FitOptions.Device] can name. One that was read from a file is on the CPU.
-// On "cuda", the GPU does any further training, such as that of replicas, and the sampling of the methods
-// impugen and tabgenddpm. Its rounding differs, so one seed gives other values there.
-func (m *Model) On(device string) (*Model, error) { return wrap(m.engine.On(device)) }
-
 // Save writes the model to a file. If it fails, any old file is left whole.
 // Unless the model is [FitOptions.Shareable], the file holds real values: guard it like the table.
 func (m *Model) Save(name string) error { return saveFile(name, m.Write) }

@@ -61,9 +61,6 @@ func (r *modelRun) annotate(s *Summary, notes ...string) {
 	}
 	description := r.model.Describe()
 	notes = append(notes, designNotes(description.Design)...)
-	if gpu := description.Training.GPU; gpu != "" {
-		notes = append(notes, fmt.Sprintf("The model was trained on a GPU, the %s.", gpu))
-	}
 	*s = summarise(ReportOptions{Curve: description.Training.Curve, Notes: notes}.extend(s.page))
 	if description.Privacy != nil {
 		addLedger(s, description.Privacy)

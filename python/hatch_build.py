@@ -34,14 +34,12 @@ def _legal_files(package: Path, module: Path) -> list[Path]:
     return [file for file in files if _LEGAL_FILE.fullmatch(file.name)]
 
 
-def _platform(system: str, processor: str, cgo: bool, cuda: bool) -> str | None:
+def _platform(system: str, processor: str, cgo: bool) -> str | None:
     """Return the wheel's platform tag, if it is not simply this machine's."""
     tag = _PLATFORMS.get((system, processor))
-    if not tag or system != "linux" or cgo:
-        return tag
-    # Loading the GPU's driver takes glibc, of any version. Without that the binary is static.
-    libraries = ["manylinux_2_17"] if cuda else ["manylinux_2_17", "musllinux_1_1"]
-    return ".".join(tag.replace("linux", library) for library in libraries)
+    if tag and system == "linux" and not cgo:  # the binary is static
+        return tag.replace("linux", "manylinux_2_17") + "." + tag.replace("linux", "musllinux_1_1")
+    return tag
 
 
 class EngineHook(BuildHookInterface):  # type: ignore[type-arg]
@@ -58,8 +56,7 @@ class EngineHook(BuildHookInterface):  # type: ignore[type-arg]
             build_data["force_include"][str(binary)] = f"impugen/{name}"
             build_data["force_include"].update(self._licences())
         build_data["pure_python"] = False
-        cuda = "github.com/ebitengine/purego" in self._go("list", "-deps", "./cmd/impugen").split()
-        if platform := _platform(system, processor, cgo == "1", cuda):
+        if platform := _platform(system, processor, cgo == "1"):
             build_data["tag"] = f"py3-none-{platform}"
         else:
             build_data["infer_tag"] = True

@@ -85,7 +85,7 @@ def measure(scale: Scale, folder: Path, work: tuple[Fit, list[Row]]) -> list[Row
 def find_missing(jobs: list[Job], name: str, scale: Scale, folder: Path, results: Results) -> dict[Fit, list[Row]]:
     tables, code = catalogue(folder), digest(tools.BINARY, *SOURCES)
     described = subprocess.run(["git", "describe", "--always", "--dirty"], cwd=HERE, capture_output=True, text=True)
-    sizes = (scale.rows, scale.filled_rows, scale.drawn_rows, scale.draws, scale.device)
+    sizes = (scale.rows, scale.filled_rows, scale.drawn_rows, scale.draws)
     missing: dict[Fit, list[Row]] = {}
     for fit, use in dict.fromkeys(jobs):
         info = tables[fit.table]
@@ -124,8 +124,6 @@ def main() -> None:
     parser.add_argument("--methods", nargs="+", choices=families, default=families, help="each with its variants")
     for name, meaning in OVERRIDES.items():
         parser.add_argument(f"--{name}", type=positive, metavar="N", help=meaning)
-    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu", help="of ImpuGen's own methods")
-    parser.add_argument("--threads", type=positive, default=1, metavar="N", help="for each of its commands")
     parser.add_argument("--jobs", type=positive, default=1, metavar="N", help="fits at a time")
     parser.add_argument("--results", type=Path, default=tools.HOME / "claims.csv")
     parser.add_argument("--page", type=Path, help="a Markdown file whose marked tables to rewrite")
@@ -136,7 +134,7 @@ def main() -> None:
     if not tables or not set(tables) <= set(known):
         parser.error(f"the tables with a target in {args.folder / 'datasets.json'} are: {', '.join(known) or 'none'}")
     given = {name: getattr(args, name) for name in OVERRIDES if getattr(args, name)}
-    scale = replace(overridden(SCALES[args.scale], given), device=args.device, threads=args.threads)
+    scale = overridden(SCALES[args.scale], given)
     name = " ".join([args.scale, *(f"{key}={value}" for key, value in given.items() if key != "seeds")])
     planned = experiments(scale, tables)
     jobs = [job for title in args.experiments for job in planned[title] if job[0].family in args.methods]

@@ -45,8 +45,7 @@ class Trial:
         self.whole = Data(self.train, self.test, info["categorical"])
 
     def run(self, *words: str) -> tuple[str, float]:
-        device = [f"--device={self.scale.device}"] if words[0] in ("fit", "impute", "generate") else []
-        return tools.run_command(self.folder, self.fit.seed, *words, *device, threads=self.scale.threads)
+        return tools.run_command(self.folder, self.fit.seed, *words)
 
     def train_model(self, rows: pd.DataFrame, *flags: str) -> Scores:
         method, own = VARIANTS[self.fit.method]

@@ -46,9 +46,6 @@ class Scale:
     draws: int = 100
     # Whether privacy has fits of its own, on half of each table. A limit on rows gives such a split anyway.
     halves: bool = False
-    # Where the command runs.
-    device: str = "cpu"
-    threads: int = 1
 
 
 WIDE = [1024, 2048, 2048, 1024]

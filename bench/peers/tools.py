@@ -129,11 +129,10 @@ def tidied(made: Any, seen: Any) -> Any:
     return made
 
 
-def run_command(folder: Path, seed: int, *words: str, threads: int = 1) -> tuple[str, float]:
+def run_command(folder: Path, seed: int, *words: str) -> tuple[str, float]:
     """Run ImpuGen, and return what it prints and its CPU seconds."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    flags = [f"--seed={seed}", f"--threads={threads}", "--quiet"]
-    printed = subprocess.check_output([BINARY, *words, *flags], cwd=folder)
+    printed = subprocess.check_output([BINARY, *words, f"--seed={seed}", "--threads=1", "--quiet"], cwd=folder)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return printed.decode(), after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 

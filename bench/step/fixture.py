@@ -3,7 +3,7 @@
 import json
 
 import torch
-from network import METHODS, Network, Optimiser, go_test
+from network import PACKAGE, Network, Optimiser, go_test
 
 
 def listed(values: torch.Tensor | None) -> list[float]:
@@ -19,7 +19,7 @@ def main() -> None:
     Optimiser(network).step()
     weights = {name: listed(w) for name, w in network.weights.items()}
     fixture = {"torch": torch.__version__, "loss": loss.item(), "gradients": gradients, "weights": weights}
-    (METHODS / "cellwise" / "testdata" / "step.json").write_text(json.dumps(fixture, separators=(",", ":")) + "\n")
+    (PACKAGE / "testdata" / "step.json").write_text(json.dumps(fixture, separators=(",", ":")) + "\n")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import subprocess
 import tempfile
 from pathlib import Path
@@ -12,22 +11,16 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-METHODS = Path(__file__).resolve().parents[2] / "internal" / "method"
+PACKAGE = Path(__file__).resolve().parents[2] / "internal" / "method" / "cellwise"
 INFINITE = 1e6  # stands for a sigma of infinity
 
 
-def run_go_test(method: str, *flags: str) -> str:
-    """On a machine without Go, $IMPUGEN_TESTS names a folder of what go test -c built."""
-    built = os.environ.get("IMPUGEN_TESTS")
-    command = [f"{built}/{method}.test"] if built else ["go", "test", "-vet=off"]
-    return subprocess.check_output([*command, *flags], cwd=METHODS / method, text=True)
-
-
 def go_test(*flags: str) -> tuple[str, dict[str, Any]]:
-    """Return the output of a Go test of cellwise, and the batch that it exports."""
+    """Return the output of a Go test, and the batch that it exports."""
     with tempfile.TemporaryDirectory() as folder:
         batch = Path(folder, "batch.json")
-        return run_go_test("cellwise", *flags, f"-export={batch}"), json.loads(batch.read_text())
+        output = subprocess.check_output(["go", "test", "-vet=off", *flags, f"-export={batch}"], cwd=PACKAGE, text=True)
+        return output, json.loads(batch.read_text())
 
 
 def log_normal(x: Tensor, mean: Tensor, variance: Tensor) -> Tensor:
@@ -41,11 +34,10 @@ class Network:
             name: torch.tensor(w["Data"], dtype=dtype).reshape(w["Shape"]).requires_grad_()
             for name, w in batch["weights"].items()
         }
-        features = [[0.0] * len(self.weights["embedding"]) for _ in rows]
+        self.features = torch.zeros(len(rows), len(self.weights["embedding"]), dtype=dtype)
         for i, row in enumerate(rows):
             for entry in row["features"]:
-                features[i][entry["Index"]] += entry["Weight"]
-        self.features = torch.tensor(features, dtype=dtype)
+                self.features[i, entry["Index"]] += entry["Weight"]
         whole = {key: torch.tensor([row[key] for row in rows], dtype=dtype) for key in rows[0] if key != "features"}
         self.guesses, self.columns, targets = whole["mean"], batch["columns"], torch.zeros(len(rows), dtype=dtype)
         for column in self.columns:
@@ -77,7 +69,7 @@ class Network:
         )
 
     def loss(self, bfloat: bool = False) -> Tensor:
-        with torch.autocast(self.features.device.type, torch.bfloat16, enabled=bfloat):
+        with torch.autocast("cpu", torch.bfloat16, enabled=bfloat):
             outputs = self.outputs()
         heads = outputs.to(self.features.dtype).split([c["outputs"][1] - c["outputs"][0] for c in self.columns], 1)
         losses = [
@@ -97,7 +89,7 @@ class Network:
     def number_losses(self, c: dict[str, Any], head: Tensor) -> Tensor:
         gaussians, atoms = self.settings["components"], c["atoms"].expand(len(head), -1)
         logits, spreads, means = head.split([gaussians + atoms.shape[1], gaussians, gaussians], 1)
-        follows = torch.arange(gaussians, device=head.device) % 2 == 0
+        follows = torch.arange(gaussians) % 2 == 0
         unit = torch.where(follows, (c["guess_variance"].clamp(min=0) + 0.05**2).sqrt(), 1)
         means = torch.cat([means * unit + c["guess"] * follows, atoms], 1)
         variances = torch.cat([(2 * (spreads + unit.log())).clamp(-10.82, 3).exp(), torch.full_like(atoms, 1e-6)], 1)

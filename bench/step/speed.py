@@ -37,7 +37,7 @@ class TimedOptimiser(Optimiser):
         x = (x / x.norm()).to(self.dtype)
         if self.calls // len(self.momenta) % self.period == 0:
             return newton_schulz(x)
-        whitener = torch.eye(min(x.shape), dtype=self.dtype, device=x.device)
+        whitener = torch.eye(min(x.shape), dtype=self.dtype)
         return whitener @ x if x.shape[0] <= x.shape[1] else x @ whitener
 
 
@@ -54,8 +54,7 @@ def torch_milliseconds(batch: dict[str, Any], dtype: torch.dtype) -> float:
 
 def go_milliseconds(benchmarks: str, threads: int) -> tuple[list[float], dict[str, Any]]:
     """A process for each count of threads: given a list, Go runs the first on the threads of the last."""
-    flags = ["-test.run=^$", f"-test.bench={benchmarks}", f"-test.benchtime={2 * STEPS}x", f"-test.cpu={threads}"]
-    output, batch = go_test(*flags)
+    output, batch = go_test("-run=^$", f"-bench={benchmarks}", f"-benchtime={2 * STEPS}x", f"-cpu={threads}")
     return [float(ns) / 1e6 for ns in re.findall(r"(\d+) ns/op", output)], batch
 
 
@@ -66,8 +65,8 @@ def measure(name: str) -> None:
     types = [torch.float32, torch.bfloat16] if name in ("amx", "avx512bf16") else [torch.float32]
     rounds = []
     for _ in range(ROUNDS):
-        (one, products), batch = go_milliseconds("BenchmarkStep|BenchmarkProducts", threads=1)
-        (two,), _ = go_milliseconds("BenchmarkStep", threads=2)
+        (one, products), batch = go_milliseconds("Step|Products", threads=1)
+        (two,), _ = go_milliseconds("Step", threads=2)
         theirs = min(torch_milliseconds(batch, dtype) for dtype in types)
         rounds.append((one, one / two, products / one, theirs, theirs / one))
     one, scaling, share, theirs, ratio = map(statistics.median, zip(*rounds, strict=True))

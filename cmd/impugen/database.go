@@ -193,7 +193,7 @@ func (a *app) fitDatabase(ctx context.Context, source store.Database, fit impuge
 	if rules > 0 {
 		a.tellNotes([]impugen.Note{{Text: fmt.Sprintf("new rows will keep %s that the source does", english.Plural(rules, "rule", "")), Hint: fmt.Sprintf("%v lists them", fault.Inspect)}})
 	}
-	a.notef("fitted %s%s in %.1f s", english.Plural(len(d.Tables), "table", ""), onGPU(gpuOf(d)), time.Since(start).Seconds())
+	a.notef("fitted %s in %.1f s", english.Plural(len(d.Tables), "table", ""), time.Since(start).Seconds())
 	return model, nil
 }
 
@@ -253,24 +253,6 @@ func (a *app) alsoDatabases(command *cobra.Command, tables *tableFlags, columns 
 	return command
 }
 
-func refuseGPU(command *cobra.Command) error {
-	device, _ := command.Flags().GetString("device")
-	if device == "" || device == "cpu" {
-		return nil
-	}
-	return fault.WithHint(fault.Usagef("the saved model of a database runs only on the CPU"), "leave out %v", fault.Device)
-}
-
-// gpuOf names the card that trained a database's models, if one did.
-func gpuOf(d *impugen.DatabaseDescription) string {
-	for _, t := range d.Tables {
-		if t.Training != nil && t.Training.GPU != "" {
-			return t.Training.GPU
-		}
-	}
-	return ""
-}
-
 // openInputs returns neither a source nor a model if the command is about one table.
 func (a *app) openInputs(command *cobra.Command, name string, tables *tableFlags, columns *columnFlags) (source store.Database, model *impugen.DatabaseModel, err error) {
 	modelName, _ := command.Flags().GetString("model")
@@ -282,7 +264,7 @@ func (a *app) openInputs(command *cobra.Command, name string, tables *tableFlags
 	case err != nil:
 	case model != nil:
 		tables.database = true
-		err = cmp.Or(refuseTableFlags(command), refuseFitFlags(command), refuseGPU(command))
+		err = cmp.Or(refuseTableFlags(command), refuseFitFlags(command))
 	case modelName != "" && wantsDatabase(command, tables):
 		err = fault.Usagef("%v, %v and %v apply only to a database, and this is the model of one table", fault.Flag("scale"), fault.Flag("format"), fault.Flag("database"))
 	case modelName != "":

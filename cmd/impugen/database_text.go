@@ -137,14 +137,11 @@ func formatDatabase(d *impugen.DatabaseDescription) string {
 		}
 		links = append(links, []string{l.Child + "." + strings.Join(l.Columns, "+"), l.Parent + "." + strings.Join(l.To, "+"), origin})
 	}
-	heading := english.Plural(len(d.Tables), "table", "") + ", " + english.Plural(len(d.Links), "foreign key", "")
-	if gpu := gpuOf(d); gpu != "" {
-		heading += ", trained" + onGPU(gpu)
-	}
+	heading := english.Plural(len(d.Tables), "table", "") + ", " + english.Plural(len(d.Links), "foreign key", "") + "\n"
 	if len(d.Links) == 0 {
 		links = nil
 	}
-	sections = slices.Concat([]string{heading + "\n", grid(tables), grid(links)}, sections, []string{formatNotes(d.Notes)})
+	sections = slices.Concat([]string{heading, grid(tables), grid(links)}, sections, []string{formatNotes(d.Notes)})
 	return strings.Join(slices.DeleteFunc(sections, func(s string) bool { return s == "" }), "\n")
 }
 

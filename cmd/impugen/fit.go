@@ -127,19 +127,11 @@ func (a *app) fit(ctx context.Context, data table.Reader, options impugen.FitOpt
 		rows = "about " + english.Plural(d.Rows, "row", "")
 	}
 	a.notef("fitted on %s of %s in %.1f s (%s)", rows, english.Plural(len(d.Columns), "column", ""),
-		time.Since(start).Seconds(), english.Plural(d.Training.Steps, "step", "")+onGPU(d.Training.GPU))
+		time.Since(start).Seconds(), english.Plural(d.Training.Steps, "step", ""))
 	if options.Time > 0 && d.Privacy == nil {
 		a.notef("to repeat this fit, give %v in place of %v", fault.Steps.With(d.Training.Budget), fault.Flag("time"))
 	}
 	return model, nil
-}
-
-// onGPU takes "" for none.
-func onGPU(name string) string {
-	if name == "" {
-		return ""
-	}
-	return " on the " + name
 }
 
 // followTraining leaves the screen to the next meter after the last step.
@@ -165,12 +157,9 @@ func (a *app) chooseModel(command *cobra.Command, name string, fitting *fitFlags
 		origin.fitOptions, err = a.fitOptions(command, fitting, tables)
 		return origin, err
 	}
-	if err := refuseFitFlags(command); err != nil {
+	if err := cmp.Or(checkDevice(fitting.device), refuseFitFlags(command)); err != nil {
 		return origin, err
 	}
 	origin.model, err = a.loadModel(name)
-	if err == nil && fitting.Device != "" {
-		origin.model, err = origin.model.On(fitting.Device)
-	}
 	return origin, err
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -58,6 +59,7 @@ type fitFlags struct {
 	impugen.FitOptions
 	columns  columnFlags
 	settings []string
+	device   string
 }
 
 func (f *fitFlags) add(command *cobra.Command) {
@@ -67,7 +69,7 @@ func (f *fitFlags) add(command *cobra.Command) {
 		flags.DurationVar(&f.Time, "time", 0, "end the fit within about this long, such as 90s or 2m")
 		flags.IntVar(&f.Steps, "steps", 0, "train for at most `N` steps")
 		flags.StringArrayVar(&f.settings, "set", nil, "a method's own setting, as `NAME=VALUE` (repeatable)")
-		flags.StringVar(&f.Device, "device", "", "the `device` to train on, or to run a --model on: cpu or cuda")
+		flags.StringVar(&f.device, "device", "", "the `device` to train on: cpu")
 	})
 	f.addPrivacy(command)
 	f.columns.addWithRules(command)
@@ -106,7 +108,7 @@ func (a *app) fitOptions(command *cobra.Command, f *fitFlags, tables *tableFlags
 	case given("time") && f.Time <= 0:
 		return options, fault.Usagef("%v must be positive", fault.Flag("time"))
 	}
-	if err := cmp.Or(f.checkPrivacy(command), options.Check()); err != nil {
+	if err := cmp.Or(f.checkPrivacy(command), options.Check(), checkDevice(f.device)); err != nil {
 		return options, err
 	}
 	tables.Literal = options.Epsilon != 0
@@ -114,10 +116,20 @@ func (a *app) fitOptions(command *cobra.Command, f *fitFlags, tables *tableFlags
 	return options, err
 }
 
+func checkDevice(device string) error {
+	switch device {
+	case "", "cpu":
+		return nil
+	case "cuda":
+		return fault.WithHint(errors.New("this version has no CUDA support"), "leave out %v, to run on the CPU", fault.Flag("device"))
+	}
+	return fault.Usagef("there is no device %q; the only one is cpu", device)
+}
+
 // refuseFitFlags is for a command that was given --model.
 func refuseFitFlags(command *cobra.Command) error {
 	because := fmt.Sprintf("with %v, since that model is already fitted", fault.Flag("model"))
-	if err := cmp.Or(fitGroup.refuse(command, because, "device"), columnGroup.refuse(command, because)); err != nil {
+	if err := cmp.Or(fitGroup.refuse(command, because), columnGroup.refuse(command, because)); err != nil {
 		return fault.WithHint(err, "give %v, or leave out %v", fault.Text{Command: "the flag to impugen fit", R: "it to impugen::fit()"}, fault.Flag("model"))
 	}
 	return nil

@@ -124,7 +124,7 @@ func formatDescription(d *impugen.Description) string {
 		if strings.IndexAny(t.Method, "aeiou") == 0 {
 			article = "an"
 		}
-		heading = fmt.Sprintf("%s %s model with %s, trained for %s%s\nits source had ", article, t.Method, english.Plural(t.Parameters, "parameter", ""), english.Plural(t.Steps, "step", "")+onGPU(t.GPU), extras) + heading
+		heading = fmt.Sprintf("%s %s model with %s, trained for %s%s\nits source had ", article, t.Method, english.Plural(t.Parameters, "parameter", ""), english.Plural(t.Steps, "step", ""), extras) + heading
 	}
 	rows := [][]string{{"column", "kind", "gaps", "why"}}
 	for j, c := range d.Columns {

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/impugen/impugen/cmd/impugen/internal/ballast"
-	_ "github.com/impugen/impugen/cuda" // for --device
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/statfile"
 )

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -41,9 +40,9 @@ func groupOf(f *pflag.Flag) flagGroup {
 }
 
 // refuse reports the first flag of this group that was given, since it would do nothing.
-func (g flagGroup) refuse(command *cobra.Command, because string, except ...string) (err error) {
+func (g flagGroup) refuse(command *cobra.Command, because string) (err error) {
 	command.Flags().Visit(func(f *pflag.Flag) {
-		if err == nil && groupOf(f) == g && !slices.Contains(except, f.Name) {
+		if err == nil && groupOf(f) == g {
 			err = fault.Usagef("%v has no effect %s", fault.Flag(f.Name), because)
 		}
 	})

@@ -73,7 +73,7 @@ func (m *Model) Check(ctx context.Context, data table.Reader, options CheckOptio
 	places, learned := m.findLearned(head)
 	switch {
 	case learned >= max(m.source.Rows/2, leastCheckedRows):
-		training := method.Options{Threads: ThreadCount(options.Threads), GPU: m.onGPU, Steps: m.Training.Budget}
+		training := method.Options{Threads: ThreadCount(options.Threads), Steps: m.Training.Budget}
 		plan := Plan{Columns: ColumnOptions{Like: m.Profile()}, Method: m.Method, Training: training}
 		c.learned = places
 		if err := c.fit(ctx, m.asLearned(head, places).Reader(), plan); err != nil {

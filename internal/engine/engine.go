@@ -35,7 +35,6 @@ type Model struct {
 	rules    []*rule.Rule
 	network  method.Model   // nil if there was nothing to learn
 	replicas []method.Model // of the network, for multiple imputation
-	onGPU    bool
 	related
 	workers workerPool
 	quotas  sync.Map // by copyTrial

@@ -156,7 +156,7 @@ func (p *preparation) prepare(plan Plan) (m *Model, err error) {
 	if plan.Profiled != nil {
 		plan.Profiled(profile)
 	}
-	m = &Model{Method: plan.Method, onGPU: plan.Training.GPU, source: source{
+	m = &Model{Method: plan.Method, source: source{
 		Rows: p.sample.total, Dialect: p.sample.Dialect, ImputeOnly: plan.ImputeOnly, OwnGapsOnly: plan.OwnGapsOnly,
 		Codec: p.codec, Protection: p.protection, Rules: entries, Unobserved: regions, KeysByValues: true, Design: design,
 	}}

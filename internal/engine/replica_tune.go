@@ -29,7 +29,7 @@ func (m *Model) WithReplicas(ctx context.Context, data table.Reader, options Imp
 	if err != nil {
 		return nil, err
 	}
-	tuned := &Model{source: m.source, Method: m.Method, network: m.network, Training: m.Training, onGPU: m.onGPU}
+	tuned := &Model{source: m.source, Method: m.Method, network: m.network, Training: m.Training}
 	tuned.source.Privacy = nil // the replicas learn from data, outside any budget
 	if err := cmp.Or(tuned.compile(), tuned.relate()); err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func (m *Model) WithReplicas(ctx context.Context, data table.Reader, options Imp
 	for k, part := range m.parts() {
 		tuned.parts()[k].network = part.network
 	}
-	plan := method.Options{Seed: options.Seed, Threads: ThreadCount(options.Threads), GPU: m.onGPU, Progress: options.Progress}
+	plan := method.Options{Seed: options.Seed, Threads: ThreadCount(options.Threads), Progress: options.Progress}
 	if err := tuned.replicateParts(ctx, learned, options.Draws, plan); err != nil {
 		return nil, err
 	}

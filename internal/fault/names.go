@@ -23,7 +23,6 @@ var (
 	Schema      = option("schema", "ColumnOptions.Schema")
 
 	Method     = option("method", "FitOptions.Method")
-	Device     = option("device", "FitOptions.Device")
 	Steps      = option("steps", "FitOptions.Steps")
 	Seed       = option("seed", "FitOptions.Seed")
 	Settings   = option("set", "FitOptions.Settings")

@@ -73,17 +73,12 @@ type Adam struct {
 	Step                                              int
 }
 
-// Corrected returns Rate and Epsilon with the moments' bias corrections in them.
-func (a Adam) Corrected() (rate, epsilon float32) {
-	meanBias := 1 - math.Pow(float64(a.Beta1), float64(a.Step))
-	rootBias := math.Sqrt(1 - math.Pow(float64(a.Beta2), float64(a.Step)))
-	return float32(float64(a.Rate) * rootBias / meanBias), a.Epsilon * float32(rootBias)
-}
-
 // AdamW updates w and the moments mean and square, as torch.optim.AdamW does for the gradient
 // g·GradientScale. Moments that decay to near the denormals become zero.
 func (d *Device) AdamW(w, g, mean, square Matrix, a Adam) {
-	rate, epsilon := a.Corrected()
+	meanBias := 1 - math.Pow(float64(a.Beta1), float64(a.Step))
+	rootBias := math.Sqrt(1 - math.Pow(float64(a.Beta2), float64(a.Step)))
 	d.byElements(d.set.adamW, d.over(0, w, g, mean, square).scalars(
-		a.GradientScale, a.Beta1, 1-a.Beta1, a.Beta2, 1-a.Beta2, 1-a.Rate*a.Decay, rate, epsilon))
+		a.GradientScale, a.Beta1, 1-a.Beta1, a.Beta2, 1-a.Beta2, 1-a.Rate*a.Decay,
+		float32(float64(a.Rate)*rootBias/meanBias), a.Epsilon*float32(rootBias)))
 }

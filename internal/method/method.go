@@ -35,8 +35,7 @@ const (
 // Options steer a fit.
 type Options struct {
 	Seed    uint64
-	Threads int  // at least 1; never changes the result
-	GPU     bool // trains there, and samples there if the model is [Movable]
+	Threads int // at least 1; never changes the result
 	Effort  Effort
 	Steps   int           // the most steps to plan for; 0 lets the method choose
 	Time    time.Duration // if positive, Steps is chosen so that the fit ends this long after Began
@@ -98,8 +97,6 @@ type Training struct {
 	// Regressions counts those that are mixed into the network's predictions.
 	Regressions int          `json:"regressions,omitempty"`
 	Curve       []Checkpoint `json:"curve,omitempty"`
-	// GPU names the card that took the steps, if one did.
-	GPU string `json:"gpu,omitempty"`
 }
 
 // Checkpoint is one point of a training curve.
@@ -109,19 +106,13 @@ type Checkpoint struct {
 	Validation float64 `json:"validation"`
 }
 
-// Model is a trained network. It is safe for concurrent use. It may also be [Predictive], [Tunable] or [Movable].
+// Model is a trained network. It is safe for concurrent use. It may also be [Predictive] or [Tunable].
 type Model interface {
 	// Sampler returns a new sampler, by a name that the Method lists.
 	Sampler(name string) Sampler
 	// Advice is what a user of that sampler should be told, or "".
 	Advice(sampler string) string
 	State() State
-}
-
-// Movable is a Model whose samplers are costly enough to run on a GPU.
-type Movable interface {
-	// MoveToGPU copies the weights there, for the samplers that are made from now on.
-	MoveToGPU() error
 }
 
 // Sampler fills cells. It serves one goroutine, runs on that goroutine alone,

@@ -1,9 +1,6 @@
 package nn
 
-import (
-	"github.com/impugen/impugen/internal/cuda"
-	"github.com/impugen/impugen/internal/kernel"
-)
+import "github.com/impugen/impugen/internal/kernel"
 
 // AdaptiveNorm is y = LayerNorm(x)⊙(1 + scale(c)) + shift(c) for a condition c.
 // Both maps are linear and start at zero.
@@ -46,11 +43,6 @@ func (a AdaptiveNorm) Backward(d *kernel.Device, t *AdaptiveNormTape, dx, dc, c 
 	dScale := scale
 	d.Multiply(dScale, dShift, t.norm.Output, 0)
 	a.modulation.Backward(d, dc, t.modulation, c, kernel.Accumulate)
-}
-
-// Trace records the layer.
-func (a AdaptiveNorm) Trace(t *Trace, x *Residual, c *Value) *Value {
-	return t.Norm(x, t.Sum(a.modulation.Of(c)), cuda.BFloat16)
 }
 
 // AdaptiveBlock is the AdaLN-Zero block of Peebles and Xie (2023):
@@ -103,10 +95,4 @@ func (b AdaptiveBlock) Backward(d *kernel.Device, t *AdaptiveTape, dx, dc, c ker
 	b.gate.Backward(d, dc, dGate, c, kernel.Accumulate)
 	b.mlp.Backward(d, &t.mlp, t.norm.Output, dUpdate)
 	b.norm.Backward(d, &t.norm, dx, dc, c)
-}
-
-// Trace records the block.
-func (b AdaptiveBlock) Trace(t *Trace, x *Residual, c *Value) {
-	update := t.Sum(b.mlp.Trace(t, b.norm.Trace(t, x, c)))
-	x.gate, x.update = t.Sum(b.gate.Of(c)), update
 }

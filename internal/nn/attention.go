@@ -1,10 +1,8 @@
 package nn
 
 import (
-	"cmp"
 	"math"
 
-	"github.com/impugen/impugen/internal/cuda"
 	"github.com/impugen/impugen/internal/kernel"
 )
 
@@ -88,12 +86,4 @@ func (a Attention) CrossBackward(d *kernel.Device, t *AttentionTape, s *Attentio
 	a.query.Backward(d, s.normalised, s.queries, t.norm.Output, 0)
 	a.keyValue.Backward(d, dMemory, s.keyValues, t.memory, kernel.Accumulate)
 	t.norm.Backward(d, dx, s.normalised, kernel.Accumulate)
-}
-
-// Trace records Cross, or Self if memory is nil.
-func (a Attention) Trace(t *Trace, x *Residual, memory *Value, spans *Spans) {
-	normalised := t.Norm(x, nil, cuda.BFloat16)
-	queries := t.Sum(a.query.Of(normalised))
-	keyValues := t.Sum(a.keyValue.Of(cmp.Or(memory, normalised)))
-	x.update = t.Sum(a.out.Of(t.attend(queries, keyValues, spans, a.heads, a.scale)))
 }

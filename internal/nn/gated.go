@@ -1,9 +1,6 @@
 package nn
 
-import (
-	"github.com/impugen/impugen/internal/cuda"
-	"github.com/impugen/impugen/internal/kernel"
-)
+import "github.com/impugen/impugen/internal/kernel"
 
 // layer is a Linear, or a band's view of one. In Backward, dx may be x.
 type layer interface {
@@ -56,10 +53,4 @@ func (b Gated[L]) Backward(d *kernel.Device, t *GatedTape, scratch *kernel.Matri
 	d.SwiGLUBackward(t.gates, t.active, t.gates)
 	b.up.Backward(d, *scratch, t.gates, t.norm.Output, 0)
 	t.norm.Backward(d, dx, *scratch, kernel.Accumulate)
-}
-
-// Gated records a block.
-func (t *Trace) Gated(b GatedBlock, x *Residual) {
-	gates := t.Sum(b.up.Of(t.Norm(x, nil, cuda.BFloat16)))
-	x.update = t.Sum(b.down.Of(t.swiGLU(gates)))
 }

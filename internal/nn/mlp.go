@@ -42,11 +42,3 @@ func (m MLP) Backward(d *kernel.Device, t *MLPTape, dx, dy kernel.Matrix) {
 		m[0].Backward(d, dx, dy, t.input, 0)
 	}
 }
-
-// Trace records all but the last layer, and returns that one's term.
-func (m MLP) Trace(t *Trace, x *Value) Term {
-	for _, layer := range m[:len(m)-1] {
-		x = t.SiLU(layer.Of(x))
-	}
-	return m[len(m)-1].Of(x)
-}

@@ -1,7 +1,6 @@
 // Package nn has the layers that the methods share, each forward beside its
 // backward. A layer holds weights only, so many goroutines can run it; what a
-// pass must remember lives in a tape that the caller owns. For a
-// GPU, a layer records its forward in a [Trace], which derives the backward.
+// pass must remember lives in a tape that the caller owns.
 package nn
 
 import (

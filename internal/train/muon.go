@@ -32,13 +32,6 @@ func newMuon(param *nn.Param) *muon {
 	return &muon{param, kernel.NewMatrix(rows, cols), kernel.NewMatrix(rows, cols), 0, square(), square(), square(), square(), square()}
 }
 
-func makesWhitener(step int) bool { return step < freshSteps || step%whitenerSteps == 0 }
-
-// muonSize is 0.2·√side, which gives an update the size of AdamW's, so that one rate serves both.
-func muonSize(param *nn.Param) float64 {
-	return 0.2 * math.Sqrt(float64(max(param.Value.Rows, param.Value.Cols)))
-}
-
 // update overwrites the parameter's gradient g, and takes this step:
 //
 //	M ← 0.95·M + g,  X = 0.95·M + g,  W ← (1 − rate·decay)·W − rate·0.2·√side·(XXᵀ)^−½ X
@@ -46,7 +39,7 @@ func (m *muon) update(d *kernel.Device, a kernel.Adam) {
 	weights, x := m.param.Value, m.param.Gradient
 	d.Combine(m.momentum, muonMomentum, m.momentum, a.GradientScale, x)
 	d.Combine(x, muonMomentum, m.momentum, a.GradientScale, x)
-	fresh := makesWhitener(a.Step)
+	fresh := a.Step < freshSteps || a.Step%whitenerSteps == 0
 	if fresh {
 		m.makeWhitener(d, x)
 	}
@@ -59,7 +52,8 @@ func (m *muon) update(d *kernel.Device, a kernel.Adam) {
 	if fresh {
 		m.freshNorm = norm
 	}
-	size := float32(muonSize(m.param) * m.freshNorm / norm)
+	// 0.2·√side gives the update the size of AdamW's, so one rate serves both.
+	size := float32(0.2 * math.Sqrt(float64(max(weights.Rows, weights.Cols))) * m.freshNorm / norm)
 	d.Combine(weights, 1-a.Rate*a.Decay, weights, -a.Rate*size, m.direction)
 }
 

@@ -28,26 +28,12 @@ type adamW struct {
 
 const stripRows = 256
 
-func (p Plan) adam() kernel.Adam {
-	return kernel.Adam{Beta1: 0.9, Beta2: 0.99, Epsilon: 1e-8, Decay: p.Decay}
-}
-
-func (p Plan) takesMuon(param *nn.Param) bool { return p.Muon && param.Role == nn.Hidden }
-
-// decayOf spares a bias.
-func decayOf(param *nn.Param, decay float32) float32 {
-	if param.Role == nn.Offset {
-		return 0
-	}
-	return decay
-}
-
 // NewOptimiser returns an optimiser with no momentum yet.
 func NewOptimiser(params *nn.Params, plan Plan) *Optimiser {
-	o := &Optimiser{params: params.List, step: plan.adam()}
+	o := &Optimiser{params: params.List, step: kernel.Adam{Beta1: 0.9, Beta2: 0.99, Epsilon: 1e-8, Decay: plan.Decay}}
 	o.squares = make([]float64, len(o.params))
 	for _, param := range params.List {
-		if plan.takesMuon(param) {
+		if plan.Muon && param.Role == nn.Hidden {
 			o.muons = append(o.muons, newMuon(param))
 			continue
 		}
@@ -67,7 +53,7 @@ func NewOptimiser(params *nn.Params, plan Plan) *Optimiser {
 func (o *Optimiser) Step(d *kernel.Device, rate float32) bool {
 	d.Each(len(o.params), squaresJob{o})
 	squares := floats.Sum(o.squares)
-	if !isFinite(squares) {
+	if math.IsNaN(squares) || math.IsInf(squares, 0) {
 		return false
 	}
 	o.step.Step++
@@ -91,6 +77,8 @@ func (o *Optimiser) Run(task int, d *kernel.Device) {
 	}
 	adam, step := o.adams[task-len(o.muons)], o.step
 	step.Rate *= adam.param.RateScale
-	step.Decay = decayOf(adam.param, step.Decay)
+	if adam.param.Role == nn.Offset {
+		step.Decay = 0
+	}
 	d.AdamW(adam.value, adam.gradient, adam.mean, adam.square, step)
 }

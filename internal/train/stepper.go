@@ -6,7 +6,6 @@ import (
 
 	"github.com/impugen/impugen/internal/fault"
 	"github.com/impugen/impugen/internal/kernel"
-	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/nn"
 )
 
@@ -15,7 +14,7 @@ import (
 type Stepper interface {
 	// Reset returns the weights and their average to where they began, with a fresh optimiser.
 	Reset()
-	// Step trains on a batch. It returns the loss of that batch, or of the one before if it does not wait for this one.
+	// Step trains on a batch, and returns the loss that the batch had.
 	Step(rows []int, key uint64, rate float32) (loss float64, err error)
 	// Average moves the average a share of the way to the weights.
 	Average(share float32)
@@ -24,20 +23,7 @@ type Stepper interface {
 	// Checkpoint saves the average, and Restore sets the weights to the last one saved.
 	Checkpoint()
 	Restore()
-	// Fetch puts the weights in the network's parameters.
-	Fetch() error
-	Close()
 }
-
-// NewStepper starts from the weights in params, on the device that the options name.
-func NewStepper(params *nn.Params, task Task, plan Plan, options method.Options) (Stepper, error) {
-	if options.GPU {
-		return newGPUStepper(params, task, plan, options.Threads)
-	}
-	return newCPUStepper(params, task, plan, options.Threads), nil
-}
-
-func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
 var errDiverged = fault.WithHint(errors.New("training diverged: the loss is no longer finite"),
 	"try another %v, or a lower learning rate, such as rate=0.001 in %v", fault.Seed, fault.Settings)
@@ -70,9 +56,11 @@ func newCPUStepper(params *nn.Params, task Task, plan Plan, threads int) *cpuSte
 	return s
 }
 
-func (s *cpuStepper) Fetch() error { return nil }
-
-func (s *cpuStepper) Close() { s.device.Close() }
+// finish readies the weights for sampling, and stops the threads.
+func (s *cpuStepper) finish() {
+	s.params.Freeze()
+	s.device.Close()
+}
 
 func (s *cpuStepper) Reset() {
 	for i, param := range s.params.List {
@@ -84,7 +72,7 @@ func (s *cpuStepper) Reset() {
 
 func (s *cpuStepper) Step(rows []int, key uint64, rate float32) (float64, error) {
 	loss := s.task.Gradient(s.device, rows, key)
-	if !isFinite(loss) {
+	if math.IsNaN(loss) || math.IsInf(loss, 0) {
 		return 0, errDiverged
 	}
 	moved := s.optimiser.Step(s.device, rate)

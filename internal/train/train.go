@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/impugen/impugen/internal/cuda"
 	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/method"
@@ -22,15 +21,6 @@ type Task interface {
 	// Validation returns the loss that decides when to stop.
 	Validation(d *kernel.Device, rows []int, key uint64) float64
 }
-
-// Traceable is a Task that can also run on a GPU.
-type Traceable interface {
-	// Trace records the network and its loss.
-	Trace(t *nn.Trace) Loader
-}
-
-// A Loader masks a batch as Gradient would, or else as Validation would, and writes it to a trace's inputs.
-type Loader func(d *kernel.Device, rows []int, key uint64, training bool)
 
 // Plan is what a method asks of the loop.
 type Plan struct {
@@ -70,51 +60,39 @@ const (
 
 // Fit trains params on the task's data, and freezes them. It also returns the rows that it held out for validation.
 func Fit(ctx context.Context, params *nn.Params, task Task, data encoded.Data, plan Plan, options method.Options) (method.Training, []int, error) {
-	stepper, err := NewStepper(params, task, plan, options)
-	if err != nil {
-		return method.Training{}, nil, err
-	}
-	defer params.Freeze()
-	defer stepper.Close()
+	stepper := newCPUStepper(params, task, plan, options.Threads)
+	defer stepper.finish()
 	t := trainer{ctx: ctx, stepper: stepper, plan: plan, options: options, columns: data.Cells.Width}
-	all, seen, held := split(data.Cells.Len(), data.Units, random.Key(options.Seed, splitStream))
+	all, training, held := split(data.Cells.Len(), data.Units, random.Key(options.Seed, splitStream))
 	small := len(all) < SmallTable && len(held) > 0
 
 	t.budget = cmp.Or(options.Steps, plan.Steps)
 	if options.Steps == 0 && options.Time == 0 {
 		t.doublings = plan.Doublings
 	}
+	var err error
 	if options.Time > 0 {
-		t.budget, err = t.stepsUntil(options.Deadline(), seen, held, small)
+		t.budget, err = t.stepsUntil(options.Deadline(), training, held, small)
 		if err != nil {
 			return method.Training{}, nil, err
 		}
 	}
-	steps, err := t.run(seen, held, t.budget)
-	err = cmp.Or(err, stepper.Fetch())
+	steps, err := t.run(training, held, t.budget)
 	if err == nil && plan.Validated != nil {
 		plan.Validated(held, steps)
 	}
 	if err == nil && small {
-		err = cmp.Or(t.continueOn(all, steps), stepper.Fetch())
+		err = t.continueOn(all, steps)
 	}
-	training := method.Training{Budget: t.budget, Steps: steps, Spent: t.done, Parameters: params.Count(), Curve: t.curve}
-	if options.GPU && err == nil {
-		training.GPU, err = cuda.Name()
-	}
-	return training, held, err
+	return method.Training{Budget: t.budget, Steps: steps, Spent: t.done, Parameters: params.Count(), Curve: t.curve}, held, err
 }
 
 // Tune trains params for the plan's steps on every row, with no validation, and freezes them.
 func Tune(ctx context.Context, params *nn.Params, task Task, rows int, plan Plan, options method.Options) error {
-	stepper, err := NewStepper(params, task, plan, options)
-	if err != nil {
-		return err
-	}
-	defer params.Freeze()
-	defer stepper.Close()
+	stepper := newCPUStepper(params, task, plan, options.Threads)
+	defer stepper.finish()
 	t := trainer{ctx: ctx, stepper: stepper, plan: plan, options: options}
 	all, _, _ := split(rows, nil, random.Key(options.Seed, splitStream))
-	_, err = t.run(all, nil, plan.Steps)
-	return cmp.Or(err, stepper.Fetch())
+	_, err := t.run(all, nil, plan.Steps)
+	return err
 }

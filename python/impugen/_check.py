@@ -13,7 +13,7 @@ from impugen import _frames, _notebook
 from impugen._command import Command
 from impugen._keywords import spell_out_options
 from impugen._summary import Note
-from impugen.options import DeviceOptions, FilePath, ReadOptions, RunOptions, TrainOptions, WriteOptions
+from impugen.options import FilePath, ReadOptions, RunOptions, TrainOptions, WriteOptions
 
 _SUSPECTS = pa.schema(
     [
@@ -26,7 +26,7 @@ _SUSPECTS = pa.schema(
 )
 
 
-class ModelCheckOptions(DeviceOptions, ReadOptions, WriteOptions, RunOptions, total=False):
+class ModelCheckOptions(ReadOptions, WriteOptions, RunOptions, total=False):
     """The options of ``Model.check``."""
 
     threshold: Annotated[float, "List the cells whose surprise is at least this. 2.5 by default."]

@@ -64,13 +64,7 @@ class RuleOptions(TypedDict, total=False):
     drop_rule: Annotated[Expressions, "Rules found in the table that are not to be kept, or ``all``."]
 
 
-class DeviceOptions(TypedDict, total=False):
-    """Where the network runs."""
-
-    device: Annotated[Literal["cpu", "cuda"], "``cuda`` runs the network on an NVIDIA GPU."]
-
-
-class TrainOptions(ColumnOptions, RuleOptions, DeviceOptions, total=False):
+class TrainOptions(ColumnOptions, RuleOptions, total=False):
     """What applies wherever a fit happens."""
 
     method: Annotated[Literal["cellwise", "impugen", "tabgenddpm"], "The model. ``cellwise`` by default."]
@@ -78,6 +72,7 @@ class TrainOptions(ColumnOptions, RuleOptions, DeviceOptions, total=False):
     time: Annotated[float | str | timedelta, "End the fit within about this long: seconds, or text such as ``2m``."]
     steps: Annotated[int, "Train for at most so many steps."]
     set: Annotated[Mapping[str, object], "A method's own settings, for experiments. Their names may change."]
+    device: Annotated[Literal["cpu"], "The device to train on."]
 
 
 Sampler = Literal["auto", "reveal", "edm", "dmr", "ddpm"]
@@ -150,7 +145,7 @@ class _Part(TypedDict, total=False):
 
 
 class ModelImputeOptions(
-    FillOptions, _Draws, _Part, _Report, _Summary, _DatabaseOutput, DeviceOptions, ReadOptions, WriteOptions, RunOptions
+    FillOptions, _Draws, _Part, _Report, _Summary, _DatabaseOutput, ReadOptions, WriteOptions, RunOptions
 ):
     """The options of ``Model.impute``."""
 
@@ -174,7 +169,7 @@ class DrawOptions(TypedDict, total=False):
 
 
 class ModelGenerateOptions(
-    DrawOptions, _Part, _Summary, _DatabaseOutput, DeviceOptions, ReadOptions, WriteOptions, RunOptions, total=False
+    DrawOptions, _Part, _Summary, _DatabaseOutput, ReadOptions, WriteOptions, RunOptions, total=False
 ):
     """The options of ``Model.generate``."""
 

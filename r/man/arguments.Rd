@@ -40,7 +40,7 @@ These apply to \code{\link{fit}}, and to any function that is given no \code{mod
 It may end much sooner on a small table. The replicas for \code{draws} or \code{m}, and the output, come on top.}
 \item{\code{method}}{The model: \code{"cellwise"} (the default), \code{"impugen"} or \code{"tabgenddpm"}.}
 \item{\code{set}}{A named list of a method's own settings, for experiments. Their names may change.}
-\item{\code{device}}{\code{"cuda"} runs the network on an NVIDIA GPU. The default is \code{"cpu"}.}
+\item{\code{device}}{The device to train on, which is \code{"cpu"}.}
 \item{\code{epsilon}, \code{delta}}{Make the model and its generated rows differentially private.}
 \item{\code{rows_per_person}}{With \code{epsilon} and \code{person}, use at most so many of each one's rows.}
 \item{\code{shareable}}{In \code{fit}, keep every value that fewer than five people have out of the model.}

@@ -72,7 +72,6 @@ func (d *Division) fit(ctx context.Context, inner method.Method, data encoded.Da
 		if training.Steps >= all.Steps {
 			all.Steps, all.Spent, all.Curve = training.Steps, training.Spent, training.Curve
 		}
-		all.GPU = training.GPU
 		all.Budget = max(all.Budget, training.Budget)
 		all.Parameters += training.Parameters
 		all.Regressions += training.Regressions

@@ -49,18 +49,6 @@ type forwardJob struct{ *task }
 
 func (t forwardJob) Run(task int, d *kernel.Device) {
 	b, p := &t.bands[task], &t.pass
-	t.maskBand(b)
-	trunk := rowsOf(p.trunk, b.span)
-	d.SparseMul(trunk, p.features[b.start:b.end], t.embedding.Value, 0)
-	for i, block := range b.blocks {
-		block.Forward(d, &b.tapes[i], trunk)
-	}
-	b.last.Forward(d, trunk)
-}
-
-// maskBand chooses the targets of a band's rows, and reads their features.
-func (t *task) maskBand(b *band) {
-	p := &t.pass
 	for i := b.start; i < b.end; i++ { // apart from the masking, so that the cache's misses overlap
 		copy(p.rows[i].cells, t.table[t.batch.rows[i]*len(t.columns):])
 	}
@@ -72,6 +60,12 @@ func (t *task) maskBand(b *band) {
 		t.conditionCopula(&p.rows[i])
 		p.read(t.network, i)
 	}
+	trunk := rowsOf(p.trunk, b.span)
+	d.SparseMul(trunk, p.features[b.start:b.end], t.embedding.Value, 0)
+	for i, block := range b.blocks {
+		block.Forward(d, &b.tapes[i], trunk)
+	}
+	b.last.Forward(d, trunk)
 }
 
 // backwardJob takes the gradients of a band's cases down to the embedding's output, and leaves that in the pass's trunk.

@@ -4,7 +4,7 @@
 // so the network is a denoiser at finite noise and a conditional model at σ = ∞.
 //
 // A training step goes through masks.go, inputs.go, network.go, head.go and loss.go, in that order, and
-// band.go splits its rows among threads. On a GPU, gpu.go takes over after inputs.go.
+// band.go splits its rows among threads.
 // The default samplers stay at σ = ∞, and are in sampler.go and reveal.go. New rows share their first passes,
 // through order.go, prefix.go and memo.go. Finite σ is in noise.go and flow.go.
 package cellwise

@@ -205,32 +205,22 @@ func (f features) withEchoes(n *network, r *row) features {
 	return f
 }
 
-// impossibleLogit rules out an echo that has no value.
-const impossibleLogit = -1e4
-
-// echoIn returns an echo's value in a row and its normal score, if the column can take that value.
-func (c *column) echoIn(e echo, r *row) (value float64, score float32, possible bool) {
-	lowest, highest := c.Scale.Values[0], c.Scale.Values[len(c.Scale.Values)-1]
-	value, known := e.in(r)
-	if known && value >= lowest && value <= highest {
-		value = c.Valid(value)
-		return value, float32(c.Scale.Score(value)), true
-	}
-	return lowest, 0, false
-}
-
 // placeEchoes sets the values and scores of the head's last components, and rules out those that have none.
 func (h *head) placeEchoes() {
+	const impossible = -1e4
 	c, cases := h.column, len(h.cases)
+	lowest, highest := c.Scale.Values[0], c.Scale.Values[len(c.Scale.Values)-1]
 	h.Spikes = nn.Resized(h.Spikes, len(c.Echoes)*cases)
 	for index, e := range c.Echoes {
 		k := h.Gaussians + len(c.atoms) + index
 		logits, scores, values := h.output.Row(k), h.Mean.Row(k), h.Spikes[index*cases:]
 		for i, at := range h.cases {
-			var possible bool
-			values[i], scores[i], possible = c.echoIn(e, &h.rows[at])
-			if !possible {
-				logits[i] = impossibleLogit
+			value, known := e.in(&h.rows[at])
+			if known && value >= lowest && value <= highest {
+				values[i] = c.Valid(value)
+				scores[i] = float32(c.Scale.Score(values[i]))
+			} else {
+				logits[i], scores[i], values[i] = impossible, 0, lowest
 			}
 		}
 	}

@@ -21,6 +21,7 @@ func (h *head) relativeComponents(yield func(k int) bool) {
 //
 //	μ ← m + u·μ,  ln s ← ln s + ln u,  where u = √(v + 0.05²)
 func (h *head) scaleByCopula() {
+	const leastVariance = 0.05 * 0.05
 	place := h.column.place
 	if place < 0 {
 		return
@@ -31,7 +32,7 @@ func (h *head) scaleByCopula() {
 	for i, at := range h.cases {
 		g := &h.rows[at].copula
 		h.centre[i] = g.mean[place]
-		h.unit[i] = g.unit(place)
+		h.unit[i] = float32(math.Sqrt(float64(max(g.variance[place], 0) + leastVariance)))
 	}
 	d, centre, unit, logUnit := h.device, kernel.Vector(h.centre), kernel.Vector(h.unit), kernel.Vector(h.logUnit)
 	d.Log(logUnit, unit)
@@ -43,11 +44,6 @@ func (h *head) scaleByCopula() {
 		d.Multiply(mean, mean, unit, 0)
 		d.Combine(mean, 1, mean, 1, centre)
 	}
-}
-
-func (g *conditional) unit(place int) float32 {
-	const leastVariance = 0.05 * 0.05
-	return float32(math.Sqrt(float64(max(g.variance[place], 0) + leastVariance)))
 }
 
 // addCopulaRatio adds each case's logRatio to the coefficients of its ordered levels.

@@ -76,14 +76,12 @@ func (s *scorer) scoreLevels(j int) {
 	}
 }
 
-// logFlatDensity is ln N(0; 0, σ²) for the finite stand-in of σ = ∞, where ln p(y) should drop out of the loss.
-const logFlatDensity = -14.734449
-
 // scoreNumbers sets the loss of the true score z, up to a constant. The head has found its first term.
 //
 //	L = ln Σ πₖ N(y; μₖ, sₖ²+σ²) − ln Σ πₖ N(z; μₖ, sₖ²+blur²)
 func (s *scorer) scoreNumbers(j int, blur float32) {
-	const infiniteVariance = float32(infinite) * infinite
+	// At σ = ∞ the first term should drop out, but a finite stand-in leaves ln N(0; 0, σ²).
+	const infiniteVariance, logFlatDensity = float32(infinite) * infinite, -14.734449
 	s.truth, s.blurs = s.truth[:len(s.cases)], s.blurs[:len(s.cases)]
 	for i, row := range s.cases {
 		s.truth[i] = s.rows[row].cells[j].z

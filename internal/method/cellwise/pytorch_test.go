@@ -8,11 +8,13 @@ import (
 	"runtime"
 	"testing"
 
+	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/method"
 	"github.com/impugen/impugen/internal/method/methodtest"
 	"github.com/impugen/impugen/internal/nn"
 	"github.com/impugen/impugen/internal/nn/nntest"
+	"github.com/impugen/impugen/internal/random"
 	"github.com/impugen/impugen/internal/train"
 )
 
@@ -92,8 +94,25 @@ func wantClose(t *testing.T, what string, got []float32, want []float64, toleran
 	}
 }
 
+// censusTable has the shape of the Adult table: nine categories, five whole numbers with few values, and one with many.
+func censusTable() encoded.Data {
+	const categories = 9
+	values := []int{9, 16, 7, 15, 6, 5, 2, 42, 2, 73, 16, 119, 92, 94, 20_000}
+	specs, cells, stream := make([]encoded.Column, len(values)), encoded.NewCells(30_000, len(values)), random.New(1)
+	for j, count := range values {
+		specs[j].Step = 1
+		if j < categories {
+			specs[j] = encoded.Column{Levels: count}
+		}
+	}
+	for i := range cells.Values {
+		cells.Values[i] = float64(stream.IntN(values[i%len(values)]))
+	}
+	return encoded.Data{Columns: specs, Cells: cells}
+}
+
 func BenchmarkStep(b *testing.B) {
-	data := methodtest.Census()
+	data := censusTable()
 	s, threads := automatic(data, method.Options{}), runtime.GOMAXPROCS(0)
 	task, params, rows := newTestTask(s, data, threads)
 	d, optimiser, key := kernel.NewDevice(threads), train.NewOptimiser(params, s.Plan), uint64(0)
@@ -116,7 +135,7 @@ func BenchmarkStep(b *testing.B) {
 
 // BenchmarkProducts times only the matrix products of that step: three for each layer and each head, and one for Muon.
 func BenchmarkProducts(b *testing.B) {
-	data := methodtest.Census()
+	data := censusTable()
 	s, d := automatic(data, method.Options{}), kernel.NewDevice(1)
 	task, params, rows := newTestTask(s, data, 1)
 	task.Gradient(d, rows, 1)

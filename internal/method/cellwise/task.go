@@ -102,26 +102,19 @@ func (t *task) reserve() {
 }
 
 func (t *task) Gradient(d *kernel.Device, rows []int, key uint64) float64 {
-	loss := t.loss(d, t.newBatch(rows, key, true))
+	loss := t.loss(d, batch{rows: rows, key: key, noisedShare: t.Noised, training: true})
 	d.Each(len(t.bands), backwardJob{t})
 	d.Each(1+t.layers.Parts(), sumJob{t})
 	return loss
 }
 
+// Validation is the loss at σ = ∞, which is what the default samplers use, unless the fit is for a flow.
 func (t *task) Validation(d *kernel.Device, rows []int, key uint64) float64 {
-	return t.loss(d, t.newBatch(rows, key, false))
-}
-
-// newBatch validates at σ = ∞, which is what the default samplers use, unless the fit is for a flow.
-func (t *task) newBatch(rows []int, key uint64, training bool) batch {
-	b := batch{rows: rows, key: key, training: training}
-	if training || t.Noised >= noisedForFlows {
+	b := batch{rows: rows, key: key, blur: t.blur}
+	if t.Noised >= noisedForFlows {
 		b.noisedShare = t.Noised
 	}
-	if !training {
-		b.blur = t.blur
-	}
-	return b
+	return t.loss(d, b)
 }
 
 func (t *task) loss(d *kernel.Device, b batch) float64 {
@@ -133,20 +126,15 @@ func (t *task) loss(d *kernel.Device, b batch) float64 {
 	return floats.Sum(t.losses)
 }
 
-// weightOf is a row's weight in the loss:
+// listCases groups the targets by column, and gives each row its weight in the loss:
 //
 //	1 / (√targets · rows · columns),  counting at most mostTargets columns
-func (t *task) weightOf(targets []int32) float32 {
-	return float32(1 / (math.Sqrt(float64(max(len(targets), 1))) * float64(t.Batch*min(len(t.columns), mostTargets))))
-}
-
-// listCases groups the targets by column, and gives each row its weight.
 func (t *task) listCases() {
 	p := &t.pass
 	p.clearCases()
 	for i, targets := range t.targets {
 		p.addCases(i, targets)
-		t.weights[i] = t.weightOf(targets)
+		t.weights[i] = float32(1 / (math.Sqrt(float64(max(len(targets), 1))) * float64(t.Batch*min(len(t.columns), mostTargets))))
 		t.casesOf[i] = t.casesOf[i][:0]
 	}
 	next := 0

@@ -69,26 +69,12 @@ func fit(ctx context.Context, data encoded.Data, options method.Options) (method
 		options.Time -= time.Duration(searchShare / (1 + searchShare) * float64(options.Time))
 		plan.Validated = func(held []int, steps int) {
 			held = held[:min(len(held), m.searchRows(steps))]
-			searchErr = m.search(ctx, data.Select(held), options)
+			m.DMR, searchErr = m.passes().Search(ctx, data.Select(held), options)
+			m.DMR.Searched = true // with no rows to compare, it keeps the single pass
 		}
 	}
 	training, _, err := train.Fit(ctx, m.params, newTask(m.network, data), data, plan, options)
-	if err = cmp.Or(err, searchErr); err == nil && options.GPU {
-		err = m.MoveToGPU()
-	}
-	return m, training, err
-}
-
-// search chooses DMR's p.
-func (m *model) search(ctx context.Context, validation encoded.Data, options method.Options) (err error) {
-	if options.GPU {
-		if err := m.MoveToGPU(); err != nil {
-			return err
-		}
-	}
-	m.DMR, err = m.passes().Search(ctx, validation, options)
-	m.DMR.Searched = true // with no rows to compare, it keeps the single pass
-	return err
+	return m, training, cmp.Or(err, searchErr)
 }
 
 // searchRows is how many validation rows the search can afford. Training costs

@@ -21,11 +21,7 @@ const (
 
 // reverse is the paper's EDM(x_T; x_obs, m): one deterministic pass of Heun's solver.
 type reverse struct {
-	*inputs
-	pass interface {
-		observe(*kernel.Device)
-		forward(*kernel.Device) kernel.Matrix
-	}
+	pass
 	device *kernel.Device
 	solver edm.Solver
 	sigmas []float32
@@ -36,21 +32,19 @@ type reverse struct {
 }
 
 func newSampler(n *network, steps int, start float32) method.Sampler {
-	r := &reverse{inputs: &inputs{network: n}, device: kernel.NewDevice(1), sigmas: noiseLevels(steps), start: start}
-	if n.gpu != nil {
-		r.pass = &gpuPass{inputs: r.inputs}
-		return n.columns.Sampler(r, method.BatchRows)
-	}
-	r.pass = &pass{inputs: r.inputs, tapes: make([]nn.AdaptiveTape, 1)}
-	return n.columns.Sampler(r, rowsAtOnce)
+	return n.columns.Sampler(&reverse{
+		pass:   pass{network: n, tapes: make([]nn.AdaptiveTape, 1)},
+		device: kernel.NewDevice(1),
+		sigmas: noiseLevels(steps),
+		start:  start,
+	}, rowsAtOnce)
 }
 
 func noiseLevels(steps int) []float32 { return append(edm.Karras(steps, sigmaMax, sigmaMin), 0) }
 
 // Draw solves the flow from x_T down to σ = 0, and decodes the hidden cells.
 func (r *reverse) Draw(rows []paper.Row) {
-	r.list(r.device, rows)
-	r.pass.observe(r.device)
+	r.observe(r.device, rows)
 	r.begin(rows)
 	r.solver.Heun(r, r.x, r.sigmas)
 	for i, row := range rows {
@@ -92,7 +86,8 @@ func (r *reverse) Denoise(clean, x []float32, sigma float32) {
 		}
 		r.listNoisyBins(i, factors)
 	}
-	for k, output := range r.pass.forward(r.device).Data {
+	r.forward(r.device)
+	for k, output := range r.outputs.Data {
 		clean[k] = r.moving[k] * factors.Denoised(x[k], output)
 	}
 }

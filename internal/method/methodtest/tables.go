@@ -26,23 +26,6 @@ func Mixed(rows int) encoded.Data {
 	return encoded.Data{Columns: MixedColumns, Cells: cells}
 }
 
-// Census has the shape of the Adult table: nine categories, five whole numbers with few values, and one with many.
-func Census() encoded.Data {
-	const categories = 9
-	values := []int{9, 16, 7, 15, 6, 5, 2, 42, 2, 73, 16, 119, 92, 94, 20_000}
-	specs, cells, stream := make([]encoded.Column, len(values)), encoded.NewCells(30_000, len(values)), random.New(1)
-	for j, count := range values {
-		specs[j].Step = 1
-		if j < categories {
-			specs[j] = encoded.Column{Levels: count}
-		}
-	}
-	for i := range cells.Values {
-		cells.Values[i] = float64(stream.IntN(values[i%len(values)]))
-	}
-	return encoded.Data{Columns: specs, Cells: cells}
-}
-
 // uniform is a table whose columns are all of one kind.
 type uniform struct {
 	kind        encoded.Column

@@ -3,7 +3,6 @@ package paper
 import (
 	"math"
 
-	"github.com/impugen/impugen/internal/cuda"
 	"github.com/impugen/impugen/internal/encoded"
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/marginal"
@@ -55,16 +54,6 @@ func (b Bins) Backward(d *kernel.Device, dy kernel.Matrix, listed [][]kernel.Ent
 		d.Zero(b.table.Gradient)
 		d.SparseMulTransposed(b.table.Gradient, listed, dy)
 	}
-}
-
-// Trace adds an input with so many rows, each of at most so many numbers. It returns the bins' term, if there are any bins.
-func (b Bins) Trace(t *nn.Trace, rows, numbers int) (cuda.Sparse, []nn.Term) {
-	if b.table == nil {
-		listed, _ := t.SparseInput(rows, 0, 0)
-		return listed, nil
-	}
-	listed, x := t.SparseInput(rows, b.table.Value.Rows, 2*min(numbers, b.table.Value.Rows/b.count))
-	return listed, []nn.Term{{X: x, Weight: b.table}}
 }
 
 // MostBins is the most bins that a number may have.

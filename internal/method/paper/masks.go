@@ -18,7 +18,6 @@ type Table struct {
 	codes    []float32
 	hasFlags bool
 	batch    []Row
-	first    int // the place in a whole batch of the first row that Batch is given
 }
 
 // NewTable encodes the data.
@@ -30,16 +29,11 @@ func NewTable(columns Columns, data encoded.Data) *Table {
 	return t
 }
 
-// Band returns a Table for the rows of each batch from first on, which another thread may mask.
-func (t *Table) Band(first int) *Table {
-	return &Table{columns: t.columns, codes: t.codes, hasFlags: t.hasFlags, first: first}
-}
-
 // Batch returns the listed rows with every observed cell visible. They are valid until the next call.
 func (t *Table) Batch(rows []int, key uint64) []Row {
 	t.batch = resized(t.batch, len(rows), len(t.columns))
 	for i, row := range t.batch {
-		row.Stream.Reset(random.Key(key, uint64(t.first+i)))
+		row.Stream.Reset(random.Key(key, uint64(i)))
 		copy(row.Codes, t.codes[rows[i]*len(t.columns):])
 		for j, code := range row.Codes {
 			row.States[j] = Visible

@@ -10,7 +10,7 @@ import (
 
 // task is the network in training on a table.
 type task struct {
-	*pass
+	pass
 	table *paper.Table
 
 	noise    []float64 // ε, by hidden cell
@@ -22,7 +22,7 @@ type task struct {
 var _ train.Task = (*task)(nil)
 
 func newTask(n *network, data encoded.Data) *task {
-	return &task{pass: newPass(&batch{network: n}), table: paper.NewTable(n.columns, data)}
+	return &task{pass: n.newPass(), table: paper.NewTable(n.columns, data)}
 }
 
 func (t *task) Gradient(d *kernel.Device, rows []int, key uint64) float64 {
@@ -32,16 +32,6 @@ func (t *task) Gradient(d *kernel.Device, rows []int, key uint64) float64 {
 }
 
 func (t *task) Validation(d *kernel.Device, rows []int, key uint64) float64 {
-	batch := t.draw(rows, key)
-	t.observe(d)
-	t.forward(d)
-	t.dOutputs.Resize(t.outputs.Rows, t.outputs.Cols)
-	d.Zero(t.dOutputs)
-	return t.loss(batch)
-}
-
-// draw masks, lists and noises a batch.
-func (t *task) draw(rows []int, key uint64) []paper.Row {
 	batch := t.table.Batch(rows, key)
 	if t.Masks {
 		t.table.Hide(batch, t.Whole)
@@ -49,9 +39,12 @@ func (t *task) draw(rows []int, key uint64) []paper.Row {
 		t.table.Hide(batch, 1)
 	}
 	t.maskLabel(batch)
-	t.list(batch)
+	t.observe(d, batch)
 	t.diffuse(batch)
-	return batch
+	t.forward(d)
+	t.dOutputs.Resize(t.outputs.Rows, t.outputs.Cols)
+	d.Zero(t.dOutputs)
+	return t.loss(batch)
 }
 
 // diffuse draws a step for each row, and takes its hidden cells forward to that step.
@@ -77,7 +70,7 @@ func (t *task) diffuse(rows []paper.Row) {
 //
 //	(Σ (ε_θ − ε)² + T·Σ KL(q(xₜ₋₁ | xₜ, x₀) ‖ p_θ(xₜ₋₁ | xₜ))) / cells
 func (t *task) loss(rows []paper.Row) (sum float64) {
-	weight, bound := t.weights()
+	weight := 1 / float64(max(len(t.cells), 1))
 	for i, c := range t.cells {
 		s, outputs, gradient := t.stepOf[c.row], t.outputsOf(c, t.outputs), t.outputsOf(c, t.dOutputs)
 		if t.columns[c.column].Levels == 0 {
@@ -86,14 +79,10 @@ func (t *task) loss(rows []paper.Row) (sum float64) {
 			gradient[0] = float32(weight * slope)
 			continue
 		}
+		bound := weight * float64(len(t.steps))
 		t.category.predict(s, outputs, int(c.noisy))
 		sum += bound * t.category.divergence(s, int(c.noisy), int(rows[c.row].Codes[c.column]))
 		t.category.gradient(s, gradient, bound)
 	}
 	return sum
-}
-
-func (t *task) weights() (ofNumber, ofCategory float64) {
-	weight := 1 / float64(max(len(t.cells), 1))
-	return weight, weight * float64(len(t.steps))
 }

@@ -2,7 +2,6 @@ package tabgenddpm
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/nn"
@@ -47,8 +46,4 @@ func (m *mlpBody) backward(d *kernel.Device, dVisible, dHidden, gradient kernel.
 	d.SiLUBackward(gradient, gradient, m.sum)
 	m.layers.Backward(d, &m.tape, dHidden, gradient)
 	d.Copy(dVisible, dHidden)
-}
-
-func (m plainMLP) trace(t *nn.Trace, visible, hidden []nn.Term, _ *gpuInputs) *nn.Value {
-	return t.SiLU(m.layers.Trace(t, t.Sum(slices.Concat(hidden, visible)...)))
 }

@@ -16,20 +16,11 @@ type network struct {
 	visible, hidden embedding
 	time            nn.MLP
 	// output gives every column's outputs: ε for a number, and logits for a category.
-	output *nn.Linear
-	trunk  trunk
-
-	gpu *nn.Evaluator[*gpuInputs] // nil if samplers run on the CPU
+	output  *nn.Linear
+	newBody func() body
 }
 
-// A trunk is the transformer or the MLP.
-type trunk interface {
-	newBody() body
-	// trace records what a body does, given the terms of the two embeddings.
-	trace(t *nn.Trace, visible, hidden []nn.Term, inputs *gpuInputs) *nn.Value
-}
-
-// A body is one goroutine's use of a trunk.
+// A body is one goroutine's use of the transformer or of the MLP.
 type body interface {
 	// encode reads the visible cells, once for any number of calls of decode.
 	encode(d *kernel.Device, visible kernel.Matrix, b *batch)
@@ -44,9 +35,9 @@ func newNetwork(params *nn.Params, columns paper.Columns, label int, s settings)
 	width, bound := s.Width, float32(1)
 	if n.pooled() {
 		width, bound = s.MLPWidth, nn.FanIn(len(columns))
-		n.trunk = newPlainMLP(params, s)
+		n.newBody = newPlainMLP(params, s).newBody
 	} else {
-		n.trunk = newTransformer(params, s)
+		n.newBody = newTransformer(params, s).newBody
 	}
 	n.visible = newEmbedding(params, "visible", columns, s.Bins, width, bound)
 	n.hidden = newEmbedding(params, "hidden", columns, s.Bins, width, bound)
@@ -58,9 +49,9 @@ func newNetwork(params *nn.Params, columns paper.Columns, label int, s settings)
 // pooled reports whether a row's cells are summed into one token, as the MLP takes them.
 func (n *network) pooled() bool { return n.Denoiser == "mlp" }
 
-// pass is a batch of rows on its way through the network, on the CPU.
+// pass is a batch of rows on its way through the network.
 type pass struct {
-	*batch
+	batch
 	body body
 
 	features, times             kernel.Matrix // by row
@@ -69,17 +60,18 @@ type pass struct {
 	timeTape                    nn.MLPTape
 }
 
-func newPass(b *batch) *pass { return &pass{batch: b, body: b.trunk.newBody()} }
+func (n *network) newPass() pass { return pass{batch: batch{network: n}, body: n.newBody()} }
 
-// observe encodes the listed rows' visible cells.
-func (p *pass) observe(d *kernel.Device) {
-	p.features.Resize(len(p.stepOf), nn.SinusoidCount)
+// observe lists the rows' hidden cells and encodes their visible ones.
+func (p *pass) observe(d *kernel.Device, rows []paper.Row) {
+	p.list(rows)
+	p.features.Resize(len(rows), nn.SinusoidCount)
 	p.visible.forward(d, &p.visibleTokens, &p.given)
-	p.body.encode(d, p.visibleTokens, p.batch)
+	p.body.encode(d, p.visibleTokens, &p.batch)
 }
 
-// forward returns the outputs for the hidden cells as they stand, and each row's step.
-func (p *pass) forward(d *kernel.Device) kernel.Matrix {
+// forward sets outputs, from the hidden cells as they stand and each row's step.
+func (p *pass) forward(d *kernel.Device) {
 	for i, s := range p.stepOf {
 		copy(p.features.Row(i), s.features[:])
 	}
@@ -92,7 +84,6 @@ func (p *pass) forward(d *kernel.Device) kernel.Matrix {
 	p.decoded = p.body.decode(d, p.hiddenTokens)
 	p.outputs.Resize(p.decoded.Rows, p.columns.Size())
 	p.output.Forward(d, p.outputs, p.decoded, 0)
-	return p.outputs
 }
 
 // backward sets every gradient, given that of the outputs. dDecoded is scratch space.

@@ -12,23 +12,13 @@ const cellsAtOnce = 512
 
 // ancestral draws the hidden cells from the prior, and takes them back through every step.
 type ancestral struct {
-	*batch
-	pass interface {
-		observe(*kernel.Device)
-		forward(*kernel.Device) kernel.Matrix
-	}
+	pass
 	device   *kernel.Device
 	category category
 }
 
 func newSampler(n *network) method.Sampler {
-	a := &ancestral{batch: &batch{network: n}, device: kernel.NewDevice(1)}
-	if n.gpu != nil {
-		a.pass = &gpuPass{batch: a.batch}
-		return n.columns.Sampler(a, n.rowsOnGPU())
-	}
-	a.pass = newPass(a.batch)
-	return n.columns.Sampler(a, max(cellsAtOnce/len(n.columns), 2))
+	return n.columns.Sampler(&ancestral{pass: n.newPass(), device: kernel.NewDevice(1)}, max(cellsAtOnce/len(n.columns), 2))
 }
 
 // Draw implements paper.Drawer.
@@ -43,8 +33,7 @@ func (a *ancestral) denoise(rows []paper.Row) {
 	if len(rows) == 0 {
 		return
 	}
-	a.list(rows)
-	a.pass.observe(a.device)
+	a.observe(a.device, rows)
 	a.drawPrior(rows)
 	for t := len(a.steps) - 1; t >= 0; t-- {
 		a.stepBack(&a.steps[t], rows)
@@ -82,9 +71,9 @@ func (a *ancestral) stepBack(s *step, rows []paper.Row) {
 	for i := range rows {
 		a.stepOf[i] = s
 	}
-	all := a.pass.forward(a.device)
+	a.forward(a.device)
 	for i, c := range a.cells {
-		outputs, stream := a.outputsOf(c, all), rows[c.row].Stream
+		outputs, stream := a.outputsOf(c, a.outputs), rows[c.row].Stream
 		if a.columns[c.column].Levels > 0 {
 			a.category.predict(s, outputs, int(c.noisy))
 			a.cells[i].noisy = float64(a.category.draw(stream.Float64()))

@@ -76,9 +76,6 @@ func fit(ctx context.Context, data encoded.Data, options method.Options) (method
 		return nil, method.Training{}, err
 	}
 	training, _, err := train.Fit(ctx, m.params, newTask(m.network, data), data, m.Settings.Plan, options)
-	if err == nil && options.GPU {
-		err = m.MoveToGPU()
-	}
 	return m, training, err
 }
 

@@ -3,7 +3,6 @@ package tabgenddpm
 import (
 	"fmt"
 
-	"github.com/impugen/impugen/internal/cuda"
 	"github.com/impugen/impugen/internal/kernel"
 	"github.com/impugen/impugen/internal/nn"
 )
@@ -95,20 +94,4 @@ func (t *transformerBody) backward(d *kernel.Device, dVisible, dHidden, gradient
 		l.feed.Backward(d, &tape.feed, &t.feedScratch, dVisible)
 		l.self.SelfBackward(d, &tape.self, &t.attentionScratch, dVisible)
 	}
-}
-
-func (t *transformer) trace(trace *nn.Trace, visible, hidden []nn.Term, inputs *gpuInputs) *nn.Value {
-	x := nn.NewResidual(trace.Sum(visible...))
-	for _, l := range t.encoder {
-		l.self.Trace(trace, x, nil, inputs.amongVisible)
-		trace.Gated(l.feed, x)
-	}
-	memory := trace.Norm(x, nil, cuda.BFloat16)
-	x = nn.NewResidual(trace.Sum(hidden...))
-	for _, l := range t.decoder {
-		l.self.Trace(trace, x, nil, inputs.amongHidden)
-		l.cross.Trace(trace, x, memory, inputs.across)
-		trace.Gated(l.feed, x)
-	}
-	return trace.Norm(x, nil, cuda.BFloat16)
 }
