@@ -10,6 +10,7 @@ import argparse
 import hashlib
 import subprocess
 import tempfile
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
 from multiprocessing import Pool
@@ -98,6 +99,18 @@ def find_missing(jobs: list[Job], name: str, scale: Scale, folder: Path, results
     return missing
 
 
+def run_missing(missing: dict[Fit, list[Row]], scale: Scale, folder: Path, jobs: int, results: Results) -> None:
+    peers = tools.PEERS["impute"] | tools.PEERS["generate"]
+    for environment in {peers.get(fit.method, "runner") for fit in missing}:  # or two fits could both install it
+        with suppress(tools.NoResult):  # which its fits then report
+            tools.programs(environment)
+    with Pool(jobs) as pool:
+        for number, rows in enumerate(pool.imap_unordered(partial(measure, scale, folder), missing.items()), 1):
+            for row in rows:
+                results.add(row)
+            print(f"{number} of {len(missing)} fits are done", flush=True)
+
+
 def overridden(scale: Scale, given: dict[str, int]) -> Scale:
     if "steps" in given:
         recipes = {"cellwise": Recipe()} | scale.recipes
@@ -140,11 +153,7 @@ def main() -> None:
     jobs = [job for title in args.experiments for job in planned[title] if job[0].family in args.methods]
     results = Results(args.results)
     missing = find_missing(jobs, name, scale, args.folder, results)
-    print(len(missing), "fits to make", flush=True)
-    with Pool(args.jobs) as pool:
-        for rows in pool.imap_unordered(partial(measure, scale, args.folder), missing.items()):
-            for row in rows:
-                results.add(row)
+    run_missing(missing, scale, args.folder, args.jobs, results)
     if not any(row["scale"] == name for row in results.rows.values()):
         parser.exit(1, f"{args.results} has no result at this scale\n")
     verdicts.write(results.frame().query("scale == @name"), scale, args.page)

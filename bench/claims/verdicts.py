@@ -123,9 +123,8 @@ def default_claims() -> list[Claim]:
     ]
 
 
-def judge(claim: Claim, results: pd.DataFrame) -> dict[str, str]:
+def judge(claim: Claim, changes: "pd.Series[float]") -> dict[str, str]:
     """The mean change and its 95% interval, by Student's t over the cases."""
-    changes = claim.changes(results)
     row = {"Published": claim.published}
     mean, margin = changes.mean(), stats.t.ppf(0.975, len(changes) - 1) * changes.sem()
     cases = changes.index.to_frame().nunique()
@@ -147,7 +146,8 @@ def claims(results: pd.DataFrame, scale: Scale) -> pd.DataFrame:
     rows: dict[str, dict[str, str]] = {}
     groups = {"ImpuGen": impugen_claims(scale), "TabGenDDPM": tabgenddpm_claims(scale), "The default": default_claims()}
     for title, listed in groups.items():
-        judged = {claim.text: judge(claim, results) for claim in listed if not claim.changes(results).empty}
+        changes = {claim: claim.changes(results) for claim in listed}
+        judged = {claim.text: judge(claim, own) for claim, own in changes.items() if not own.empty}
         if judged:
             rows |= {f"**{title}**": {}} | judged
     return pd.DataFrame(rows.values(), list(rows)).rename_axis("Claim")
